@@ -1,8 +1,8 @@
 import type { Outcome } from "../domain/grading.js";
+import { isRecord } from "../domain/is-record.js";
 import type { ToolCall, Transcript, TranscriptStep } from "../domain/transcript.js";
 import type { Trial } from "../domain/trial.js";
 import type { Tokens } from "../domain/usage.js";
-import { isRecord } from "./files/json.js";
 
 export interface Episode {
   trial: Trial;

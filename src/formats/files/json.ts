@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { InputError, messageOf } from "../../domain/errors.js";
+import { isRecord } from "../../domain/is-record.js";
 
 /** One JSON document, or one on each line. */
 export interface JsonContent {
@@ -43,10 +44,6 @@ export function parseDocument(text: string, place: string): unknown {
       "Mend it. If the file was cut short, copy it again.",
     );
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {

@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
 import { parse } from "yaml";
 import { InputError, messageOf } from "../../domain/errors.js";
-import { hasKeys, isRecord } from "../files/json.js";
+import { isRecord } from "../../domain/is-record.js";
+import { hasKeys } from "../files/json.js";
 import { Source } from "../files/source.js";
 import { ARTIFACT, DATA_FILE, DROPPED_FILE, type Manifest } from "./schema.js";
 

@@ -1,4 +1,5 @@
-import { hasKeys, isRecord } from "../files/json.js";
+import { isRecord } from "../../domain/is-record.js";
+import { hasKeys } from "../files/json.js";
 import type { Source } from "../files/source.js";
 import type { Column } from "../table/column.js";
 import { columnKey, type Row } from "../table/grid.js";

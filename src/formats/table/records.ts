@@ -1,5 +1,6 @@
 import { InputError } from "../../domain/errors.js";
-import { isRecord, type JsonContent, quoted } from "../files/json.js";
+import { isRecord } from "../../domain/is-record.js";
+import { type JsonContent, quoted } from "../files/json.js";
 import { LIMITS, refuseCount } from "../files/limits.js";
 import { cellText, type Grid } from "./grid.js";
 

@@ -4,6 +4,7 @@ import { join, resolve, sep } from "node:path";
 import { parse } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf } from "../../domain/errors.js";
+import { isRecord } from "../../domain/is-record.js";
 import { unknownName } from "../../domain/unknown-name.js";
 import { userConfigFile, type Variables } from "./folders.js";
 import { Config, UserSettings } from "./schema.js";
@@ -31,7 +32,7 @@ export async function loadConfig({ root, file, env }: ConfigSources): Promise<Co
       refuseUserSettings(settings, projectFile, env);
     for (const [key, value] of Object.entries(settings)) {
       const earlier = merged[key];
-      merged[key] = isMap(earlier) && isMap(value) ? { ...earlier, ...value } : value;
+      merged[key] = isRecord(earlier) && isRecord(value) ? { ...earlier, ...value } : value;
     }
   }
   return Config.parse(merged);
@@ -48,7 +49,7 @@ async function readSettings(path: string): Promise<Settings> {
     );
   }
   // A key with nothing after it, such as `agents:` above lines that are commented out, says nothing.
-  const settings = isMap(document)
+  const settings = isRecord(document)
     ? Object.fromEntries(Object.entries(document).filter(([, value]) => value !== null))
     : document;
   const [issue] = Config.safeParse(settings, { reportInput: true }).error?.issues ?? [];
@@ -82,8 +83,4 @@ function refuseUserSettings(settings: Settings, path: string, env: Variables): v
 
 async function isInside(root: string, path: string): Promise<boolean> {
   return [resolve(path), await realpath(path)].some((form) => form.startsWith(root + sep));
-}
-
-function isMap(value: unknown): value is Settings {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

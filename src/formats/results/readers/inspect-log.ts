@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { InputError } from "../../../domain/errors.js";
+import { isRecord } from "../../../domain/is-record.js";
 import type { Archive } from "../../files/archive.js";
-import { hasKeys, isRecord, parseDocument, quoted, shaped } from "../../files/json.js";
+import { hasKeys, parseDocument, quoted, shaped } from "../../files/json.js";
 import type { Source } from "../../files/source.js";
 import { choose } from "../choice.js";
 import { known } from "../known.js";

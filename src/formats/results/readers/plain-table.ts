@@ -1,5 +1,5 @@
 import { InputError } from "../../../domain/errors.js";
-import { isRecord } from "../../files/json.js";
+import { isRecord } from "../../../domain/is-record.js";
 import type { Source } from "../../files/source.js";
 import { readTable } from "../../table/read-table.js";
 import type { Table } from "../../table/table.js";

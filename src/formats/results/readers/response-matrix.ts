@@ -1,5 +1,6 @@
 import { InputError } from "../../../domain/errors.js";
-import { hasKeys, isRecord, quoted } from "../../files/json.js";
+import { isRecord } from "../../../domain/is-record.js";
+import { hasKeys, quoted } from "../../files/json.js";
 import { cellText } from "../../table/grid.js";
 import { CountExpander } from "../counts.js";
 import type { Entry, ReadTrial, ResultsReader } from "../reader.js";

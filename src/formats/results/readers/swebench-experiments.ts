@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { counted } from "../../../domain/figures.js";
-import { hasKeys, isRecord, shaped } from "../../files/json.js";
+import { isRecord } from "../../../domain/is-record.js";
+import { hasKeys, shaped } from "../../files/json.js";
 import { Source, unreadable } from "../../files/source.js";
 import { choose } from "../choice.js";
 import { known } from "../known.js";

@@ -1,6 +1,7 @@
 import { basename, dirname, sep } from "node:path";
 import { z } from "zod";
-import { hasKeys, isRecord, shaped } from "../../files/json.js";
+import { isRecord } from "../../../domain/is-record.js";
+import { hasKeys, shaped } from "../../files/json.js";
 import type { Source } from "../../files/source.js";
 import type { ReadTrial, ResultsReader } from "../reader.js";
 

@@ -12,6 +12,7 @@ const OLD = testTool("old-bubblewrap", "usr", "bin");
 const hasOld = /^bubblewrap 0\.(\d|10)\./.test(
   spawnSync(`${OLD}/bwrap`, ["--version"]).stdout?.toString() ?? "",
 );
+const hasOverlayOption = `${spawnSync("bwrap", ["--help"]).stdout}`.includes("--overlay-src");
 const withOld = { settings: { sandbox: "bubblewrap" }, env: { PATH: `${OLD}:${process.env.PATH}` } };
 
 describe.runIf(process.platform === "linux")("bubblewrap", () => {
@@ -40,22 +41,35 @@ describe.runIf(process.platform === "linux")("bubblewrap", () => {
     expect([stdout, changedAt()]).toEqual(["3\n", before]);
   });
 
-  test("where no overlay can be mounted, a copy stands in", async () => {
-    const start = async ({ env, scratch, hidden }) =>
-      new Bubblewrap({
-        program: "bwrap",
-        overlays: "copy",
-        env,
-        scratch,
-        lender: new Lender({ env, scratch, hidden }),
-      });
-    await using rig = await testSandbox({ start });
-    const mounts = [{ source: await rig.folder({ file: "1" }), target: "/workspace", mode: "overlay" }];
-    for (const _ of ["first", "second"]) {
-      await using box = await rig.open({ mounts });
-      expect((await runIn(box, "echo 2 >> /workspace/file; cat /workspace/file")).stdout).toBe("12\n");
-    }
+  test("the end of a command does not flush the disk", async () => {
+    await using rig = await testSandbox();
+    await using box = await rig.open({
+      mounts: [{ source: await rig.folder(), target: "/workspace", mode: "overlay" }],
+    });
+    for (const _ of ["first", "second"])
+      expect((await runIn(box, "grep /workspace /proc/mounts")).stdout).toMatch(/^overlay .*volatile/);
   });
+
+  test.each(hasOverlayOption ? ["option", "copy"] : ["copy"])(
+    "where `unshare` cannot mount an overlay, the method %s stands in",
+    async (overlays) => {
+      const start = async ({ env, scratch, hidden }) =>
+        new Bubblewrap({
+          program: "bwrap",
+          overlays,
+          env,
+          scratch,
+          lender: new Lender({ env, scratch, hidden }),
+        });
+      await using rig = await testSandbox({ start });
+      const mounts = [{ source: await rig.folder({ file: "1" }), target: "/workspace", mode: "overlay" }];
+      for (const _ of ["first", "second"]) {
+        await using box = await rig.open({ mounts });
+        await runIn(box, "echo 2 >> /workspace/file");
+        expect((await runIn(box, "cat /workspace/file")).stdout).toBe("12\n");
+      }
+    },
+  );
 });
 
 describe.runIf(hasOld)("bubblewrap without overlay options", () => {

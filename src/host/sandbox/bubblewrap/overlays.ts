@@ -2,14 +2,17 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { basename } from "node:path";
 import type { Layer } from "../layers.js";
 
-/** Best first: bubblewrap's own option (0.11 and later), a mount made just before it starts, or a copy. */
-export const OVERLAY_METHODS = ["option", "mount", "copy"] as const;
+/** Best first: a mount made just before bubblewrap starts, its own option (0.11 and later), or a copy. */
+export const OVERLAY_METHODS = ["mount", "option", "copy"] as const;
 export type OverlayMethod = (typeof OVERLAY_METHODS)[number];
 
+// Unless an overlay is volatile, which bubblewrap's cannot be, the end of every command flushes the whole disk. A
+// volatile one leaves a mark in its work folder that would forbid the next mount.
 // The paths are relative because a comma or a colon in them would end the option.
 const MOUNT_SCRIPT = `
+[ ! -e "$2/work" ] || rm -rf work-*/work
 while [ "$1" != -- ]; do
-  mount -t overlay -o "userxattr,lowerdir=$1.lower,upperdir=$1,workdir=$2" overlay "$1.merged" || exit
+  mount -t overlay -o "userxattr,volatile,lowerdir=$1.lower,upperdir=$1,workdir=$2" overlay "$1.merged" || exit
   shift 2
 done
 shift

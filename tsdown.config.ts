@@ -1,7 +1,13 @@
-import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import license from "rollup-plugin-license";
-import { defineConfig, type UserConfig } from "tsdown";
+import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
+
+function filesIn(folder: string, ending: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(ending))
+    .map((path) => join(folder, path));
+}
 
 /** The licences of the packages that a bundle holds, which must travel with it. */
 function notices(file: string): UserConfig["plugins"] {
@@ -17,21 +23,64 @@ const shared: UserConfig = {
   deps: { onlyBundle: false },
 };
 
+/** An import's path from `src/`, which is also that of its module from `dist/`. */
+function moduleName(specifier: string, importer: string): string {
+  return relative("src", join(dirname(importer), specifier)).replace(/\.js$/, "");
+}
+
+/** Leaves each `import()` of our own code to `modules`. */
+const loadWorkLater: Rolldown.Plugin = {
+  name: "load-work-later",
+  resolveDynamicImport(specifier, importer = "") {
+    if (!specifier.startsWith(".")) return null;
+    return { id: `./${moduleName(specifier, importer)}.js`, external: true };
+  },
+  // A second copy of a module would slow `--help` down, and its classes would fail `instanceof`.
+  moduleParsed({ id }) {
+    const isOurs = id.startsWith(resolve("src"));
+    if (isOurs && !id.startsWith(resolve("src/cli"))) this.error(`A command must load ${id} with import().`);
+  },
+};
+
+/** The flags and their help, in one file of CommonJS: starting Node's loader of ES modules takes as long as all of it. */
+const commandLine: UserConfig = {
+  ...shared,
+  entry: { cli: "src/cli/main.ts" },
+  format: "cjs",
+  checks: { legacyCjs: false },
+  outputOptions: { comments: false },
+  deps: { onlyBundle: false, alwaysBundle: ["commander"] },
+  plugins: [loadWorkLater, notices("cli")],
+};
+
+const loadedByCommands = filesIn("src/cli", ".ts").flatMap((file) => {
+  const imports = readFileSync(file, "utf8").matchAll(/import\(\s*"(\.[^"]+)"/g);
+  return Array.from(imports, ([, specifier = ""]) => moduleName(specifier, file));
+});
+
+/** The library, and all that the commands load. */
+const modules: UserConfig = {
+  ...shared,
+  entry: Object.fromEntries(["index", ...loadedByCommands].map((name) => [name, `src/${name}.ts`])),
+  fixedExtension: false,
+  // Every command needs these, and loading their hundreds of files one by one would be most of its start-up.
+  deps: { onlyBundle: false, alwaysBundle: ["zod", "execa", "yaml"] },
+  plugins: notices("index"),
+};
+
 /** Each `NAME.inside.ts` runs in a sandbox, where no node_modules of ours exists, so it is bundled alone. */
-const insidePrograms: UserConfig[] = readdirSync("src", { recursive: true, encoding: "utf8" })
-  .filter((path) => path.endsWith(".inside.ts"))
-  .map((path) => ({
-    ...shared,
-    entry: { [basename(path, ".inside.ts")]: join("src", path) },
-    outDir: "dist/inside",
-    // Mocha loads its reporter with `require`, through the project's compiler hooks, which garble a module.
-    format: path.endsWith("mocha-reporter.inside.ts") ? "cjs" : "esm",
-    checks: { legacyCjs: false },
-    fixedExtension: true,
-    // Each exported SWE-bench instance carries a copy of the grader.
-    ...(path.endsWith("grade-task.inside.ts") && { minify: true, plugins: notices("inside/grade-task") }),
-    deps: { onlyBundle: false, alwaysBundle: () => true },
-  }));
+const insidePrograms: UserConfig[] = filesIn("src", ".inside.ts").map((path) => ({
+  ...shared,
+  entry: { [basename(path, ".inside.ts")]: path },
+  outDir: "dist/inside",
+  // Mocha loads its reporter with `require`, through the project's compiler hooks, which garble a module.
+  format: path.endsWith("mocha-reporter.inside.ts") ? "cjs" : "esm",
+  checks: { legacyCjs: false },
+  fixedExtension: true,
+  // Each exported SWE-bench instance carries a copy of the grader.
+  ...(path.endsWith("grade-task.inside.ts") && { minify: true, plugins: notices("inside/grade-task") }),
+  deps: { onlyBundle: false, alwaysBundle: () => true },
+}));
 
 /** Each page is one script and its stylesheets, which `ui/document.ts` writes into its HTML. */
 const pages: UserConfig[] = Object.entries({
@@ -52,15 +101,4 @@ const pages: UserConfig[] = Object.entries({
   deps: { onlyBundle: false, alwaysBundle: () => true },
 }));
 
-export default defineConfig([
-  {
-    ...shared,
-    entry: { cli: "src/cli/main.ts", index: "src/index.ts" },
-    fixedExtension: false,
-    // Every command needs these, and loading their hundreds of files one by one would be most of its start-up.
-    deps: { onlyBundle: false, alwaysBundle: ["zod", "commander", "execa", "yaml"] },
-    plugins: notices("index"),
-  },
-  ...insidePrograms,
-  ...pages,
-]);
+export default defineConfig([commandLine, modules, ...insidePrograms, ...pages]);

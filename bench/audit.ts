@@ -20,7 +20,7 @@ const audit = (file: string) =>
   execaSync(process.execPath, [
     "--import",
     PRINT_PEAK_MEMORY,
-    packagePath("dist", "cli.js"),
+    packagePath("dist", "cli.cjs"),
     "audit",
     file,
     "--json",

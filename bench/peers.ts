@@ -34,7 +34,7 @@ interface Tool {
 const tools: Tool[] = [
   {
     name: "mergerate",
-    program: [process.execPath, packagePath("dist", "cli.js")],
+    program: [process.execPath, packagePath("dist", "cli.cjs")],
     files: { "mergerate.yaml": { agents: { free: { command: AGENT } } } },
     mine: [["mine", "--since", since, "--json"]],
     run: ["run", "--agent", "free", "--attempts", ATTEMPTS, "--yes", "--json"],

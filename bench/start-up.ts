@@ -4,7 +4,7 @@ import { packagePath } from "../src/host/files/package-root.js";
 import { median } from "../src/stats/summary.js";
 
 const ROUNDS = 31;
-const cli = packagePath("dist", "cli.js");
+const cli = packagePath("dist", "cli.cjs");
 const contenders = [
   ["-e", ""],
   [cli, "--version"],

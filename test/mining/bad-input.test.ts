@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";
-import { packagePath } from "../../src/host/files/package-root.js";
 import { Store } from "../../src/host/store/store.js";
 import { NODE_PACKAGE, nodeTests } from "../support/changes.js";
-import { cleanEnvironment, mergerate } from "../support/cli.js";
+import { CLI, cleanEnvironment, mergerate } from "../support/cli.js";
 import { testRepository } from "../support/repository.js";
 
 function withHistory(files = {}, check = "m.a === 2") {
@@ -49,11 +48,12 @@ it("says how to complete a shallow or a partial clone", async () => {
 it.runIf(process.platform === "linux")("gives no verdict on a disk that is nearly full", async () => {
   await using repo = withHistory();
   const onSmallDisk = ["-Urm", "sh", "-ec", 'mount -t tmpfs -o size=8m none "$HOME"; exec "$@"', "sh"];
-  const { exitCode, stderr } = await execa(
-    "unshare",
-    [...onSmallDisk, process.execPath, packagePath("dist", "cli.js"), "mine"],
-    { cwd: repo.path, env: cleanEnvironment(repo.home), extendEnv: false, reject: false },
-  );
+  const { exitCode, stderr } = await execa("unshare", [...onSmallDisk, process.execPath, CLI, "mine"], {
+    cwd: repo.path,
+    env: cleanEnvironment(repo.home),
+    extendEnv: false,
+    reject: false,
+  });
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/disk is nearly full.*\nFree some space/)]);
 });
 

@@ -3,9 +3,8 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { packagePath } from "../../src/host/files/package-root.js";
 import { proveIsolation } from "../../src/host/sandbox/proof/prove-isolation.js";
-import { mergerate, mergerateJson } from "../support/cli.js";
+import { CLI, mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
 import { PLANTED_KEY, testSandbox } from "../support/sandbox.js";
@@ -42,7 +41,7 @@ describe.runIf(process.platform === "linux")("choosing a sandbox", () => {
     await using place = temporaryFolder();
     chmodSync(place.path, 0o777);
     const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-    const cli = packagePath("dist", "cli.js");
+    const cli = CLI;
     context.skip(
       spawnSync(process.execPath, [cli, "--version"], user).status !== 0,
       "only root can read this checkout",

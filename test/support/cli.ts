@@ -1,6 +1,8 @@
 import { execa } from "execa";
 import { packagePath } from "../../src/host/files/package-root.js";
 
+export const CLI = packagePath("dist", "cli.cjs");
+
 const NEEDED_FOR_INSTALLS = /^(PATH|(https?|no)_proxy|.*_(CERT|CERTS|CERT_FILE|CA_BUNDLE)|SSL_CERT_DIR)$/i;
 
 /** A scratch HOME and none of the machine's keys or provider addresses. */
@@ -11,7 +13,7 @@ export function cleanEnvironment(home, extra = {}) {
 
 /** Starts the built CLI in `place.path`. Await it for `exitCode`, `stdout` and `stderr`. */
 export function mergerate(place, args, { env = {}, input = "", detached = false } = {}) {
-  return execa(process.execPath, [packagePath("dist", "cli.js"), ...args], {
+  return execa(process.execPath, [CLI, ...args], {
     cwd: place.path,
     env: cleanEnvironment(place.home ?? place.path, env),
     extendEnv: false,

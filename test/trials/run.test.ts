@@ -2,8 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { packagePath } from "../../src/host/files/package-root.js";
-import { cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
+import { CLI, cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
 import { copyOf, dollarModels, inStore, markedSleep, minedRepository, SOLVE } from "../support/mined.js";
 import { testRepository } from "../support/repository.js";
@@ -161,7 +160,7 @@ test.runIf(process.platform === "linux")(
     const onSmallDisk = ["-Urm", "sh", "-ec", 'mount -t tmpfs -o size=8m none "$HOME"; exec "$@"', "sh"];
     const { exitCode, stderr } = await execa(
       "unshare",
-      [...onSmallDisk, process.execPath, packagePath("dist", "cli.js"), ...onOneTask("a"), "--yes"],
+      [...onSmallDisk, process.execPath, CLI, ...onOneTask("a"), "--yes"],
       {
         cwd: repo.path,
         env: cleanEnvironment(repo.home, models.env),

@@ -1,4 +1,3 @@
-import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import type { ProfileOptions } from "../../app/requests/profile.js";
 import type { SplitOptions } from "../../app/requests/split.js";
@@ -86,6 +85,7 @@ Example:
   echo "crashes on empty input, fix it" | mergerate requests check`,
     )
     .action(async (flags: { type?: ChangeType }, command: Command) => {
+      const { text } = await import("node:stream/consumers");
       const request = process.stdin.isTTY ? "" : await text(process.stdin);
       await perform(command, async () => {
         const [{ checkRequest }, { checkText }] = await Promise.all([

@@ -21,43 +21,22 @@ import { registerTasks } from "./commands/tasks.js";
 import { registerWorker } from "./commands/worker.js";
 
 /** In the order of `--help`. Each loads its work with `import()` inside its action, so that `--help` is quick. */
-const commands: ((program: Command) => void)[] = [
-  registerCompare,
-  registerDemo,
-  registerMine,
-  registerTasks,
-  registerPlan,
-  registerRun,
-  registerReport,
-  registerReview,
-  registerLive,
-  registerGate,
-  registerAudit,
-  registerSimulate,
-  registerArena,
-  registerExport,
-  registerImport,
-  registerRequests,
-  registerWorker,
-  registerDoctor,
-  registerClean,
-  registerSchema,
-];
+const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  "Start here:": [registerCompare, registerDemo, registerDoctor],
+  "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
+  "Go further:": [registerRequests, registerLive, registerGate, registerWorker],
+  "Other tools' results:": [registerAudit, registerSimulate, registerArena, registerExport, registerImport],
+  "Upkeep:": [registerClean, registerSchema, registerComplete],
+};
 
 const EXAMPLES = `
 Examples:
-  mergerate demo                   see it work, with no key
-  mergerate                        compare the installed agents on this repository
-  mergerate audit results.csv      see what someone else's results establish
-  mergerate run --help             each command has its own examples`;
+  mergerate demo                see it work, with no key
+  mergerate                     compare your agents on this repository
+  mergerate audit results.csv   see what someone else's results establish
+  mergerate run --help          each command has its own examples`;
 
 export function createProgram(): Command {
-  const program = withoutCompletion();
-  registerComplete(program, withoutCompletion);
-  return program;
-}
-
-function withoutCompletion(): Command {
   const program = new Command("mergerate")
     .description(manifest.description)
     .version(manifest.version)
@@ -65,10 +44,17 @@ function withoutCompletion(): Command {
     .option("--config <file>", "use this file in place of mergerate.yaml")
     .option("--json", "print one JSON document on standard output")
     .option("-y, --yes", "accept the plan without asking")
-    .configureHelp({ showGlobalOptions: true, minWidthToWrap: 20 })
+    .configureHelp({
+      showGlobalOptions: true,
+      minWidthToWrap: 20,
+      subcommandTerm: (command) => command.name(),
+    })
     .addHelpText("after", EXAMPLES)
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride();
-  for (const register of commands) register(program);
-  return program;
+  for (const [heading, group] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const register of group) register(program);
+  }
+  return program.helpCommand(true);
 }

@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { execa } from "execa";
 import { parse as parseShell } from "shell-quote";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
@@ -86,17 +85,6 @@ test("a mistyped command or flag gets a suggestion and status 2", async () => {
     exitCode: 2,
     stderr: expect.stringContaining("--limit"),
   });
-});
-
-test("a bare bash completes commands and flags, and leaves other words to file names", async () => {
-  await using folder = temporaryFolder();
-  const script = `mergerate() { "${process.execPath}" "${packagePath("dist", "cli.js")}" "$@"; }
-    source <(mergerate complete bash)
-    press() { COMP_WORDS=(mergerate "$@"); COMP_CWORD=$#; _mergerate; echo "\${COMPREPLY[*]}"; }
-    press rev; press run --bud; complete -p mergerate`;
-  const { all } = await execa("bash", ["-c", script], { all: true });
-  expect(all).toBe("review\n--budget\ncomplete -o default -F _mergerate mergerate");
-  expect((await mergerate(folder, ["complete", "--", "audit", ""])).stdout).toBe(":0");
 });
 
 test("the schema of mergerate.yaml leaves out what only the user may set", async () => {

@@ -28,11 +28,17 @@ export function registerSchema(program: Command): void {
     );
 }
 
-export function registerComplete(program: Command, createProgram: () => Command): void {
+export function registerComplete(program: Command): void {
   program
     .command("complete")
     .description("print shell completions for bash, zsh, fish or powershell")
-    .argument("<shell...>")
+    .usage("<shell>")
+    .argument("[word...]")
     .addHelpText("after", COMPLETION_EXAMPLES)
-    .action(async (words: string[]) => (await import("../completions.js")).complete(words, createProgram()));
+    .action(async (words: string[]) => {
+      const { answerShell, printScript } = await import("../completion/completion.js");
+      // The script calls back with `complete -- WORDS`.
+      if (process.argv.includes("--")) await answerShell(words, program);
+      else printScript(words.join(" "));
+    });
 }

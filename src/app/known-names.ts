@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CONTROLS } from "../domain/agent.js";
+import { loadConfig } from "../host/config/load.js";
+import { Repository } from "../host/git/repository.js";
+import { STORE_FOLDER } from "../host/store/folder.js";
+import { Store } from "../host/store/store.js";
+import { REALISTIC } from "../requests/variants/deal.js";
+import { PRESETS } from "../requests/variants/variant.js";
+import { agentNames } from "./agent-names.js";
+import { type CommonOptions, contextOf } from "./context.js";
+
+export type NameKind = "agent" | "tried agent" | "task" | "variant" | "format";
+
+export interface Suggestion {
+  word: string;
+  description: string;
+}
+
+/** The names that a flag could take in this repository, for a shell to complete. It makes no store. */
+export async function knownNames(kind: NameKind, options: CommonOptions): Promise<Suggestion[]> {
+  if (kind === "format") {
+    const { FORMATS } = await import("./exchange/formats.js");
+    return undescribed(FORMATS.map(({ name }) => name));
+  }
+  const { directory, configFile, env } = contextOf(options);
+  const { root } = await Repository.open(directory);
+  if (kind === "agent") {
+    const { HARNESSES } = await import("../agents/registry.js");
+    const { agents, matrices } = await loadConfig({ root, file: configFile, env });
+    const configured = Object.keys({ ...agents, ...matrices });
+    return undescribed([...configured, ...HARNESSES.map(({ name }) => name), ...CONTROLS]);
+  }
+
+  const folder = join(root, STORE_FOLDER);
+  using store = existsSync(folder) ? Store.open(folder) : undefined;
+  if (kind === "variant") {
+    const stored = store ? [...store.mixes.all(), ...store.variants.all()] : [];
+    return undescribed([...PRESETS, REALISTIC.name, ...stored.map(({ name }) => name)]);
+  }
+  if (!store) return [];
+  if (kind === "task") return store.tasks.all().map(({ id, title }) => ({ word: id, description: title }));
+  return undescribed(agentNames(store.trials.all()).values());
+}
+
+function undescribed(names: Iterable<string>): Suggestion[] {
+  return Array.from(new Set(names), (word) => ({ word, description: "" }));
+}

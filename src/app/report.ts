@@ -5,7 +5,6 @@ import { gridOf } from "../analysis/grid.js";
 import type { RaceFindings } from "../analysis/racing/race-findings.js";
 import { raceSentences } from "../analysis/wording/experiments.js";
 import { InputError } from "../domain/errors.js";
-import type { Experiment } from "../domain/experiment.js";
 import { ORIGINAL } from "../domain/request.js";
 import { isPlain } from "../domain/trial.js";
 import { unknownName } from "../domain/unknown-name.js";
@@ -15,6 +14,7 @@ import type { Report } from "../report/report.js";
 import type { CommonOptions } from "./context.js";
 import { evidenceOf } from "./evidence.js";
 import { experimentFindings, raceFigures } from "./experiments/findings.js";
+import { storedExperiments } from "./experiments/stored.js";
 import { openProject, type Project } from "./project.js";
 import { type ReportFiles, writeReportFiles } from "./report-files.js";
 import { fairnessFindings } from "./requests/fairness-findings.js";
@@ -54,7 +54,7 @@ export async function report(
   const trials = currentTrials(project.store, request);
   return {
     ...findings,
-    ...raceFigures(race, experimentsOn(project.store, request, trials), trials),
+    ...raceFigures(race, storedExperiments(project.store, request, trials), trials),
     scoresFromRace: true,
   };
 }
@@ -89,24 +89,22 @@ export function reportOn(project: Project, options: ReportOptions = {}): Report 
   const plain = chosen.filter(({ trial }) => isPlain(trial));
   const results = resultsOf(plain);
   const currentIds = new Set(current.map(({ trial }) => trial.id));
-  const findings = analyse(results, {
-    top: options.top,
-    core: options.core,
-    worth: options.worth ?? config.worth,
-    noun: "agent",
-  });
-  const review = reviewFindingsOf(chosen, project, options.worth);
-  const experiments = experimentFindings(experimentsOn(store, request, chosen), chosen);
+  const worth = options.worth ?? config.worth;
+  const findings = analyse(results, { top: options.top, core: options.core, worth, noun: "agent" });
+  const experiments = experimentFindings(storedExperiments(store, request, chosen), chosen);
   const { race } = experiments;
   const ledByRace = race !== undefined && saysMore(race, findings);
-  const racePick = race?.level.length === 0 ? race.pick : null;
+  const { decision } = findings;
+  const favourite = ledByRace ? race.pick : (decision.pick ?? decision.leader);
+  const pickOnTests = ledByRace ? unlessLevel(race) : decision.pick;
+  const review = reviewFindingsOf(chosen, project, { worth, favourite });
   return {
     ...findings,
     ...experiments,
     ledByRace,
     scoresFromRace: false,
     conclusion: ledByRace ? raceSentences(race) : findings.conclusion,
-    pick: review.decision?.pick ?? (ledByRace ? racePick : findings.decision.pick),
+    pick: review.decision ? unlessLevel(review.decision) : pickOnTests,
     provisional: review.decision === null && (review.agents.length > 0 || ledByRace),
     review,
     live: liveSummary(project),
@@ -121,6 +119,11 @@ export function reportOn(project: Project, options: ReportOptions = {}): Report 
         .length,
     },
   };
+}
+
+/** A name never breaks a tie. */
+function unlessLevel({ pick, level }: { pick: string | null; level: string[] }): string | null {
+  return level.length === 0 ? pick : null;
 }
 
 /** The race judged more tasks than the plain lead rests on, or it preferred an agent with few plain trials to that leader. */
@@ -140,18 +143,6 @@ function liveSummary({ store, config }: Project): Report["live"] {
 export function defaultVariant(store: Store): string {
   const variants = store.trials.all().map(({ variant }) => variant);
   return variants.includes(ORIGINAL) ? ORIGINAL : (variants.at(-1) ?? ORIGINAL);
-}
-
-/** Those whose agents are all among these trials. A race is read without the tasks dropped since, as it would resume. */
-function experimentsOn(store: Store, request: string, trials: CurrentTrial[]): Experiment[] {
-  const present = new Set(trials.map(({ trial }) => trial.agent.fingerprint));
-  const isKept = (task: string): boolean => !store.tasks.get(task)?.dropped;
-  return store.experiments
-    .all()
-    .filter(
-      (one) => one.request === request && one.agents.every(({ fingerprint }) => present.has(fingerprint)),
-    )
-    .map((one) => (one.purpose === "race" ? { ...one, tasks: one.tasks.filter(isKept) } : one));
 }
 
 function ofAgents(trials: CurrentTrial[], agents: string[] | undefined): CurrentTrial[] {

@@ -16,9 +16,9 @@ import { htmlDocument } from "../ui/document.js";
 import type { CommonOptions } from "./context.js";
 import { findTask } from "./find-task.js";
 import { openProject, type Project } from "./project.js";
-import { defaultVariant } from "./report.js";
+import { defaultVariant, reportOn } from "./report.js";
 import { currentTrials } from "./store-results.js";
-import { reviewFindingsOf, submissionsOf } from "./submissions.js";
+import { submissionsOf } from "./submissions.js";
 
 const BUNDLED_BY_DEFAULT = 20;
 
@@ -123,7 +123,7 @@ async function openQueue(
   if (agents.length === 0) {
     throw new InputError(
       "There is no agent's patch to review yet.",
-      "Run `mergerate run --agent NAME` first. A race or a rerun is no fair sample; `run` without those flags reuses its trials.",
+      "Run `mergerate run --agent NAME` first. A rerun or a core set is no fair sample; `run` without those flags reuses its trials.",
     );
   }
   const cards = new Cards(project);
@@ -138,8 +138,9 @@ async function openQueue(
   return { cards, submissions, queue };
 }
 
-function findingsOf(project: Project, request = defaultVariant(project.store)): ReviewFindings {
-  return reviewFindingsOf(currentTrials(project.store, request), project);
+/** Taken from the whole report, so that `review` and `report` never decide differently. */
+function findingsOf(project: Project, request: string | undefined): ReviewFindings {
+  return reportOn(project, { request }).review;
 }
 
 function page(data: ReviewPageData): Promise<string> {

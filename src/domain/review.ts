@@ -15,7 +15,7 @@ export const Judgement = z.object({
 export type Judgement = z.infer<typeof Judgement>;
 
 /** A patch for a task. Whoever wrote it, and however many did, it is reviewed as one change. */
-const Change = z.object({ task: z.string(), patch: z.string() });
+export const Change = z.object({ task: z.string(), patch: z.string() });
 export type Change = z.infer<typeof Change>;
 
 /** A change that is put before a reviewer. */
@@ -33,9 +33,6 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
-/** The human's fix for a task, in the form in which reviewers see it. */
-export const Baseline = Change;
-
 /** The changes that were sent to a colleague. The file that they get knows each by its `changeId` alone. */
 export const Bundle = z.object({ id: z.string(), draws: z.array(Draw) });
 export type Bundle = z.infer<typeof Bundle>;
@@ -51,6 +48,8 @@ export interface Submission {
   stratum: "passed" | "failed" | "untested" | "empty";
   /** US dollars, or null where it is unknown. */
   cost: number | null;
+  /** A race bought it, so how many tasks its author was given depended on test results. */
+  raced: boolean;
 }
 
 export function changeId({ task, patch }: Change): string {

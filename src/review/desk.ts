@@ -25,7 +25,8 @@ export interface Sitting {
 /** One reviewer's sitting: the queue, and the verdicts that they can take back. */
 export class Desk {
   private readonly queue: Draw[];
-  private readonly given: Review[] = [];
+  /** Each verdict with the one that it replaced: that on a patch which the reviewer had picked before it was drawn. */
+  private readonly given: { review: Review; replaced: Review | undefined }[] = [];
   private readonly undone = new Map<string, Judgement>();
 
   constructor(private readonly sitting: Sitting) {
@@ -60,8 +61,9 @@ export class Desk {
     const draw = this.queue[at];
     if (!draw) return false;
     const review = { ...draw, ...judgement, reviewer, reviewedAt: new Date().toISOString() };
+    const replaced = store.reviews.get(reviewId(draw, reviewer));
     store.reviews.put(review);
-    this.given.push(review);
+    this.given.push({ review, replaced });
     this.queue.splice(at, 1);
     return true;
   }
@@ -74,11 +76,14 @@ export class Desk {
   undo(): void {
     const last = this.given.at(-1);
     if (!last) return;
-    const { task, patch, drawnFor, verdict, reason, note, seconds, recognised } = last;
-    this.sitting.store.reviews.delete(reviewId(last, last.reviewer));
+    const { reviews } = this.sitting.store;
+    const { review, replaced } = last;
+    const { task, patch, drawnFor, verdict, reason, note, seconds, recognised } = review;
+    if (replaced) reviews.put(replaced);
+    else reviews.delete(reviewId(review, review.reviewer));
     this.given.pop();
     this.queue.unshift({ task, patch, drawnFor });
-    this.undone.set(changeId(last), { verdict, reason, note, seconds, recognised });
+    this.undone.set(changeId(review), { verdict, reason, note, seconds, recognised });
   }
 
   private placeOf(id: string): number {

@@ -1,3 +1,4 @@
+import betaPdf from "@stdlib/stats-base-dists-beta-pdf";
 import betaQuantile from "@stdlib/stats-base-dists-beta-quantile";
 import binomialCdf from "@stdlib/stats-base-dists-binomial-cdf";
 import standardCdf from "@stdlib/stats-base-dists-normal-cdf";
@@ -17,6 +18,10 @@ export function tCritical(degreesOfFreedom: number): number {
   const value = criticalValues.get(degreesOfFreedom) ?? tQuantile(1 - ALPHA / 2, degreesOfFreedom);
   criticalValues.set(degreesOfFreedom, value);
   return value;
+}
+
+export function betaDensity(x: number, a: number, b: number): number {
+  return betaPdf(x, a, b);
 }
 
 export function inverseBeta(probability: number, a: number, b: number): number {

@@ -22,13 +22,13 @@ export interface StratifiedRate {
  * @example stratifiedRate([{ size: 60, sampled: 6, successes: 3 }, { size: 40, sampled: 4, successes: 0 }])
  * // 0.3, from 0.067 to 0.652
  */
-export function stratifiedRate(strata: SampledStratum[]): StratifiedRate {
+export function stratifiedRate(strata: SampledStratum[], intervalOf = clopperPearson): StratifiedRate {
   const seen = strata.filter(({ sampled }) => sampled > 0);
   const seenSize = sum(seen.map(({ size }) => size));
   if (seenSize === 0) return { rate: null, interval: { low: 0, high: 1 } };
   const rate = sum(seen.map(({ size, sampled, successes }) => size * (successes / sampled))) / seenSize;
   const effective = 1 / sum(seen.map(({ size, sampled }) => (size / seenSize) ** 2 / sampled));
-  const { low, high } = clopperPearson(rate * effective, effective);
+  const { low, high } = intervalOf(rate * effective, effective);
   const share = seenSize / sum(strata.map(({ size }) => size));
   return {
     rate: share === 1 ? rate : null,

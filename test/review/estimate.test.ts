@@ -1,23 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { reviewFindings } from "../../src/analysis/merge/review-findings.js";
+import { Race } from "../../src/analysis/racing/race.js";
 import { reviewOrder } from "../../src/review/order.js";
 import { krippendorffAlpha } from "../../src/stats/krippendorff.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { stratifiedRate } from "../../src/stats/stratified-rate.js";
-
-const NO_PRICES = { tasksPerSeat: 40 };
-const orderOf = (submissions, random) =>
-  reviewOrder({ submissions, reviews: [], sentAway: new Set() }, "me", random);
-
-/** A patch's name starts with its verdict. */
-function reviewOf(draw, extra = {}) {
-  const verdict = draw.patch.startsWith("clean") ? "clean" : "rejected";
-  return { ...draw, verdict, seconds: 360, recognised: false, reviewer: "me", reviewedAt: "", ...extra };
-}
-
-function submission(agent, task, stratum, patch, cost = 1) {
-  return { id: `${agent}/${task}`, agent, task: String(task), stratum, patch, cost };
-}
+import { mean } from "../../src/stats/summary.js";
+import { times } from "../support/results.js";
+import { findingsOn, orderOf, reviewOf, submission } from "../support/submissions.js";
 
 test("a sample in proportion gives the exact interval of 3 in 10", () => {
   const { rate, interval } = stratifiedRate([
@@ -74,7 +63,7 @@ describe("in simulation, through the real order of review", () => {
         const reviews = orderOf(submissions, random)
           .slice(0, read)
           .map((draw) => reviewOf(draw));
-        return reviewFindings(submissions, reviews, NO_PRICES);
+        return findingsOn(submissions, reviews);
       });
       const estimates = runs.flatMap(({ agents }) => agents);
       const coverage =
@@ -82,13 +71,51 @@ describe("in simulation, through the real order of review", () => {
         estimates.length;
       const rates = estimates.flatMap(({ rate }) => rate ?? []);
       const bias = rates.reduce((total, rate) => total + rate) / rates.length - truth;
-      const alarms = runs.filter(({ decision }) => decision?.notSeparableFrom.length === 0).length / RUNS;
+      const alarms = runs.filter(({ decision }) => decision?.established).length / RUNS;
       expect(coverage).toBeGreaterThanOrEqual(0.94);
       expect(Math.abs(bias)).toBeLessThan(0.03);
       expect(alarms).toBeLessThanOrEqual(0.05);
     },
   );
 });
+
+test.each([
+  { agents: 2, tasks: 60 },
+  { agents: 4, tasks: 40 },
+])(
+  "after a race of $agents equal agents on $tasks tasks, the intervals hold and no lead is shown",
+  (size) => {
+    // The hardest case: a patch is clean just when it passes, so the luck that stops an agent is all in its rate.
+    const random = seededRandom(1);
+    const agents = times(size.agents, (agent) => `agent ${agent}`);
+    const tasks = times(size.tasks, String);
+    const runs = times(400, () => {
+      const submissions = new Map();
+      const race = new Race({ agents, tasks, attempts: 1, costCap: 1, futility: true });
+      race.advance((task, agent) => {
+        const resolved = random() < 0.5;
+        const one = submission(
+          agent,
+          task,
+          resolved ? "passed" : "failed",
+          `${resolved ? "clean" : "poor"} ${agent}`,
+        );
+        submissions.set(one.id, { ...one, raced: true });
+        return { resolved, cost: 1 };
+      });
+      const all = [...submissions.values()];
+      const reviews = all.map(({ id, task, patch }) => reviewOf({ task, patch, drawnFor: id }));
+      return { ...findingsOn(all, reviews, { favourite: race.leader }), race };
+    });
+    const covers = ({ interval }) => Number(interval.low <= 0.5 && interval.high >= 0.5);
+    const stopped = runs.flatMap(({ agents, race }) => agents.filter(({ name }) => race.exitOf(name)));
+    expect(mean(runs.flatMap((run) => run.agents).map(covers))).toBeGreaterThanOrEqual(0.95);
+    expect(mean(stopped.map(covers))).toBeGreaterThanOrEqual(0.95);
+    expect(
+      mean(runs.map(({ decision }) => Number(decision?.notSeparableFrom.length === 0))),
+    ).toBeLessThanOrEqual(0.05);
+  },
+);
 
 test("reviews go to strata in proportion, and the human's fix gets half as many", () => {
   const submissions = ["a", null].flatMap((agent) =>
@@ -106,7 +133,7 @@ test("a new agent's rate is not made of the patches that it shares with a review
   const agent = (name) =>
     tasks.map((task) => submission(name, task, "passed", task % 2 ? "clean" : `poor ${name}`));
   const reviews = orderOf(agent("old"), seededRandom(1)).map((draw) => reviewOf(draw));
-  const { agents, decision } = reviewFindings([...agent("old"), ...agent("new")], reviews, NO_PRICES);
+  const { agents, decision } = findingsOn([...agent("old"), ...agent("new")], reviews);
   expect(agents.map(({ name, rate }) => [name, rate])).toEqual([
     ["old", 0.5],
     ["new", null],
@@ -114,68 +141,13 @@ test("a new agent's rate is not made of the patches that it shares with a review
   expect(decision).toBeNull();
 });
 
-describe("the decision", () => {
-  const agent = (name, clean, cost) =>
-    Array.from({ length: 40 }, (_, task) =>
-      submission(name, task, "passed", `${task < clean ? "clean" : "poor"} ${name}`, cost),
-    );
-  const decide = (economics, cheapCost = 0.1) => {
-    const submissions = [...agent("dear", 32, 4), ...agent("cheap", 16, cheapCost)];
-    const reviews = orderOf(submissions, seededRandom(1)).map((draw) => reviewOf(draw));
-    return reviewFindings(submissions, reviews, { ...NO_PRICES, ...economics });
-  };
-
-  test("assumes no worth: it names the best merge rate and the cheapest clean merge", () => {
-    expect(decide({}).decision).toEqual({
-      pick: "dear",
-      basis: "rate",
-      notSeparableFrom: [],
-      notCompared: [],
-      cheapest: "cheap",
-    });
-  });
-
-  test("follows the worth of a clean merge", () => {
-    expect(decide({ worth: 5 }).decision).toMatchObject({ pick: "cheap", basis: "value" });
-    expect(decide({ worth: 11 }).decision).toMatchObject({ pick: "dear", notSeparableFrom: ["cheap"] });
-  });
-
-  test("counts review time, and a seat in place of the metered cost", () => {
-    const { agents, decision } = decide({ reviewerRate: 100, seatPrice: { dear: 80 } });
-    expect(agents[0].cost).toMatchObject({
-      agent: 2,
-      review: expect.closeTo(10),
-      perCleanMerge: expect.closeTo(15),
-    });
-    expect(agents[1].cost.perCleanMerge).toBeCloseTo(10.1 / 0.4);
-    expect(decision.cheapest).toBe("dear");
-  });
-
-  test("never goes to an agent that was lucky on a few tasks", () => {
-    const submissions = [...agent("a", 20, 1), ...agent("b", 10, 1), ...agent("lucky", 40, 1).slice(0, 2)];
-    const reviews = orderOf(submissions, seededRandom(1)).map((draw) => reviewOf(draw));
-    expect(reviewFindings(submissions, reviews, NO_PRICES).decision).toMatchObject({
-      pick: "a",
-      notCompared: ["lucky"],
-    });
-  });
-
-  test("never takes an unknown cost for zero", () => {
-    expect(decide({ worth: 5 }, null).decision).toMatchObject({
-      pick: "dear",
-      basis: "rate",
-      cheapest: null,
-    });
-  });
-});
-
 test("a picked patch stays out of the rate, and can still be drawn", () => {
   const submissions = [submission("a", 1, "passed", "clean"), submission("a", 2, "failed", "poor")];
   const reviews = [reviewOf({ task: "2", patch: "poor", drawnFor: null })];
-  expect(reviewFindings(submissions, reviews, NO_PRICES).agents).toMatchObject([{ sampled: 0 }]);
+  expect(findingsOn(submissions, reviews).agents).toMatchObject([{ sampled: 0 }]);
   const draws = reviewOrder({ submissions, reviews, sentAway: new Set() }, "you", seededRandom(1));
   const all = [...reviews, ...draws.map((draw) => reviewOf(draw, { reviewer: "you" }))];
-  expect(reviewFindings(submissions, all, NO_PRICES)).toMatchObject({ agents: [{ rate: 0.5 }], picked: [] });
+  expect(findingsOn(submissions, all)).toMatchObject({ agents: [{ rate: 0.5 }], picked: [] });
 });
 
 test("a short sitting reaches every stratum first", () => {
@@ -193,12 +165,12 @@ test("a recognised fix is no baseline, and a blind verdict stands over a recogni
   const [known, blind] = [{ verdict: "clean", recognised: true }, { reviewer: "you" }];
   const draws = orderOf(submissions, seededRandom(1));
   const first = draws.map((draw) => reviewOf(draw, known));
-  expect(reviewFindings(submissions, first, NO_PRICES)).toMatchObject({
+  expect(findingsOn(submissions, first)).toMatchObject({
     human: null,
     agents: [{ rate: 1, reviewSeconds: [] }],
   });
   const both = [...first, ...draws.map((draw) => reviewOf(draw, blind))];
-  expect(reviewFindings(submissions, both, NO_PRICES)).toMatchObject({
+  expect(findingsOn(submissions, both)).toMatchObject({
     human: { rate: 1 },
     agents: [{ rate: 0 }],
   });

@@ -110,6 +110,58 @@ test("patches that a person picked are shown, and stay out of the rate", async (
   expect(result.picked).toContainEqual({ task: "task-1", agent: "second", verdict: "rejected" });
 });
 
+test("undoing a drawn patch's verdict brings back the one given when it was picked", async () => {
+  await using repository = reviewableRepository([task("a")]);
+  await using picking = await startReview(repository, { tasks: ["task-0"] });
+  await picking.judgeAll(honestly);
+  const { picked } = await picking.stop();
+
+  await using drawing = await startReview(repository, { limit: 1 });
+  await drawing.judgeAll(honestly);
+  await drawing.act({ type: "undo" });
+  expect((await drawing.stop()).picked).toEqual(picked);
+});
+
+test("a race's patches are reviewed, with wider intervals, and those of a core set are not", async () => {
+  const bought = (purpose) =>
+    ["a", "b", "c"].map((name) => {
+      const { attempts, ...rest } = task(name);
+      return { ...rest, attempts: attempts.map((attempt) => ({ ...attempt, purpose })) };
+    });
+  const reviewedAfter = async (purpose) => {
+    await using repository = reviewableRepository(bought(purpose));
+    await using server = await startReview(repository);
+    await server.judgeAll(honestly);
+    return await server.stop();
+  };
+  const raced = await reviewedAfter("race");
+  const plain = await reviewedAfter("grid");
+  expect(ratesOf(raced)).toEqual(ratesOf(plain));
+  expect(raced.agents[0].raced).toBe(true);
+  expect(raced.agents[0].interval.low).toBeLessThan(plain.agents[0].interval.low);
+  await expect(reviewedAfter("core")).rejects.toThrow("no agent's patch to review");
+});
+
+test("a task on which every attempt ended in an error reaches the decision as a dropped trial", async () => {
+  const contest = (name, firstWins) => ({
+    ...task(name),
+    attempts: [
+      { agent: "first", passes: true, files: { "a.js": source(`${name} ${firstWins ? "good" : "poor"} 1`) } },
+      { agent: "second", passes: true, files: { "a.js": source(`${name} poor 2`) } },
+    ],
+  });
+  await using repository = reviewableRepository([..."abcde"].map((name) => contest(name, name === "a")));
+  using store = repository.openStore();
+  const lost = store.trials.all().findLast(({ agent }) => agent.name === "second");
+  store.trials.put({ ...lost, ending: "error", patch: null });
+
+  await using server = await startReview(repository);
+  await server.judgeAll(honestly);
+  expect((await server.stop()).decision.threats).toEqual([
+    { rival: "second", droppedTrials: 1, worstGap: 0 },
+  ]);
+});
+
 test("bundles share out the work, and a bad file imports nothing", async () => {
   await using repository = reviewableRepository([task("a"), task("b")]);
   const place = placeOf(repository);

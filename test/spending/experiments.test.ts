@@ -97,6 +97,24 @@ describe("a race", () => {
     });
   });
 
+  test("is credited to the version that ran, once a newer one has its name", async () => {
+    await using place = storedTrials();
+    await onPaper(place, { best: SKILLS.best, hopeless: SKILLS.hopeless }, { tasks: 16 }).experiment({
+      race: true,
+    });
+    const raced = place.store.trials.all().find(({ agent }) => agent.name === "best");
+    const upgraded = { ...raced.agent, fingerprint: "newer" };
+    const key = { ...raced.key, agentFingerprint: upgraded.fingerprint };
+    place.store.trials.put({
+      ...raced,
+      id: "newer",
+      key,
+      agent: upgraded,
+      finishedAt: "2999-01-01T00:00:00Z",
+    });
+    expect((await report(place.options)).pick).toBe("best@best");
+  });
+
   test("that ends level picks nobody by name", async () => {
     await using place = storedTrials();
     await onPaper(place, { a: SKILLS.best, b: SKILLS.best }, { tasks: 3 }).experiment({ race: true });

@@ -61,7 +61,7 @@ export function reviewableRepository(tasks) {
 function storeAttempt(
   store,
   task,
-  { agent: name, passes, cost = 0.4321, attempt = 1, variant = "original" },
+  { agent: name, passes, cost = 0.4321, attempt = 1, variant = "original", purpose = "grid" },
   patch,
 ) {
   const agent = { name, harness: "command", command: "true", fingerprint: `fingerprint-${name}` };
@@ -79,7 +79,7 @@ function storeAttempt(
     patch: store.patches.put(patch),
     usage: { tokens: { input: 1, cacheRead: 0, cacheWrite: 0, output: 1 }, steps: 3, cost, models: [] },
     seconds: { setup: 1, agent: 30 + cost * 200, capture: 1 },
-    provenance: { run: "run", purpose: "grid", seed: 1, position: 0 },
+    provenance: { run: "run", purpose, seed: 1, position: 0 },
     finishedAt: "2026-02-01T00:00:00Z",
   });
   store.logs.write(`transcripts/${id}.log`, `what ${name} thought`);

@@ -2,7 +2,7 @@ import { type Interval, meanInterval } from "../../stats/interval.js";
 import type { Estimate } from "../../stats/mover.js";
 import { mean, sum } from "../../stats/summary.js";
 import { blindSeconds, type MergeRate } from "./merge-rate.js";
-import type { Stratum } from "./sample.js";
+import { membersOf, type Stratum } from "./sample.js";
 
 /** What the team says that things cost, in US dollars. */
 export interface Economics {
@@ -78,13 +78,13 @@ function netValue(rate: number, interval: Interval, worth: number, cost: Amount)
 function agentCost(name: string, strata: Stratum[], { seatPrice, tasksPerSeat }: Economics): Amount | null {
   const seat = typeof seatPrice === "object" ? new Map(Object.entries(seatPrice)).get(name) : seatPrice;
   if (seat !== undefined) return exactly(seat / tasksPerSeat);
-  const costs = strata.flatMap(({ members }) => members.map(({ cost }) => cost));
+  const costs = membersOf(strata).map(({ cost }) => cost);
   return costs.every((cost) => cost !== null) ? averaged(costs) : null;
 }
 
 /** Each stratum's mean time by its share of the patches, since the sample is not in proportion. */
 function reviewCost(strata: Stratum[], reviewerRate: number): Amount | null {
-  const patches = sum(strata.map(({ members }) => members.length));
+  const patches = membersOf(strata).length;
   const read = strata.filter(({ kind }) => kind !== "empty");
   const overall = averaged(read.flatMap(({ sample }) => blindSeconds(sample)));
   if (overall === null) return read.length === 0 ? exactly(0) : null;

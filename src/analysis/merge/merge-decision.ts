@@ -1,68 +1,136 @@
 import { ALPHA, normalQuantile } from "../../stats/distributions.js";
-import { type Estimate, gapBetween } from "../../stats/mover.js";
-import type { MergeCost } from "./merge-cost.js";
-import type { MergeRate } from "./merge-rate.js";
-
-export interface AgentMerges extends MergeRate {
-  name: string;
-  cost: MergeCost | null;
-}
+import type { Estimate } from "../../stats/mover.js";
+import { sum } from "../../stats/summary.js";
+import type { Threat } from "../decision/unscored.js";
+import { best, settled } from "../order.js";
+import { type Entrant, inBoth } from "./entrant.js";
+import type { Economics } from "./merge-cost.js";
+import {
+  FEWEST_SAMPLED,
+  leadOf,
+  type MergeBasis,
+  meritOf,
+  NEARLY_ALL,
+  type Terms,
+  threatsTo,
+} from "./merge-lead.js";
 
 export interface MergeDecision {
   pick: string;
-  /** `value` is merge rate × worth − cost, and needs a `worth` and every agent's cost. */
-  basis: "value" | "rate";
+  /** Those that nothing tells from the pick, which then leads by name alone. */
+  level: string[];
+  basis: MergeBasis;
+  /** The pick is shown to beat every other agent, and stays ahead whatever the dropped trials were. */
+  established: boolean;
   /** The agents that the pick is not shown to beat. */
   notSeparableFrom: string[];
-  /** The agents that ran on too few of the same tasks to be compared. */
+  /** The agents that would catch it if every dropped trial went their way. */
+  threats: Threat[];
+  /** The agents with patches for too few of the same tasks to be compared. */
   notCompared: string[];
+  /** The agents compared left patches for different tasks, so a lead need not be the gap between their rates. */
+  unevenTasks: boolean;
   /** The agent with the lowest cost per clean merge, where every cost is known. */
   cheapest: string | null;
 }
 
-/** With fewer patches sampled of an agent, a pick would be a coin's. */
-export const FEWEST_SAMPLED = 10;
-/** Of a small set of patches, or of the tasks that another agent ran, this share is as good as all. */
-const NEARLY_ALL = 0.8;
+/** An agent's lead over each of its rivals. */
+interface Standing {
+  entrant: Entrant;
+  merit: number;
+  leads: { rival: Entrant; lead: Estimate }[];
+}
 
-/** Null while any agent has too few reviews. `all` come best merge rate first, and `tasks` are those of each. */
-export function mergeDecision(all: AgentMerges[], tasks: Map<string, string[]>): MergeDecision | null {
-  const widest = new Set([...tasks.values()].sort((a, b) => b.length - a.length)[0]);
-  const agents = all.filter(
-    ({ name }) =>
-      (tasks.get(name) ?? []).filter((task) => widest.has(task)).length >= widest.size * NEARLY_ALL,
+/**
+ * Null while any agent has too few reviews. `all` come best merge rate first, and then cheapest. `favourite` is
+ * the agent that the tests prefer: reviews overrule them only where they take it in.
+ */
+export function mergeDecision(
+  all: Entrant[],
+  favourite: string | null,
+  economics: Economics,
+): MergeDecision | null {
+  const compared = comparedAmong(all, favourite);
+  const basis = compared.every(({ merges }) => merges.cost?.value) ? "value" : "rate";
+  const terms: Terms = { basis, economics };
+  const standings = compared.map((entrant) => standingOf(entrant, compared, terms));
+  if (!standings.every((standing) => standing !== null)) return null;
+  const first = best(
+    standings.toSorted((a, b) => b.merit - a.merit),
+    ({ leads }) => sum(leads.map(({ lead }) => Math.sign(settled(lead.value)))),
   );
-  if (agents.length < Math.min(2, all.length)) return null;
-  const rates = agents.flatMap(({ name, rate, interval, sampled, patches }) =>
-    rate === null || sampled < Math.min(FEWEST_SAMPLED, patches * NEARLY_ALL)
-      ? []
-      : [{ name, value: rate, ...interval }],
-  );
-  const values = agents.flatMap(({ name, cost }) => (cost?.value ? [{ name, ...cost.value }] : []));
-  const basis = values.length === agents.length ? "value" : "rate";
-  const [best, ...others] = basis === "value" ? values.toSorted((a, b) => b.value - a.value) : rates;
-  if (!best || rates.length < agents.length) return null;
-  const pairs = (agents.length * others.length) / 2;
+  if (!first) return null;
+
+  const { entrant: pick, leads } = first;
+  const rivals = leads.map(({ rival }) => rival);
+  const pairs = (compared.length * rivals.length) / 2;
+  const notSeparableFrom = leads.filter(({ lead }) => !isShown(lead, pairs)).map(({ rival }) => rival.name);
+  const threats = threatsTo(pick, rivals, terms);
+  const notCompared = all.filter((entrant) => !compared.includes(entrant)).map(({ name }) => name);
   return {
-    pick: best.name,
+    pick: pick.name,
+    level: leads
+      .filter(({ rival, lead }) => settled(lead.value) === 0 && !isCheaper(pick, rival))
+      .map(({ rival }) => rival.name),
     basis,
-    notSeparableFrom: others.filter((other) => !isAhead(best, other, pairs)).map(({ name }) => name),
-    notCompared: all.filter((agent) => !agents.includes(agent)).map(({ name }) => name),
-    cheapest: cheapestOf(agents),
+    established: rivals.length > 0 && notSeparableFrom.length + threats.length + notCompared.length === 0,
+    notSeparableFrom,
+    threats,
+    notCompared,
+    unevenTasks: rivals.some((rival) => !haveSameTasks(pick, rival)),
+    cheapest: cheapestOf(compared),
   };
 }
 
-/** Any pair could have been the one compared, so the interval is stretched to a Bonferroni level. */
-function isAhead(a: Estimate, b: Estimate, pairs: number): boolean {
-  const gap = gapBetween(a, b);
-  const stretch = normalQuantile(ALPHA / 2 / pairs) / normalQuantile(ALPHA / 2);
-  return gap.value > (gap.value - gap.low) * stretch;
+/** The agents with patches for nearly all the tasks that the favourite shares with another. None if those are few. */
+function comparedAmong(all: Entrant[], favourite: string | null): Entrant[] {
+  const withPatches = all.filter(({ tasks }) => tasks.size > 0);
+  const widest = best(withPatches, ({ tasks }) => tasks.size);
+  if (!widest || withPatches.length === 1) return withPatches;
+  const anchor = withPatches.find(({ name }) => name === favourite) ?? widest;
+  const overlaps = withPatches
+    .filter((other) => other !== anchor)
+    .map(({ tasks }) => inBoth(tasks, anchor.tasks));
+  const shared = best(overlaps, ({ size }) => size) ?? new Set();
+  if (shared.size < Math.min(FEWEST_SAMPLED, widest.tasks.size * NEARLY_ALL)) return [];
+  return withPatches.filter(({ tasks }) => inBoth(tasks, shared).size >= shared.size * NEARLY_ALL);
 }
 
-function cheapestOf(agents: AgentMerges[]): string | null {
-  if (agents.some(({ cost }) => cost === null)) return null;
-  const priced = agents.flatMap(({ name, cost }) =>
-    typeof cost?.perCleanMerge === "number" ? [{ name, price: cost.perCleanMerge }] : [],
-  );
-  return priced.toSorted((a, b) => a.price - b.price)[0]?.name ?? null;
+function standingOf(entrant: Entrant, compared: Entrant[], terms: Terms): Standing | null {
+  const merit = meritOf(entrant.merges, terms.basis);
+  if (!merit) return null;
+  const leads: Standing["leads"] = [];
+  for (const rival of compared.filter((other) => other !== entrant)) {
+    const lead = leadOf(entrant, rival, terms);
+    if (!lead) return null;
+    leads.push({ rival, lead });
+  }
+  return { entrant, merit: settled(merit.value), leads };
+}
+
+/** Any pair could have been the one compared, so the interval is stretched to a Bonferroni level. */
+function isShown(lead: Estimate, pairs: number): boolean {
+  const stretch = normalQuantile(ALPHA / 2 / pairs) / normalQuantile(ALPHA / 2);
+  return lead.value > (lead.value - lead.low) * stretch;
+}
+
+function haveSameTasks(a: Entrant, b: Entrant): boolean {
+  return inBoth(a.tasks, b.tasks).size === Math.max(a.tasks.size, b.tasks.size);
+}
+
+function priceOf({ merges }: Entrant): number | null {
+  return merges.cost?.perCleanMerge ?? null;
+}
+
+/** False where either price is unknown. */
+function isCheaper(a: Entrant, b: Entrant): boolean {
+  const ours = priceOf(a);
+  const theirs = priceOf(b);
+  return ours !== null && theirs !== null && settled(ours - theirs) < 0;
+}
+
+function cheapestOf(entrants: Entrant[]): string | null {
+  if (entrants.some(({ merges }) => merges.cost === null)) return null;
+  const priced = entrants.filter((entrant) => priceOf(entrant) !== null);
+  return best(priced, (entrant) => -(priceOf(entrant) ?? 0))?.name ?? null;
 }

@@ -2,7 +2,7 @@ import type { Review } from "../../domain/review.js";
 import { VERDICTS, type Verdict } from "../../domain/verdict.js";
 import type { Interval } from "../../stats/interval.js";
 import { median, sum } from "../../stats/summary.js";
-import { cleanRate, type Stratum, sampleSize } from "./sample.js";
+import { cleanRate, isRaced, membersOf, type Stratum, sampleSize } from "./sample.js";
 
 export interface MergeRate {
   /** First attempts, one a task. */
@@ -14,6 +14,8 @@ export interface MergeRate {
   /** The share that would be merged with no edit. Null until every test outcome has a review. */
   rate: number | null;
   interval: Interval;
+  /** A race decided how many patches there are, and the interval is widened to allow for that. */
+  raced: boolean;
   /** Counts within the sample. They are not weighted, so they need not add up to the rate. */
   verdicts: Record<Verdict, number>;
   /** Of the patches that passed their tests, those that were read and those found clean. */
@@ -41,16 +43,17 @@ export function blindSeconds(reviews: Review[]): number[] {
   return reviews.filter(({ recognised }) => !recognised).map(({ seconds }) => seconds);
 }
 
-export function mergeRateOf(strata: Stratum[]): MergeRate {
+export function mergeRateOf(strata: Stratum[], raced = isRaced(strata)): MergeRate {
   const sample = strata.flatMap((stratum) => stratum.sample);
   const sampled = sum(strata.map(sampleSize));
   const counts = VERDICTS.map((word) => [word, sample.filter(({ verdict }) => verdict === word).length]);
   const reviewSeconds = blindSeconds(sample);
   return {
-    patches: sum(strata.map(({ members }) => members.length)),
+    patches: membersOf(strata).length,
     sampled,
     empty: sampled - sample.length,
-    ...cleanRate(strata),
+    ...cleanRate(strata, raced),
+    raced,
     verdicts: Object.fromEntries(counts),
     passing: tally(sampleOf(strata, "passed")),
     reviewSeconds,

@@ -1,11 +1,12 @@
 import { changeId, type Review, type Submission } from "../../domain/review.js";
 import { REASONS, type Reason, type Verdict } from "../../domain/verdict.js";
-import { byCodePoint, groupBy } from "../order.js";
+import { byCodePoint, settled } from "../order.js";
 import { type Agreement, agreementOf } from "./agreement.js";
-import { type Economics, mergeCostOf } from "./merge-cost.js";
-import { type AgentMerges, type MergeDecision, mergeDecision } from "./merge-decision.js";
+import { type AgentMerges, type Entrant, entrantOf } from "./entrant.js";
+import type { Economics } from "./merge-cost.js";
+import { type MergeDecision, mergeDecision } from "./merge-decision.js";
 import { type MergeRate, mergeRateOf, sampleOf, type Tally, tally } from "./merge-rate.js";
-import { byAuthor, reviewsByChange, type Stratum, standingReview, stratify } from "./sample.js";
+import { reviewsByChange, type Stratum, standingReview, stratify } from "./sample.js";
 
 export interface ReviewFindings {
   /** Verdicts given, second opinions included. */
@@ -29,54 +30,62 @@ export interface ReviewFindings {
   decision: MergeDecision | null;
 }
 
+/** What the trials say that the patches do not. */
+export interface Background {
+  /** The tasks on which every attempt of an agent ended in an error. */
+  dropped: { agent: string; task: string }[];
+  /** The agent that the tests prefer. */
+  favourite: string | null;
+}
+
 /** What blind reviews say of each agent. `submissions` come in the random order in which they are sampled. */
 export function reviewFindings(
   submissions: Submission[],
   stored: Review[],
   economics: Economics,
+  { dropped, favourite }: Background,
 ): ReviewFindings {
   const current = new Set(submissions.map(changeId));
   const reviews = stored.filter((review) => current.has(changeId(review)));
   const strata = stratify(submissions, reviews);
   const agentStrata = strata.filter(({ agent }) => agent !== null);
-  const agents = rankedAgents(strata, economics);
+  const entrants = rankedEntrants(agentStrata, dropped, economics);
   const human = mergeRateOf(strata.filter(({ agent }) => agent === null));
   const sample = [...new Set(agentStrata.flatMap((stratum) => stratum.sample))];
   return {
     reviews: reviews.length,
     reviewers: [...new Set(reviews.map(({ reviewer }) => reviewer))],
     recognised: reviews.filter(({ recognised }) => recognised).length,
-    agents,
+    agents: entrants.map(({ merges }) => merges).filter(({ patches }) => patches > 0),
     human: human.sampled > 0 ? human : null,
     passing: tally([...new Set(sampleOf(agentStrata, "passed"))]),
     failing: tally([...new Set(sampleOf(agentStrata, "failed"))]),
-    reasons: REASONS.map((reason) => ({
-      reason,
-      count: sample.filter((one) => one.reason === reason).length,
-    }))
-      .filter(({ count }) => count > 0)
-      .sort((a, b) => b.count - a.count),
+    reasons: reasonsIn(sample),
     agreement: agreementOf(reviews),
     picked: pickedAmong(submissions, reviews),
     economics,
-    decision: reviews.length === 0 ? null : mergeDecision(agents, tasksByAgent(submissions)),
+    decision: reviews.length === 0 ? null : mergeDecision(entrants, favourite, economics),
   };
 }
 
-function rankedAgents(strata: Stratum[], economics: Economics): AgentMerges[] {
-  const price = ({ cost }: AgentMerges): number => cost?.perCleanMerge ?? Number.MAX_VALUE;
-  return [...byAuthor(strata)]
-    .flatMap(([name, own]) => {
-      if (name === null) return [];
-      const merges = mergeRateOf(own);
-      return [{ name, ...merges, cost: mergeCostOf(name, own, merges, economics) }];
-    })
-    .sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1) || price(a) - price(b) || byCodePoint(a.name, b.name));
+function rankedEntrants(strata: Stratum[], dropped: Background["dropped"], economics: Economics): Entrant[] {
+  const names = new Set([...strata, ...dropped].flatMap(({ agent }) => agent ?? []));
+  const entrants = [...names].map((name) => {
+    const own = strata.filter(({ agent }) => agent === name);
+    const lost = dropped.filter(({ agent }) => agent === name).map(({ task }) => task);
+    return entrantOf(name, own, lost, economics);
+  });
+  const rate = ({ merges }: Entrant): number => settled(merges.rate ?? -1);
+  const price = ({ merges }: Entrant): number => merges.cost?.perCleanMerge ?? Number.MAX_VALUE;
+  return entrants.sort((a, b) => rate(b) - rate(a) || price(a) - price(b) || byCodePoint(a.name, b.name));
 }
 
-function tasksByAgent(submissions: Submission[]): Map<string, string[]> {
-  const groups = groupBy(submissions, ({ agent }) => agent ?? undefined);
-  return new Map([...groups].map(([agent, own]) => [agent, own.map(({ task }) => task)]));
+/** Commonest first. */
+function reasonsIn(reviews: Review[]): ReviewFindings["reasons"] {
+  const countOf = (reason: Reason): number => reviews.filter((review) => review.reason === reason).length;
+  return REASONS.map((reason) => ({ reason, count: countOf(reason) }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count);
 }
 
 function pickedAmong(submissions: Submission[], reviews: Review[]): ReviewFindings["picked"] {

@@ -1,4 +1,6 @@
 import { changeId, type Review, type Submission } from "../../domain/review.js";
+import { anytimeInterval } from "../../stats/anytime-interval.js";
+import { clopperPearson } from "../../stats/clopper-pearson.js";
 import { type StratifiedRate, stratifiedRate } from "../../stats/stratified-rate.js";
 import { groupBy } from "../order.js";
 
@@ -55,26 +57,43 @@ export function sampleSize({ kind, members, sample }: Stratum): number {
   return kind === "empty" ? members.length : sample.length;
 }
 
-/** The share of these strata's members that would be merged with no edit. */
-export function cleanRate(strata: Stratum[]): StratifiedRate {
-  return stratifiedRate(
-    strata.map((stratum) => ({
-      size: stratum.members.length,
-      sampled: sampleSize(stratum),
-      successes: stratum.sample.filter(({ verdict }) => verdict === "clean").length,
-    })),
-  );
+export function membersOf(strata: Stratum[]): Submission[] {
+  return strata.flatMap(({ members }) => members);
 }
 
-/** Each author's strata. The human's come under null. */
-export function byAuthor(strata: Stratum[]): Map<string | null, Stratum[]> {
-  const authors = new Set(strata.map(({ agent }) => agent));
-  return new Map([...authors].map((author) => [author, strata.filter(({ agent }) => agent === author)]));
+export function isRaced(strata: Stratum[]): boolean {
+  return membersOf(strata).some(({ raced }) => raced);
+}
+
+/** The strata cut down to some tasks. What is left of a random sample is a random sample of what is left. */
+export function onTasks(strata: Stratum[], tasks: ReadonlySet<string>): Stratum[] {
+  const isKept = ({ task }: { task: string }): boolean => tasks.has(task);
+  return strata
+    .map((stratum) => ({
+      ...stratum,
+      members: stratum.members.filter(isKept),
+      sample: stratum.sample.filter(isKept),
+      waiting: stratum.waiting.filter(isKept),
+    }))
+    .filter(({ members }) => members.length > 0);
+}
+
+/**
+ * The share of these strata's members that would be merged with no edit. A race stops on a run of luck, so its
+ * patches need an interval that holds wherever it stopped.
+ */
+export function cleanRate(strata: Stratum[], raced = isRaced(strata)): StratifiedRate {
+  const counts = strata.map((stratum) => ({
+    size: stratum.members.length,
+    sampled: sampleSize(stratum),
+    successes: stratum.sample.filter(({ verdict }) => verdict === "clean").length,
+  }));
+  return stratifiedRate(counts, raced ? anytimeInterval : clopperPearson);
 }
 
 /** Half the width of the widest interval among the agents' merge rates. */
 export function widestMargin(strata: Stratum[]): number {
-  const agents = byAuthor(strata.filter(({ agent }) => agent !== null));
-  const intervals = [...agents.values()].map((own) => cleanRate(own).interval);
+  const byAgent = groupBy(strata, ({ agent }) => agent ?? undefined);
+  const intervals = [...byAgent.values()].map((own) => cleanRate(own).interval);
   return Math.max(0, ...intervals.map(({ low, high }) => (high - low) / 2));
 }

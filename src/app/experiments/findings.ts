@@ -56,7 +56,7 @@ export function raceFigures(
   };
 }
 
-/** Under the names that the agents ran with, and with attempts counted from the experiment's first. */
+/** Under the experiment's names for the agents, and with attempts counted from the experiment's first. */
 function ownResults(experiment: Experiment, trials: CurrentTrial[]): Results {
   const tasks = new Set(
     "tasks" in experiment ? experiment.tasks : experiment.routes.choices.map(({ task }) => task),

@@ -10,6 +10,7 @@ import {
   MERGE_RATE_MEANING,
   mergeConclusion,
   provisionalSentence,
+  racedSentences,
   reviewerSentences,
   seatSentences,
   testsAsGuide,
@@ -35,6 +36,7 @@ export function mergeRatesText(findings: ReviewFindings, terminal: Terminal): st
   );
   const notes = [
     MERGE_RATE_MEANING,
+    ...racedSentences(findings),
     ...testsAsGuide(findings),
     ...reviewerSentences(findings),
     ...seatSentences(findings),

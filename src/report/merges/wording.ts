@@ -1,4 +1,6 @@
-import { type AgentMerges, FEWEST_SAMPLED, type MergeDecision } from "../../analysis/merge/merge-decision.js";
+import type { AgentMerges } from "../../analysis/merge/entrant.js";
+import type { MergeDecision } from "../../analysis/merge/merge-decision.js";
+import { FEWEST_SAMPLED } from "../../analysis/merge/merge-lead.js";
 import type { Tally } from "../../analysis/merge/merge-rate.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
 import { listed, rateRange, sentences } from "../../analysis/wording/phrases.js";
@@ -14,21 +16,20 @@ export function mergeConclusion(findings: ReviewFindings): string[] {
   const { decision, agents, human } = findings;
   const pick = agents.find(({ name }) => name === decision?.pick);
   if (!decision || !pick) return [];
-  const { notSeparableFrom: rivals, notCompared, basis } = decision;
-  const lead = `Its lead in ${basis === "value" ? "value" : "merge rate"} over`;
   const cheapest = agents.find(({ name }) => name === decision.cheapest && name !== pick.name);
   const yardstick =
     typeof human?.rate === "number" ? `, against ${percent(human.rate, 0)} for the human's own fixes` : "";
+  const whose = decision.level.length > 0 ? `${pick.name}'s` : "Its";
   return sentences(
     headline(pick, decision, agents.length),
-    `Its merge rate has a 95% interval of ${rateRange(pick.interval)}, from ${counted(pick.sampled, "patch", "patches")}${yardstick}.`,
-    rivals.length > 0 && `${lead} ${listed(rivals)} is not established, and could be chance.`,
-    rivals.length === 0 && agents.length > 1 && `${lead} every agent compared is established.`,
+    `${whose} merge rate has a 95% interval of ${rateRange(pick.interval)}, from ${counted(pick.sampled, "patch", "patches")}${yardstick}.`,
+    ...leadSentences(decision, agents.length),
     ...moneySentences(pick, decision, findings.economics.worth),
     cheapest &&
-      `A clean merge costs least with ${cheapest.name}: ${usd(cheapest.cost?.perCleanMerge ?? null)}.${basis === "rate" ? " Give --worth to weigh the two." : ""}`,
-    notCompared.length > 0 &&
-      `Not compared, having run on too few of the same tasks: ${listed(notCompared)}.`,
+      decision.level.length === 0 &&
+      `A clean merge costs least with ${cheapest.name}: ${usd(cheapest.cost?.perCleanMerge ?? null)}.${decision.basis === "rate" ? " Give --worth to weigh the two." : ""}`,
+    decision.notCompared.length > 0 &&
+      `Not compared, with patches for too few of the same tasks: ${listed(decision.notCompared)}. \`mergerate run\` fills those in.`,
   );
 }
 
@@ -37,8 +38,24 @@ function headline({ name, rate, cost }: AgentMerges, decision: MergeDecision, ag
   if (agents === 1) return `${name}: ${merged}.`;
   if (decision.basis === "value" && (cost?.value?.value ?? 0) < 0)
     return `No agent pays its way, and ${name} loses least: ${merged}.`;
-  if (rate === 0) return "None of the patches reviewed would be merged with no edit.";
-  return `Use ${name}${decision.notSeparableFrom.length > 0 ? " for now" : ""}: ${merged}.`;
+  if (rate === 0) return "None of the patches compared would be merged with no edit.";
+  if (decision.level.length > 0)
+    return `Nothing in the reviews decides between ${listed([name, ...decision.level])}.`;
+  return `Use ${name}${decision.established ? "" : " for now"}: ${merged}.`;
+}
+
+function leadSentences(decision: MergeDecision, agents: number): string[] {
+  const { pick, basis, level, notSeparableFrom, threats, unevenTasks } = decision;
+  const lead = `Its lead in ${basis === "value" ? "value" : "merge rate"} over`;
+  const inDoubt = notSeparableFrom.filter((name) => !level.includes(name));
+  const isShown = agents > 1 && notSeparableFrom.length === 0 && threats.length === 0;
+  return sentences(
+    inDoubt.length > 0 && `${lead} ${listed(inDoubt)} is not established, and could be chance.`,
+    isShown && `${lead} every agent compared is established.`,
+    threats.length > 0 &&
+      `Dropped trials could move the lead: scored against ${pick}, they would let ${listed(threats.map(({ rival }) => rival))} catch it. \`mergerate run\` tries them again.`,
+    unevenTasks && "Each lead is judged on the tasks for which both agents left a patch.",
+  );
 }
 
 function moneySentences(
@@ -60,10 +77,22 @@ function moneySentences(
 }
 
 /** Why a pick from tests alone does not stand yet. */
-export function provisionalSentence({ reviews }: ReviewFindings): string {
-  return reviews === 0
-    ? "Any pick is provisional, since passing tests is not being merged. `mergerate review` measures that, blind."
-    : `Any pick is provisional until each agent has about ${FEWEST_SAMPLED} patches reviewed, on the same tasks. \`mergerate review\` goes on from here.`;
+export function provisionalSentence({ reviews, agents }: ReviewFindings): string {
+  if (reviews === 0)
+    return "Any pick is provisional, since passing tests is not being merged. `mergerate review` measures that, blind.";
+  const next = agents.every(({ sampled, patches }) => sampled === patches)
+    ? "Every patch is reviewed, and `mergerate run` fills in the tasks that some agents lack."
+    : "`mergerate review` goes on from here.";
+  return `Any pick is provisional until each agent has about ${FEWEST_SAMPLED} patches reviewed, on the same tasks. ${next}`;
+}
+
+/** How to read the merge rates of agents that raced. */
+export function racedSentences({ agents }: ReviewFindings): string[] {
+  const raced = agents.filter((agent) => agent.raced).map(({ name }) => name);
+  return sentences(
+    raced.length > 0 &&
+      `A race gave ${listed(raced)} their tasks. It tends to stop an agent after bad luck, which lowers that rate, so the intervals are widened to hold wherever it stopped.`,
+  );
 }
 
 /** How often passing tests meant clean. */

@@ -8,7 +8,7 @@ import { type Report, scopeOf } from "../report.js";
 import { experimentRemarks } from "../spending/experiments.js";
 import { auditHeadline, reportHeadline } from "./headline.js";
 import { mergeCostSection, reviewTimeSection } from "./merge-sections.js";
-import type { Outline } from "./outline.js";
+import type { Outline, Section } from "./outline.js";
 import { pairsSection } from "./pairs-section.js";
 import { stagesSection } from "./stages-section.js";
 import {
@@ -39,16 +39,8 @@ export function auditOutline(title: string, findings: Findings, results: Results
 
 /** For this repository's trials. Once there are reviews, they come before the tests. */
 export function reportOutline(title: string, report: Report, results: Results): Outline {
-  const {
-    review,
-    conclusion: [onTests, ...points],
-  } = report;
+  const { review } = report;
   const scope = scopeOf(report);
-  const rates = ratesSection(report).map((section) => ({
-    ...section,
-    ...(review.decision && { text: [`On tests alone: ${onTests}`] }),
-    notes: [...(review.decision ? points : []), ...(section.notes ?? [])],
-  }));
   return {
     title,
     subtitle: sentences(
@@ -60,7 +52,7 @@ export function reportOutline(title: string, report: Report, results: Results): 
       ...stagesSection(report),
       ...mergeCostSection(review),
       ...reviewTimeSection(review),
-      ...rates,
+      ...onTestsSection(report),
       ...(report.tasks + report.leftOut.reviewOnly + report.controls.length > 0
         ? [tasksSection(report, true)]
         : []),
@@ -78,6 +70,19 @@ export function reportOutline(title: string, report: Report, results: Results): 
       ...(scope.length > 0 ? [{ id: "scope", title: "What was counted", notes: scope }] : []),
     ],
   };
+}
+
+/** The pass rates. Where reviews have taken the headline, what the tests alone say goes here. */
+function onTestsSection(report: Report): Section[] {
+  const rates = ratesSection(report);
+  if (!report.review.decision) return rates;
+  const raceAlone: Section[] = report.ledByRace ? [{ id: "race", title: "Race" }] : [];
+  const [headline, ...points] = report.conclusion;
+  return (rates.length > 0 ? rates : raceAlone).map((section) => ({
+    ...section,
+    text: [`On tests alone: ${headline}`],
+    notes: [...points, ...(section.notes ?? [])],
+  }));
 }
 
 function sizeOf({ systems, noun, tasks }: Findings): string[] {

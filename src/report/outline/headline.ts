@@ -1,5 +1,5 @@
 import type { Findings } from "../../analysis/findings.js";
-import type { AgentMerges } from "../../analysis/merge/merge-decision.js";
+import type { AgentMerges } from "../../analysis/merge/entrant.js";
 import { gapRange, rateRange, signedPoints } from "../../analysis/wording/phrases.js";
 import { duration, percent, usd } from "../../domain/figures.js";
 import { mergeConclusion, provisionalSentence } from "../merges/wording.js";
@@ -22,7 +22,7 @@ export function reportHeadline(report: Report): Headline {
   const pick = review.agents.find(({ name }) => name === review.decision?.pick);
   if (review.decision && pick) {
     const [title = "", ...text] = mergeConclusion(review);
-    const badges = review.agents.length > 1 ? [certainty(review.decision.notSeparableFrom.length === 0)] : [];
+    const badges = review.agents.length > 1 ? [certainty(review.decision.established)] : [];
     return {
       title,
       text,

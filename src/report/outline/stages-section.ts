@@ -3,7 +3,7 @@ import { duration } from "../../domain/figures.js";
 import type { LiveAuthor } from "../../live/findings.js";
 import type { IntervalsData } from "../../ui/charts/chart-data.js";
 import { liveName, liveRate } from "../live.js";
-import { MERGE_RATE_MEANING, share, testsAsGuide } from "../merges/wording.js";
+import { MERGE_RATE_MEANING, racedSentences, share, testsAsGuide } from "../merges/wording.js";
 import type { Report } from "../report.js";
 import { authorsOf } from "./merge-sections.js";
 import { type Section, sheet } from "./outline.js";
@@ -12,15 +12,16 @@ import { rateWhisker, rateWithRange } from "./whisker.js";
 type Panel = IntervalsData["panels"][number];
 
 /** One question, asked in three ways that come ever closer to production. */
-export function stagesSection({ review, systems, live }: Report): Section[] {
+export function stagesSection({ review, systems, live, race }: Report): Section[] {
   if (review.reviews === 0 && !live) return [];
   const authors = authorsOf(review);
   const tested = authors.flatMap(({ name }) => systems.find((system) => system.name === name) ?? []);
   const reviewed = review.reviews === 0 ? [] : authors;
+  const untested = race ? "A race gives no pass rates" : "No trial was graded by tests";
   const panels: Panel[] = [
     {
       title: "Tests",
-      note: tested.length > 0 ? "Passed the hidden tests" : "No trial was graded by tests",
+      note: tested.length > 0 ? "Passed the hidden tests" : untested,
       rows: tested.map(({ name, score, interval }) => rateWhisker(name, score, interval)),
     },
     {
@@ -59,6 +60,7 @@ export function stagesSection({ review, systems, live }: Report): Section[] {
         ),
       ],
       notes: [
+        ...racedSentences(review),
         ...testsAsGuide(review),
         live
           ? `Live figures are from ${live.repository}, ${live.since.slice(0, 10)} to ${live.syncedAt.slice(0, 10)}, and know an agent by its product and not its model. A range means that who edited some is unknown. ${live.caveat}`

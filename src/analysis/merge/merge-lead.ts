@@ -1,0 +1,74 @@
+import { type Estimate, gapBetween } from "../../stats/mover.js";
+import type { Threat } from "../decision/unscored.js";
+import { settled } from "../order.js";
+import { type AgentMerges, agentMerges, type Entrant, inBoth } from "./entrant.js";
+import type { Economics } from "./merge-cost.js";
+import { cleanRate, membersOf, onTasks } from "./sample.js";
+
+/** `value` is merge rate × worth − cost, and needs a `worth` and every agent's cost. */
+export type MergeBasis = "value" | "rate";
+
+/** With fewer patches sampled of an agent, a pick would be a coin's. */
+export const FEWEST_SAMPLED = 10;
+/** Of a small set of patches or tasks, this share is as good as all. */
+export const NEARLY_ALL = 0.8;
+
+export interface Terms {
+  basis: MergeBasis;
+  economics: Economics;
+}
+
+/** What an agent is judged on. Null while too few of its patches are reviewed. */
+export function meritOf(merges: AgentMerges, basis: MergeBasis): Estimate | null {
+  const { rate, interval, sampled, patches, cost } = merges;
+  if (rate === null || sampled < Math.min(FEWEST_SAMPLED, patches * NEARLY_ALL)) return null;
+  return basis === "value" ? (cost?.value ?? null) : { value: rate, ...interval };
+}
+
+/** How far `a` is ahead of `b`, on the tasks for which both left a patch. Null while too few of those are reviewed. */
+export function leadOf(a: Entrant, b: Entrant, { basis, economics }: Terms): Estimate | null {
+  const shared = inBoth(a.tasks, b.tasks);
+  // A race that stopped either of them has chosen the shared tasks for both.
+  const raced = a.merges.raced || b.merges.raced;
+  const meritOnShared = ({ name, strata }: Entrant): Estimate | null =>
+    meritOf(agentMerges(name, onTasks(strata, shared), economics, raced), basis);
+  const ours = meritOnShared(a);
+  const theirs = meritOnShared(b);
+  return ours && theirs && gapBetween(ours, theirs);
+}
+
+/** The rivals that would catch the pick if each of its dropped trials was rejected, and each of theirs clean. */
+export function threatsTo(pick: Entrant, rivals: Entrant[], { basis, economics }: Terms): Threat[] {
+  const catchesUp = (rival: Entrant, worstGap: number): boolean =>
+    basis === "value"
+      ? worstGap * (economics.worth ?? 0) <= costPerTask(pick) - costPerTask(rival)
+      : worstGap <= 0;
+  return rivals.flatMap((rival) => {
+    const threat = worstCase(pick, rival);
+    return threat.droppedTrials > 0 && catchesUp(rival, threat.worstGap) ? [threat] : [];
+  });
+}
+
+function worstCase(pick: Entrant, rival: Entrant): Threat {
+  const given = inBoth(tasksGiven(pick), tasksGiven(rival));
+  const ours = onTasks(pick.strata, given);
+  const theirs = onTasks(rival.strata, given);
+  const ourPatches = membersOf(ours).length;
+  const theirPatches = membersOf(theirs).length;
+  const theirDropped = given.size - theirPatches;
+  const fewestClean = (cleanRate(ours).rate ?? 0) * ourPatches;
+  const mostClean = (cleanRate(theirs).rate ?? 1) * theirPatches + theirDropped;
+  return {
+    rival: rival.name,
+    droppedTrials: given.size - ourPatches + theirDropped,
+    worstGap: settled((fewestClean - mostClean) / given.size),
+  };
+}
+
+function tasksGiven({ tasks, dropped }: Entrant): Set<string> {
+  return new Set([...tasks, ...dropped]);
+}
+
+function costPerTask({ merges: { cost } }: Entrant): number {
+  return (cost?.agent ?? 0) + (cost?.review ?? 0);
+}

@@ -1,8 +1,9 @@
+import { groupBy } from "../domain/group-by.js";
 import type { Results, ResultTask } from "../domain/results.js";
 import { type Interval, rateInterval } from "../stats/interval.js";
 import { mean } from "../stats/summary.js";
 import { at, matrixOf } from "./matrix.js";
-import { byCodePoint, groupBy } from "./order.js";
+import { byCodePoint } from "./order.js";
 
 /** Pass rates within each kind of task. */
 export interface Breakdown {

@@ -1,6 +1,7 @@
+import { groupBy } from "../domain/group-by.js";
 import type { Observation, ResultSystem, Results, ResultTask } from "../domain/results.js";
 import { mean } from "../stats/summary.js";
-import { byCodePoint, groupBy, settled } from "./order.js";
+import { byCodePoint, settled } from "./order.js";
 
 /** One figure for each task of the matrix, attempts averaged. NaN is unknown. */
 export type PerTask = Float64Array;

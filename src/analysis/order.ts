@@ -21,21 +21,6 @@ export function best<Item>(items: readonly Item[], valueFor: (item: Item) => num
   return found;
 }
 
-export function groupBy<Item>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => string | undefined,
-): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Every two items, the earlier one first. */
 export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
   return items.flatMap((a, position) => items.slice(position + 1).map((b): [Item, Item] => [a, b]));

@@ -1,9 +1,10 @@
+import { groupBy } from "../domain/group-by.js";
 import type { ResultSystem } from "../domain/results.js";
 import { type Interval, rateInterval } from "../stats/interval.js";
 import { passAny, passEvery } from "../stats/pass-at-k.js";
 import { mean, median, sum } from "../stats/summary.js";
 import { at, known, meanOfKnown, type Row } from "./matrix.js";
-import { byCodePoint, groupBy } from "./order.js";
+import { byCodePoint } from "./order.js";
 
 export type Measure = "cost" | "seconds";
 

@@ -1,7 +1,8 @@
 import { type Background, type ReviewFindings, reviewFindings } from "../analysis/merge/review-findings.js";
-import { byCodePoint, groupBy } from "../analysis/order.js";
+import { byCodePoint } from "../analysis/order.js";
 import { isControl } from "../domain/agent.js";
 import { digest } from "../domain/digest.js";
+import { groupBy } from "../domain/group-by.js";
 import type { Change, Submission } from "../domain/review.js";
 import { isPlain } from "../domain/trial.js";
 import { EMPTY_PATCH } from "../host/store/patches.js";

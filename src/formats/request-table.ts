@@ -1,5 +1,7 @@
 import { InputError } from "../domain/errors.js";
+import type { Column } from "./table/column.js";
 import { readTable } from "./table/read-table.js";
+import type { Table } from "./table/table.js";
 
 const ID = ["instance_id", "id", "task_id", "task", "issue key", "key", "issue", "number"];
 const TEXT = [
@@ -29,19 +31,24 @@ export async function readRequests(
   const expected = [...ID, ...TEXT, ...TITLE, idColumn ?? [], textColumn ?? []].flat();
   const table = await readTable(file, { directory, expected });
   const id = idColumn === undefined ? table.find(ID) : table.require([idColumn], "--id-column");
-  const title = textColumn === undefined ? table.find(TITLE) : undefined;
-  const text = title
-    ? table.find(TEXT)
-    : table.require(textColumn === undefined ? TEXT : [textColumn], "--text-column");
+  const { title, text } = textColumns(table, textColumn);
   if (table.rows.length === 0)
     throw new InputError(`${table.place} holds no request.`, "Give a table with a row for each.");
-  const seen = new Set<string>();
-  return table.rows.map((row, at) => {
-    const name = id?.required(row) ?? String(at + 1);
-    if (id && seen.has(name)) throw id.problem(row, "is there twice", "Give each request an id of its own.");
-    seen.add(name);
-    const [heading = "", body = ""] = [title?.text(row), text?.text(row)];
-    const isTitled = heading === "" || body.split("\n", 1)[0]?.trim() === heading;
-    return { id: name, text: isTitled ? body : `${heading}\n\n${body}`.trim() };
-  });
+  id?.refuseRepeats("Give each request an id of its own.");
+  return table.rows.map((row, at) => ({
+    id: id?.required(row) ?? String(at + 1),
+    text: withTitle(title?.text(row) ?? "", text?.text(row) ?? ""),
+  }));
+}
+
+/** Titles alone will do. A column that the user names is the whole request. */
+function textColumns(table: Table, named: string | undefined): { title?: Column; text: Column | undefined } {
+  if (named !== undefined) return { text: table.require([named], "--text-column") };
+  const title = table.find(TITLE);
+  return title ? { title, text: table.find(TEXT) } : { text: table.require(TEXT, "--text-column") };
+}
+
+function withTitle(title: string, text: string): string {
+  const opensWithTitle = text.split("\n", 1)[0]?.trim() === title;
+  return title === "" || opensWithTitle ? text : `${title}\n\n${text}`.trim();
 }

@@ -1,3 +1,4 @@
+import { InputError } from "../domain/errors.js";
 import type { ChangeType } from "../domain/task.js";
 import type { Column } from "./table/column.js";
 import type { Row } from "./table/grid.js";
@@ -27,38 +28,62 @@ const NAMES = {
 const ENDED =
   /^(done|closed|resolved|completed?|released|shipped|merged|fixed|cancell?ed|duplicate|rejected|declined|won['’]?t (do|fix))$/i;
 
-export const TICKET_KEY = /(?<![a-z\d])[a-z][a-z\d_]*-\d+(?!\d)/gi;
+export const TICKET_KEY = /(?<![a-z\d])[a-z][a-z\d_]{0,63}-\d+(?!\d)/gi;
 
 /** Reads an export of Jira or Linear, by key. Where a key repeats, its last row stands. */
 export async function readTickets(file: string, directory: string): Promise<Map<string, Ticket>> {
   const table = await readTable(file, { directory, expected: Object.values(NAMES).flat() });
-  const [key, title] = [table.require(NAMES.key), table.require(NAMES.title)];
-  const [description, criteria, status] = [NAMES.description, NAMES.criteria, NAMES.status].map((names) =>
-    table.find(names),
-  );
-  const [kinds, endings] = [allNamed(table, NAMES.kind), allNamed(table, NAMES.endings)];
-  const tickets = new Map<string, Ticket>();
-  for (const row of table.rows) {
-    const name = key.required(row).toUpperCase();
-    if (name.match(TICKET_KEY)?.[0] !== name)
-      throw key.problem(
-        row,
-        "is not a ticket's key",
-        'Keys look like SHOP-12. In Jira, export the "Issue key" field too.',
-      );
-    const kind = kinds.map((column) => column.text(row)).join(" ");
-    const wanted = criteria?.optional(row);
-    tickets.set(name, {
-      key: name,
-      title: title.required(row),
-      description: [description?.optional(row), wanted && `Acceptance criteria:\n${wanted}`]
-        .filter(Boolean)
-        .join("\n\n"),
-      type: typeIn(kind),
-      isOpen: !hasEnded(row, status, endings) && !/\bepic\b/i.test(kind),
-    });
+  const columns = columnsOf(table);
+  if (table.rows.length === 0)
+    throw new InputError(
+      `${table.place} holds no ticket.`,
+      "Export it again, with a search that finds some.",
+    );
+  const tickets = table.rows.map((row) => ticketOf(row, columns));
+  return new Map(tickets.map((ticket) => [ticket.key, ticket]));
+}
+
+interface Columns {
+  key: Column;
+  title: Column;
+  description: Column | undefined;
+  criteria: Column | undefined;
+  status: Column | undefined;
+  kinds: Column[];
+  endings: Column[];
+}
+
+function columnsOf(table: Table): Columns {
+  return {
+    key: table.require(NAMES.key),
+    title: table.require(NAMES.title),
+    description: table.find(NAMES.description),
+    criteria: table.find(NAMES.criteria),
+    status: table.find(NAMES.status),
+    kinds: allNamed(table, NAMES.kind),
+    endings: allNamed(table, NAMES.endings),
+  };
+}
+
+function ticketOf(row: Row, columns: Columns): Ticket {
+  const key = columns.key.required(row).toUpperCase();
+  if (key.match(TICKET_KEY)?.[0] !== key) {
+    throw columns.key.problem(
+      row,
+      "is not a ticket's key",
+      'Keys look like SHOP-12. In Jira, export the "Issue key" field too.',
+    );
   }
-  return tickets;
+  const kind = columns.kinds.map((column) => column.text(row)).join(" ");
+  const criteria = columns.criteria?.optional(row);
+  const parts = [columns.description?.optional(row), criteria && `Acceptance criteria:\n${criteria}`];
+  return {
+    key,
+    title: columns.title.required(row),
+    description: parts.filter(Boolean).join("\n\n"),
+    type: typeIn(kind),
+    isOpen: !hasEnded(row, columns) && !/\bepic\b/i.test(kind),
+  };
 }
 
 /** Jira repeats a column for each of its values. */
@@ -68,7 +93,7 @@ function allNamed(table: Table, names: string[]): Column[] {
   );
 }
 
-function hasEnded(row: Row, status: Column | undefined, endings: Column[]): boolean {
+function hasEnded(row: Row, { status, endings }: Columns): boolean {
   return (
     ENDED.test(status?.text(row) ?? "") ||
     endings.some((column) => !/^(unresolved|false|no)?$/i.test(column.optional(row) ?? ""))

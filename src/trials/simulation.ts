@@ -1,9 +1,10 @@
 import { type Finished, meanOverScored } from "../analysis/lookup.js";
 import { isScored, matrixOf, type Row } from "../analysis/matrix.js";
-import { best, byCodePoint, groupBy } from "../analysis/order.js";
+import { best, byCodePoint } from "../analysis/order.js";
 import { spendingOf } from "../analysis/summary.js";
 import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
+import { groupBy } from "../domain/group-by.js";
 import { ORIGINAL } from "../domain/request.js";
 import type { Results } from "../domain/results.js";
 import { type Random, seededRandom, shuffled } from "../stats/random.js";

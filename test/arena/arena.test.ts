@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { analyseArena } from "../../src/analysis/arena/analyse-arena.js";
 import { arena } from "../../src/app/arena.js";
 import { readTable } from "../../src/formats/table/read-table.js";
-import { readVotes } from "../../src/formats/votes.js";
+import { readVotes } from "../../src/formats/votes/read-votes.js";
 import { effectiveSize } from "../../src/stats/effective-size.js";
 import { jackknifeError } from "../../src/stats/jackknife.js";
 import { seededRandom } from "../../src/stats/random.js";

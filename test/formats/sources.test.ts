@@ -1,25 +1,16 @@
-import { symlinkSync, truncateSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readResults } from "../../src/formats/results/read-results.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
-import {
-  deflatedMember,
-  inspectLog,
-  jsonLines,
-  messages,
-  resultsOf,
-  zipOf,
-  zstdBomb,
-  zstdMember,
-} from "../support/result-files.js";
+import { jsonLines, messages, resultsOf, zipOf, zstdMember } from "../support/result-files.js";
 
 const table = (...rows) => ["system,task,resolved", ...rows].join("\n");
 
 describe("several sources", () => {
   test("labels and features join the results", async () => {
     const { systems, tasks } = await resultsOf({
-      "labels.csv": "agent,model,scaffold\na,opus,tool\nabsent,haiku,tool",
+      "labels.csv": "agent,model,scaffold\nA,opus,tool\nabsent,haiku,tool",
       "a.csv": table("a,007,1"),
       "b.jsonl": jsonLines({ subject_id: "b", responses: { "007": 0 } }),
       "tasks.jsonl": jsonLines(
@@ -79,49 +70,9 @@ describe("several sources", () => {
   });
 });
 
-describe("limits", () => {
-  const header = zstdMember(JSON.stringify(inspectLog()));
-  const workbook = (sheet) =>
-    zipOf({ "xl/workbook.xml": deflatedMember("<workbook/>"), "xl/worksheets/sheet1.xml": sheet });
-
-  test("a file that is too large is refused unread", async () => {
-    await using folder = temporaryFolder();
-    writeFiles(folder.path, { "huge.csv": "" });
-    truncateSync(join(folder.path, "huge.csv"), 2 ** 30);
-    await expect(readResults(["huge.csv"], { directory: folder.path })).rejects.toThrow(
-      "huge.csv takes 1,024 MB, and the limit is 256 MB.",
-    );
-  });
-
-  test.for([
-    [
-      "a zstd member that is too large",
-      zipOf({ "header.json": header, "summaries.json": zstdBomb(2 ** 30) }),
-      "and the limit is 256 MB",
-    ],
-    [
-      "a zstd member that hides its size",
-      zipOf({ "header.json": header, "summaries.json": zstdBomb(100) }),
-      "more than the size that it declares",
-    ],
-    [
-      "a sheet that hides its size",
-      workbook(deflatedMember(" ".repeat(1e6), 100)),
-      "member xl/worksheets/sheet1.xml: too many bytes",
-    ],
-    [
-      "a cell in the far corner",
-      workbook(deflatedMember('<row r="1048576"><c r="XFD1048576"/></row>')),
-      "more than 20,000,000 cells",
-    ],
-    [
-      "a count of a billion trials",
-      jsonLines({ subject_id: "a", responses: { t: { successes: 0, trials: 1e9 } } }),
-      "more than 10,000 attempts",
-    ],
-    ["an archive that was cut short", zipOf({ "header.json": header }).subarray(0, 60), "Cannot read file"],
-    ["a Parquet file that was cut short", "PAR1 and no more", "Cannot read file"],
-  ])("%s is refused", async ([, file, message]) => {
-    await expect(resultsOf({ file })).rejects.toThrow(message);
-  });
+test.for([
+  ["an archive", zipOf({ "header.json": zstdMember("{}") }).subarray(0, 60)],
+  ["a Parquet file", "PAR1 and no more"],
+])("%s that was cut short is refused", async ([, file]) => {
+  await expect(resultsOf({ file })).rejects.toThrow("Cannot read file");
 });

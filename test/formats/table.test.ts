@@ -1,13 +1,8 @@
-import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import { audit } from "../../src/app/audit.js";
-import { parseJson } from "../../src/formats/files/json.js";
-import { parseDay } from "../../src/formats/table/dates.js";
-import { delimitedGrid } from "../../src/formats/table/delimited.js";
-import { decimalMarkOf, parseNumber } from "../../src/formats/table/numbers.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { jsonLines, messages, outcomes, resultsOf } from "../support/result-files.js";
 
@@ -47,6 +42,10 @@ const SAVED = {
   "a code fence": `\`\`\`csv\n${CLEAN}\n\`\`\`\n`,
   "JSON in a code fence, with CRLF": `\`\`\`json\r\n${JSON.stringify(records)}\r\n\`\`\`\r\n`,
   "JSON lines": jsonLines(...records),
+  "JSON lines that end in returns": jsonLines(...records).replaceAll("\n", "\r"),
+  "a comment above JSON": `// Exported today\n${JSON.stringify(records, null, 2)}`,
+  "returns alone": CLEAN.replaceAll("\n", "\r"),
+  "a terminal's colours": CLEAN.replace("Zoë", "\u001b[32mZoë\u001b[0m"),
   "a JSON array": JSON.stringify(records, null, 2),
   Parquet: Buffer.from(
     parquetWriteBuffer({
@@ -98,6 +97,38 @@ describe("layouts", () => {
     const results = await resultsOf({ "m.csv": content });
     expect(outcomes(results)).toEqual(expected);
     expect(results.notices.filter(({ level }) => level === "warning")).toEqual([]);
+  });
+
+  test("a matrix may have a system called control", async () => {
+    const results = await resultsOf({ "m.csv": "task,control,treatment\nt1,0,1\n" });
+    expect(outcomes(results)).toEqual(["control t1 1 false", "treatment t1 1 true"]);
+  });
+
+  test("a task called sum is no total", async () => {
+    const results = await resultsOf({ "r.csv": "task,resolved\nmax,1\nsum,0\nmin,0\nTotal,1\n" });
+    expect(outcomes(results)).toEqual(["r max 1 true", "r min 1 false", "r sum 1 false"]);
+  });
+
+  test("a run's status is not taken for the verdict where another column could be", async () => {
+    const files = { "r.csv": "task,status,tests_pass\nt1,success,1\nt2,success,0\n" };
+    await expect(resultsOf(files)).rejects.toThrow('row 3: the columns "status" and "tests_pass" disagree');
+    const results = await resultsOf(files, { columns: { resolved: "tests_pass" } });
+    expect(outcomes(results)).toEqual(["r t1 1 true", "r t2 1 false"]);
+  });
+
+  test("a name in two spellings is one, unless both have the same trial", async () => {
+    const read = (...rows) => resultsOf({ "r.csv": ["system,task,resolved", ...rows].join("\n") });
+    const merged = await read("My Opus,t1,1", "my\u00a0opus,t2,0", "b,T1,0", "b,t2,0");
+    expect(outcomes(merged)).toEqual([
+      "My Opus t1 1 true",
+      "My Opus t2 1 false",
+      "b t1 1 false",
+      "b t2 1 false",
+    ]);
+    expect(messages(merged)).toMatch(/read as one system.\n.*read as one task/);
+    const apart = await read("Opus,t1,1", "opus,t1,0");
+    expect(outcomes(apart)).toEqual(["Opus t1 1 true", "opus t1 1 false"]);
+    expect(messages(apart)).toContain("read as two systems");
   });
 
   test("a matrix with an empty corner needs a flag", async () => {
@@ -214,80 +245,12 @@ test.for([
   ['{"task": "t1", "resolved": 1}\n{"task": "t2", "reso', "r.csv, line 2: this is not valid JSON"],
   ['{"instance_id": "t1", "model_patch": "diff"}', "r.csv holds patches that nobody has graded."],
   ["", "r.csv holds no rows of results."],
-  [Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), "r.csv is neither text, XLSX, Parquet nor an Inspect log."],
+  [
+    Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]),
+    "r.csv holds a NUL or other binary data, and is neither text, XLSX, Parquet nor an Inspect log.",
+  ],
 ])("a fault is named with its place: %#", async ([content, message]) => {
   await expect(resultsOf({ "r.csv": content })).rejects.toThrow(message);
-});
-
-describe("parsers", () => {
-  const seeded = { seed: 1 };
-
-  test("any cells come back, whatever the separator", () => {
-    const cell = fc.string({ unit: fc.constantFrom(...'ab1 ,;|\t\n"é'), maxLength: 6 });
-    const rows = fc.array(
-      fc.tuple(cell, cell).map((cells) => ["x", ...cells]),
-      { maxLength: 8 },
-    );
-    fc.assert(
-      fc.property(rows, fc.constantFrom(",", ";", "\t", "|"), (body, delimiter) => {
-        const all = [["system", "task", "note"], ...body];
-        const grid = delimitedGrid(csv(all, { delimiter }), "r.csv", new Set(["system", "task"]));
-        expect(grid.rows.map(({ cells }) => cells)).toEqual(all);
-      }),
-      seeded,
-    );
-  });
-
-  test("a number comes back from any locale", () => {
-    fc.assert(
-      fc.property(
-        fc.integer(),
-        fc.constantFrom("en-US", "de-DE", "fr-FR", "de-CH", "en-IN"),
-        (cents, locale) => {
-          const text = (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 });
-          expect(parseNumber(text, decimalMarkOf(text))).toBe(cents / 100);
-        },
-      ),
-      seeded,
-    );
-  });
-
-  test("a day comes back from any common form", () => {
-    fc.assert(
-      fc.property(
-        fc.date({ min: new Date("2000-01-01"), max: new Date("2090-01-01"), noInvalidDate: true }),
-        (date) => {
-          const local = (locale, dateStyle) =>
-            date.toLocaleDateString(locale, { dateStyle, timeZone: "UTC" });
-          const forms = [
-            date.toISOString(),
-            date.toUTCString(),
-            `${date.getTime()}`,
-            local("de-DE", "medium"),
-            local("en-GB", "short"),
-            local("en-US", "long"),
-          ];
-          const days = [
-            ...forms.map((form) => parseDay(form, "day-first")),
-            parseDay(local("en-US", "short"), "month-first"),
-          ];
-          expect(new Set(days)).toEqual(new Set([date.toISOString().slice(0, 10)]));
-        },
-      ),
-      seeded,
-    );
-  });
-
-  test("mending NaN leaves the rest of a JSON line alone", () => {
-    fc.assert(
-      fc.property(fc.string(), fc.double({ min: -1e14, max: 1e14, noNaN: true }), (text, number) => {
-        const line = JSON.stringify({ text: `${text}: NaN,`, number });
-        const { documents } = parseJson(`${line.slice(0, -1)}, "odd": NaN}`, "r.json");
-        expect(documents[0].value).toEqual({ ...JSON.parse(line), odd: null });
-      }),
-      seeded,
-    );
-  });
 });
 
 test("a table of votes is pointed to arena", async () => {

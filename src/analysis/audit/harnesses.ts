@@ -1,6 +1,7 @@
+import { groupBy } from "../../domain/group-by.js";
 import { fitLine } from "../../stats/regression.js";
 import type { ScoredRow } from "../matrix.js";
-import { byCodePoint, groupBy, settled } from "../order.js";
+import { byCodePoint, settled } from "../order.js";
 
 interface Entry {
   name: string;

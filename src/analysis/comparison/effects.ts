@@ -1,6 +1,7 @@
+import { groupBy } from "../../domain/group-by.js";
 import { mean, sum } from "../../stats/summary.js";
 import { at, differences, type PerTask, type ScoredRow } from "../matrix.js";
-import { groupBy, pairsOf } from "../order.js";
+import { pairsOf } from "../order.js";
 import { asFamily, type Corrected } from "./family.js";
 import { comparePair, type Pair } from "./pair.js";
 

@@ -1,6 +1,6 @@
 import type { Flag } from "../../domain/fairness.js";
+import { groupBy } from "../../domain/group-by.js";
 import type { Results } from "../../domain/results.js";
-import { groupBy } from "../order.js";
 import { armOf } from "../variants/contrast.js";
 import { type Exposure, exposureOf, type Rate, rateOn } from "./contamination.js";
 

@@ -1,8 +1,8 @@
+import { groupBy } from "../../domain/group-by.js";
 import { changeId, type Review, type Submission } from "../../domain/review.js";
 import { anytimeInterval } from "../../stats/anytime-interval.js";
 import { clopperPearson } from "../../stats/clopper-pearson.js";
 import { type StratifiedRate, stratifiedRate } from "../../stats/stratified-rate.js";
-import { groupBy } from "../order.js";
 
 /** One author's submissions with the same test outcome. */
 export interface Stratum {

@@ -1,5 +1,5 @@
+import { groupBy } from "../../domain/group-by.js";
 import { at, type PerTask } from "../matrix.js";
-import { groupBy } from "../order.js";
 import type { Feature } from "./features.js";
 
 /** A system that tasks could be sent to, and what that gains on each over the best single system. */

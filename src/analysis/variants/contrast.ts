@@ -1,8 +1,9 @@
+import { groupBy } from "../../domain/group-by.js";
 import type { Observation } from "../../domain/results.js";
 import { differenceInterval, type Interval, meanInterval, momentsOf } from "../../stats/interval.js";
 import { signFlip } from "../../stats/sign-flip.js";
 import { mean } from "../../stats/summary.js";
-import { groupBy, settled } from "../order.js";
+import { settled } from "../order.js";
 
 /** One agent under one variant, task by task, with attempts averaged. Unscored attempts are left out. */
 export type Arm = Map<string, { rate: number; cost: number | null; steps: number | null }>;

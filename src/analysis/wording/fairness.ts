@@ -1,7 +1,7 @@
 import { counted, percent } from "../../domain/figures.js";
+import { groupBy } from "../../domain/group-by.js";
 import type { Exposure } from "../fairness/contamination.js";
 import type { FairnessFindings } from "../fairness/fairness.js";
-import { groupBy } from "../order.js";
 import { gapRange, listed, sentences, signedPoints } from "./phrases.js";
 
 /** What a reader should know of the tasks themselves, as plain text for any layout. */

@@ -1,8 +1,8 @@
 import { counted, percent, points, usd } from "../../domain/figures.js";
+import { groupBy } from "../../domain/group-by.js";
 import { sum } from "../../stats/summary.js";
 import { DAYS_A_YEAR, type Trend } from "../audit/harnesses.js";
 import type { Figures } from "../findings.js";
-import { groupBy } from "../order.js";
 import { rangesOf } from "./advice.js";
 import { coreSetSentences } from "./experiments.js";
 import { gapRange, listed, roughly, sentences, signedPoints } from "./phrases.js";

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { groupBy } from "../../analysis/order.js";
 import { isControl } from "../../domain/agent.js";
+import { groupBy } from "../../domain/group-by.js";
 import { isPlain } from "../../domain/trial.js";
 import { jsonLine } from "../../formats/files/json-lines.js";
 import type { ExchangeFormat } from "./format.js";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { groupBy } from "../../analysis/order.js";
+import { groupBy } from "../../domain/group-by.js";
 import { isPlain } from "../../domain/trial.js";
 import { jsonLine } from "../../formats/files/json-lines.js";
 import { type Prediction, predictionRow, readPredictions } from "../../formats/swebench/predictions.js";

@@ -1,12 +1,8 @@
 import { appendFile } from "node:fs/promises";
 import { InputError } from "../../domain/errors.js";
 import { jsonLine } from "../../formats/files/json-lines.js";
-import {
-  evaluationFields,
-  instanceRow,
-  instanceTable,
-  readInstances,
-} from "../../formats/swebench/instances.js";
+import { evaluationFields } from "../../formats/swebench/evaluation.js";
+import { instanceRow, instanceTable, readInstances } from "../../formats/swebench/instances.js";
 import { KIT, VERDICT } from "../../grading/portable/kit.js";
 import { openScratch } from "../machine.js";
 import type { Project } from "../project.js";

@@ -1,7 +1,7 @@
-import { groupBy } from "../../analysis/order.js";
 import { listed } from "../../analysis/wording/phrases.js";
 import { InputError } from "../../domain/errors.js";
 import { counted } from "../../domain/figures.js";
+import { groupBy } from "../../domain/group-by.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { Catalogue } from "../../requests/catalogue.js";

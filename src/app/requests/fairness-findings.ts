@@ -1,6 +1,6 @@
 import { analyseFairness, type Copy, type FairnessFindings } from "../../analysis/fairness/fairness.js";
-import { groupBy } from "../../analysis/order.js";
 import { isControl } from "../../domain/agent.js";
+import { groupBy } from "../../domain/group-by.js";
 import type { Store } from "../../host/store/store.js";
 import { cutoffOf } from "../../models/cutoffs.js";
 import { Catalogue } from "../../requests/catalogue.js";

@@ -54,10 +54,8 @@ export class Archive {
       chunks.push(chunk);
     };
     const zstd = entry.compressionMethod === ZSTANDARD ? new Decompress(keep) : undefined;
-    for await (const chunk of await this.zip.openReadStreamPromise(
-      entry,
-      zstd ? { decodeFileData: false } : {},
-    )) {
+    const stream = await this.zip.openReadStreamPromise(entry, zstd ? { decodeFileData: false } : {});
+    for await (const chunk of stream) {
       if (zstd) zstd.push(chunk);
       else keep(chunk);
     }

@@ -7,7 +7,9 @@ export const LIMITS = {
   /** One file, and all that is unpacked from one archive or Parquet file. */
   bytes: 256 * MEGABYTE,
   filesInFolder: 200_000,
+  /** Cells of a table, or values of a JSON file. */
   cells: 20_000_000,
+  rows: 5_000_000,
   trials: 5_000_000,
   attempts: 10_000,
 };

@@ -1,9 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { decodeText } from "../../domain/decode-text.js";
 import { codeOf, InputError, messageOf } from "../../domain/errors.js";
-import { type JsonContent, parseJson } from "./json.js";
-import { refuseSize } from "./limits.js";
+import { type JsonContent, type JsonDocument, parseJson } from "./json.js";
+import { LIMITS, refuseCount, refuseSize } from "./limits.js";
 
 export type Content =
   | { kind: "zip" | "parquet"; bytes: Buffer }
@@ -39,6 +39,11 @@ export class Source {
     }
   }
 
+  /** Its own name, without `.json`. */
+  get stem(): string {
+    return basename(this.path).replace(/\.json$/i, "");
+  }
+
   /** The file or folder at a relative path, if there is one. Pipes and devices are read only when named. */
   find(...parts: string[]): Source | undefined {
     const found = Source.at(join(this.name, ...parts), join(this.path, ...parts));
@@ -48,7 +53,9 @@ export class Source {
   /** In name order, without hidden entries and the lock files of office programs. */
   children(): Source[] {
     if (!this.isFolder) return [];
-    return readdirSync(this.path)
+    const names = this.names();
+    refuseCount(`The folder ${this.name}`, names.length, "files", LIMITS.filesInFolder);
+    return names
       .filter((name) => !/^(\.|~\$)/.test(name))
       .sort()
       .flatMap((name) => this.find(name) ?? []);
@@ -59,31 +66,25 @@ export class Source {
     return this.loaded;
   }
 
+  /** Its JSON document or lines. None, if it is no JSON. */
+  async documents(): Promise<JsonDocument[]> {
+    const content = await this.content();
+    return content.kind === "json" ? content.documents : [];
+  }
+
   /** The file's JSON document, or the first of its JSON lines: enough to tell a format by. */
   async json(): Promise<unknown> {
-    const content = await this.content();
-    return content.kind === "json" ? content.documents[0]?.value : undefined;
+    return (await this.documents())[0]?.value;
   }
 
-  private async load(): Promise<Content> {
-    if (this.isFolder) return { kind: "folder" };
-    const bytes = await this.bytes();
-    const magic = bytes.toString("latin1", 0, 4);
-    if (magic === "PK\x03\x04") return { kind: "zip", bytes };
-    if (magic === "PAR1") return { kind: "parquet", bytes };
-    const text = await decode(bytes);
-    if (text === undefined || text.slice(0, 4096).includes("\0")) {
-      throw new InputError(
-        `${this.name} is neither text, XLSX, Parquet nor an Inspect log.`,
-        "Unpack it if it is compressed. Save a spreadsheet as XLSX, or as CSV in UTF-8.",
-      );
-    }
-    // A file that was pasted from a chat may still stand in its code fence.
-    const bare = text.startsWith("```") ? text.replace(/^```.*|```\s*$/g, "") : text;
-    return parseJson(bare, this.name) ?? { kind: "text", text: bare };
+  /** For a file that is known to be text, whatever it looks like. */
+  async text(): Promise<string> {
+    const text = await decodeText(await this.bytes());
+    if (text !== undefined) return text;
+    throw new InputError(`${this.name} is not text.`, "Save it in UTF-8.");
   }
 
-  private async bytes(): Promise<Buffer> {
+  async bytes(): Promise<Buffer> {
     refuseSize(this.name, this.size ?? 0);
     try {
       if (this.size !== undefined) return readFileSync(this.path);
@@ -96,17 +97,34 @@ export class Source {
       }
       return Buffer.concat(chunks);
     } catch (error) {
-      throw error instanceof InputError ? error : unreadable(this.name, error);
+      throw unreadable(this.name, error);
     }
   }
-}
 
-async function decode(bytes: Buffer): Promise<string | undefined> {
-  const encoding = isUtf8(bytes) ? "utf-8" : (await import("chardet")).detect(bytes);
-  try {
-    return new TextDecoder(encoding ?? "").decode(bytes);
-  } catch {
-    return undefined;
+  private names(): string[] {
+    try {
+      return readdirSync(this.path);
+    } catch (error) {
+      throw unreadable(this.name, error);
+    }
+  }
+
+  private async load(): Promise<Content> {
+    if (this.isFolder) return { kind: "folder" };
+    const bytes = await this.bytes();
+    const magic = bytes.toString("latin1", 0, 4);
+    if (magic === "PK\x03\x04") return { kind: "zip", bytes };
+    if (magic === "PAR1") return { kind: "parquet", bytes };
+    const text = await decodeText(bytes);
+    if (text === undefined || text.slice(0, 4096).includes("\0")) {
+      throw new InputError(
+        `${this.name} holds a NUL or other binary data, and is neither text, XLSX, Parquet nor an Inspect log.`,
+        "Unpack it if it is compressed. Save a spreadsheet as XLSX, or as CSV in UTF-8.",
+      );
+    }
+    // A file that was pasted from a chat may still stand in its code fence.
+    const bare = text.startsWith("```") ? text.replace(/^```.*|```\s*$/g, "") : text;
+    return parseJson(bare, this.name) ?? { kind: "text", text: bare };
   }
 }
 

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { realpathSync } from "node:fs";
+import { basename, posix, sep } from "node:path";
 import { parse } from "smol-toml";
 import { z } from "zod";
 import { InputError } from "../../domain/errors.js";
@@ -41,10 +41,10 @@ const Settings = z.object({
     })
     .prefault({}),
 });
+type Settings = z.infer<typeof Settings>;
 
 /** Harbor's cache keeps each task two folders down. */
 const DEEPEST = 3;
-const CANARY = /^(?:[ \t]*(?:<!--.*canary.*-->|#.*canary.*)\s*)+/i;
 
 export function taskFolders(source: Source, depth = 0): Source[] {
   if (source.find(HARBOR.settings)) return [source];
@@ -53,55 +53,79 @@ export function taskFolders(source: Source, depth = 0): Source[] {
 
 export async function readHarborTask(folder: Source): Promise<HarborTask> {
   const id = basename(folder.path).replace(/[^\w.-]+/g, "-");
-  const { steps, verifier, environment } = settingsIn(folder);
-  if (steps.length > 0) return { id, unfit: "it has several steps" };
-  const request = textOf(folder.find(HARBOR.instruction)).replace(CANARY, "").trim();
+  const settings = await settingsIn(folder);
+  if (settings.steps.length > 0) return { id, unfit: "it has several steps" };
+  const instruction = folder.find(HARBOR.instruction);
+  // It is sent to a model, and a link could lead to any file of this machine.
+  if (instruction && !realpathSync(instruction.path).startsWith(realpathSync(folder.path) + sep))
+    return { id, unfit: `its ${HARBOR.instruction} is a link that leads out of the task` };
+  const request = withoutCanary((await instruction?.text()) ?? "");
   if (request === "")
     throw new InputError(
       `${quoted(folder.name)} has no ${HARBOR.instruction}, or an empty one.`,
       "Copy the task again.",
     );
+  const instance = await instanceIn(folder);
+  if (instance) return { id: instance.id, instance: { ...instance, request } };
+  return scriptedTask(folder, { id, request }, settings);
+}
 
-  // The second is where Harbor's adapter for SWE-bench keeps it.
-  for (const file of [
-    folder.find(HARBOR.solution, INSTANCE_FILE),
-    folder.find(HARBOR.tests, "config.json"),
-  ]) {
-    const table = file && hasKeys(await file.json(), "patch", "base_commit") && (await instanceTable(file));
-    const [instance] = table ? readInstances(table) : [];
-    if (instance) return { id: instance.id, instance: { ...instance, request } };
+/** A benchmark opens its files with comments that mark them for those who gather training data. */
+export function withoutCanary(text: string): string {
+  const lines = text.split("\n");
+  const isComment = (line: string): boolean =>
+    line.startsWith("#") || (line.startsWith("<!--") && line.endsWith("-->"));
+  const isPreamble = (line: string): boolean => line === "" || (isComment(line) && /canary/i.test(line));
+  const start = lines.findIndex((line) => !isPreamble(line.trim()));
+  return start < 0 ? "" : lines.slice(start).join("\n").trim();
+}
+
+async function instanceIn(folder: Source): Promise<Instance | undefined> {
+  const ours = folder.find(HARBOR.solution, INSTANCE_FILE);
+  const swebenchAdapters = folder.find(HARBOR.tests, "config.json");
+  for (const file of [ours, swebenchAdapters]) {
+    if (!file || !hasKeys(await file.json(), "patch", "base_commit")) continue;
+    const table = await instanceTable(file);
+    if (table) return readInstances(table)[0];
   }
+  return undefined;
+}
 
+async function scriptedTask(
+  folder: Source,
+  { id, request }: Pick<ScriptedTask, "id" | "request">,
+  { environment, verifier }: Settings,
+): Promise<HarborTask> {
   const image = environment.docker_image;
   if (!image)
     return { id, unfit: "it names no image: build its Dockerfile, and set docker_image in task.toml" };
   if (folder.find(HARBOR.environment, "docker-compose.yaml"))
     return { id, unfit: "it needs several containers" };
-  const [solution, tests] = [folder.find(HARBOR.solution), folder.find(HARBOR.tests)];
+  const solution = folder.find(HARBOR.solution);
+  const tests = folder.find(HARBOR.tests);
   if (!solution?.find("solve.sh") || !tests?.find("test.sh"))
     return { id, unfit: "it lacks solution/solve.sh or tests/test.sh" };
-  const dockerfile = textOf(folder.find(HARBOR.environment, "Dockerfile"));
-  const workdir =
-    environment.workdir ?? [...dockerfile.matchAll(/^WORKDIR\s+(\S+)/gim)].at(-1)?.[1] ?? "/app";
+  const workdir = environment.workdir ?? (await lastWorkdir(folder)) ?? "/app";
   if (!/^\/[^/]/.test(workdir))
     return { id, unfit: `it works in ${quoted(workdir)}, which is no folder of its own` };
   // Harbor fills such a value from the host's variables, which a file may never ask of us.
   const env = Object.fromEntries(
     Object.entries(environment.env).filter(([, value]) => !value.includes("${")),
   );
-  const folders = { workdir: workdir.replace(/\/+$/, ""), solution: solution.path, tests: tests.path };
+  const folders = { workdir: posix.resolve(workdir), solution: solution.path, tests: tests.path };
   return { id, scripted: { id, request, image, ...folders, testSeconds: verifier.timeout_sec, env } };
 }
 
-function settingsIn(folder: Source): z.infer<typeof Settings> {
+async function lastWorkdir(folder: Source): Promise<string | undefined> {
+  const dockerfile = (await folder.find(HARBOR.environment, "Dockerfile")?.text()) ?? "";
+  return [...dockerfile.matchAll(/^WORKDIR\s+(\S+)/gim)].at(-1)?.[1];
+}
+
+async function settingsIn(folder: Source): Promise<Settings> {
   const name = `${folder.name}/${HARBOR.settings}`;
   try {
-    return shaped(Settings, parse(textOf(folder.find(HARBOR.settings))), name);
+    return shaped(Settings, parse((await folder.find(HARBOR.settings)?.text()) ?? ""), name);
   } catch (error) {
     throw unreadable(name, error);
   }
-}
-
-function textOf(file: Source | undefined): string {
-  return file ? new TextDecoder().decode(readFileSync(file.path)) : "";
 }

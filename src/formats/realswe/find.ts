@@ -6,7 +6,7 @@ import { hasKeys } from "../files/json.js";
 import { Source } from "../files/source.js";
 import { ARTIFACT, DATA_FILE, DROPPED_FILE, type Manifest } from "./schema.js";
 
-export type Kind = keyof typeof ARTIFACT;
+type Kind = keyof typeof ARTIFACT;
 
 /** One data file, with the manifest that speaks of it. */
 export interface Part {
@@ -23,34 +23,29 @@ const TELLING_KEY: Record<Kind, string> = {
   style: "rephrased_fields",
   benchmark: "composition",
 };
+const KINDS = Object.keys(ARTIFACT) as Kind[];
 
 /** The RealSWE files that `source` is or holds, told by their content. */
 export async function findParts(source: Source, depth = 0): Promise<Part[]> {
   const folder = source.isFolder ? source : Source.open(dirname(source.path));
   const manifest = await manifestIn(folder);
-  const whole = source.isFolder || basename(source.path) === MANIFEST;
-  const names = new Set([
-    ...Object.values(DATA_FILE),
-    DROPPED_FILE,
-    String(manifest?.data_file ?? DATA_FILE.families),
-  ]);
-  const files = whole ? [...names].flatMap((name) => folder.find(basename(name)) ?? []) : [source];
+  const isWhole = source.isFolder || basename(source.path) === MANIFEST;
   const parts: Part[] = [];
-  for (const data of files) {
+  for (const data of isWhole ? dataFilesIn(folder, manifest) : [source]) {
     const row = await data.json();
-    const kind = (Object.keys(ARTIFACT) as Kind[]).find((name) =>
-      hasKeys(row, "instance_id", TELLING_KEY[name]),
-    );
-    if (kind)
-      parts.push({
-        kind,
-        data,
-        manifest: manifest?.data_file === basename(data.path) ? manifest : undefined,
-      });
+    const kind = KINDS.find((one) => hasKeys(row, "instance_id", TELLING_KEY[one]));
+    const isDescribed = manifest?.data_file === basename(data.path);
+    if (kind) parts.push({ kind, data, manifest: isDescribed ? manifest : undefined });
   }
   const folders = depth < DEEPEST ? source.children().filter((child) => child.isFolder) : [];
   for (const child of folders) parts.push(...(await findParts(child, depth + 1)));
   return parts;
+}
+
+function dataFilesIn(folder: Source, manifest: Manifest | undefined): Source[] {
+  const names = new Set<string>([...Object.values(DATA_FILE), DROPPED_FILE]);
+  if (typeof manifest?.data_file === "string") names.add(basename(manifest.data_file));
+  return [...names].flatMap((name) => folder.find(name) ?? []);
 }
 
 async function manifestIn(folder: Source): Promise<Manifest | undefined> {

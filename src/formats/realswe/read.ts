@@ -72,9 +72,8 @@ async function rowsOf<Row extends { instance_id: string }>(
   { data, manifest }: Part,
   schema: z.ZodType<Row>,
 ): Promise<{ row: Row; place: string }[]> {
-  const content = await data.content();
   const seen = new Set<string>();
-  const rows = (content.kind === "json" ? content.documents : []).map(({ line, value }) => {
+  const rows = (await data.documents()).map(({ line, value }) => {
     const place = `${data.name}, line ${line}`;
     const row = shaped(schema, value, place);
     if (seen.has(row.instance_id))

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Family, Field, type Origin } from "../../domain/family.js";
-import type { Mix } from "../../domain/mix.js";
-import { Weights } from "../../domain/mix.js";
+import { type Mix, Weights } from "../../domain/mix.js";
 import { DIMENSIONS, PlainName, type Style } from "../../domain/style.js";
 import { ChangeType } from "../../domain/task.js";
 

@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { FIELDS_OF, type Fields, type Origin } from "../../domain/family.js";
+import { groupBy } from "../../domain/group-by.js";
 import type { Weights } from "../../domain/mix.js";
 import { OWN_WORDS, type Style } from "../../domain/style.js";
 import type { ChangeType } from "../../domain/task.js";
@@ -120,9 +121,9 @@ function benchmarkFiles({ name, weights, seed, style, assigned, imported }: Benc
     image_name: origin.image,
   }));
   const countBy = (key: string): Record<string, number> => {
-    const values = rows.map((row) => String(row[key]));
+    const groups = groupBy(rows, (row) => String(row[key]));
     return Object.fromEntries(
-      [...new Set(values)].sort().map((value) => [value, values.filter((other) => other === value).length]),
+      [...groups.keys()].sort().map((value) => [value, groups.get(value)?.length ?? 0]),
     );
   };
   return artifact(`benchmarks/${name}/`, "benchmark", rows, {

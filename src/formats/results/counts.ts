@@ -4,7 +4,7 @@ import { quoted } from "../files/json.js";
 import { LIMITS, refuseCount } from "../files/limits.js";
 import type { ReadTrial } from "./reader.js";
 
-export interface Count extends Pick<ReadTrial, "task" | "place" | "suite"> {
+interface Count extends Pick<ReadTrial, "task" | "place" | "suite"> {
   successes: unknown;
   trials: unknown;
 }
@@ -15,9 +15,12 @@ export interface Count extends Pick<ReadTrial, "task" | "place" | "suite"> {
  */
 export class CountExpander {
   private readonly randoms = new Map<string, Random>();
-  private total = 0;
 
-  constructor(private readonly file: string) {}
+  /** `sizes` are the trials of all the counts to come: a small file can ask for more than memory holds. */
+  constructor(file: string, sizes: unknown[]) {
+    const total = sizes.filter(isCount).reduce((sum, size) => sum + Math.min(size, LIMITS.attempts), 0);
+    refuseCount(file, total, "trials", LIMITS.trials);
+  }
 
   expand(system: string, { successes, trials, ...where }: Count): ReadTrial[] {
     if (!isCount(successes) || !isCount(trials) || successes > trials) {
@@ -26,9 +29,7 @@ export class CountExpander {
         "Give whole numbers, with no more successes than trials.",
       );
     }
-    this.total += trials;
     refuseCount(`${where.place}: task ${quoted(where.task)}`, trials, "attempts", LIMITS.attempts);
-    refuseCount(this.file, this.total, "trials", LIMITS.trials);
     if (trials === 0) return [{ ...where, resolved: null }];
     const random = this.randoms.get(system) ?? seededRandom(seedOf(system));
     this.randoms.set(system, random);

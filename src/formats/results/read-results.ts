@@ -5,9 +5,10 @@ import type { Results } from "../../domain/results.js";
 import { unknownName } from "../../domain/unknown-name.js";
 import { LIMITS, refuseCount } from "../files/limits.js";
 import { Source } from "../files/source.js";
+import { info, type Notice } from "../notice.js";
 import { columnKey } from "../table/grid.js";
 import { combine } from "./combine/combine.js";
-import type { Notice, Reading, ReadOptions, ResultsReader } from "./reader.js";
+import type { Reading, ReadOptions, ResultsReader } from "./reader.js";
 import { plainTable } from "./readers/plain-table.js";
 import { resultsReaders } from "./readers.js";
 import { someOf } from "./wording.js";
@@ -67,7 +68,7 @@ class Search {
         "Give one of its files to see why it is not read. docs/formats.md lists the formats.",
       );
     }
-    if (skipped.length > 0) this.notices.push({ level: "info", message: `Left out ${passedOver}.` });
+    if (skipped.length > 0) this.notices.push(info(`Left out ${passedOver}.`));
   }
 
   private async walk(source: Source, skipped: string[]): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Observation, ResultSystem, ResultTask } from "../../domain/results.js";
 import type { Source } from "../files/source.js";
+import type { Notice } from "../notice.js";
 
 export type ColumnRole =
   "system" | "task" | "resolved" | "attempt" | "cost" | "seconds" | "model" | "harness" | "date" | "cause";
@@ -16,12 +17,6 @@ export interface ReadOptions {
   /** The split of a SWE-bench leaderboard or checkout. The default is `verified`. */
   split?: string | undefined;
   signal?: AbortSignal | undefined;
-}
-
-/** Something that a reader of the findings should know about the files. */
-export interface Notice {
-  level: "info" | "warning";
-  message: string;
 }
 
 /** An observation as one file gives it. */

@@ -1,5 +1,5 @@
 import { counted } from "../../domain/figures.js";
-import type { Notice } from "./reader.js";
+import { type Notice, warning } from "../notice.js";
 
 export function isPartial(score: number | undefined): boolean {
   return score !== undefined && score !== 0 && score !== 1;
@@ -9,7 +9,7 @@ export function isPartial(score: number | undefined): boolean {
 export function partialCreditNotices(place: string, scores: (number | undefined)[]): Notice[] {
   const partial = scores.filter(isPartial).length;
   const message = `${place}: ${counted(partial, "trial")} scored neither 0 nor 1. Only a score of 1 or more counts as solved.`;
-  return partial > 0 ? [{ level: "warning", message }] : [];
+  return partial > 0 ? [warning(message)] : [];
 }
 
 /** Unknown if any part is. */

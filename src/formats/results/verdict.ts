@@ -5,17 +5,22 @@ export type Verdict = Pick<Observation, "resolved" | "cause">;
 const PASSES =
   "true t yes y pass passed resolved solved success succeeded correct ok ✓ ✔ ✅ wahr vrai verdadero";
 const FAILURES =
-  "false f no n fail failed failure unresolved unsolved incorrect wrong ✗ ✘ ❌ falsch faux falso";
+  "false f no n fail failed failure unresolved not_resolved unsolved incorrect wrong ✗ ✘ ❌ falsch faux falso";
 const BLANKS = "na n/a #n/a <na> nan null none unknown unscored - – — ?";
 const CAUSES = "error errored skipped pending cancelled canceled timeout timed_out crashed empty_patch";
 
-const WORDS = new Map<string, Verdict>([
-  ["", { resolved: null }],
-  ["not_resolved", { resolved: false }],
-  ...PASSES.split(" ").map((word): [string, Verdict] => [word, { resolved: true }]),
-  ...FAILURES.split(" ").map((word): [string, Verdict] => [word, { resolved: false }]),
-  ...BLANKS.split(" ").map((word): [string, Verdict] => [word, { resolved: null }]),
-]);
+const BEYOND_THE_AGENT =
+  /\b(setup|install\w*|environment|docker|container|sandbox|infra\w*|provider|api|rate ?limit\w*|usage limit|quota|auth\w*|network|connect\w*|download|cancel\w*|harness|unset)\b/;
+const WITHIN_THE_AGENT =
+  /\b(agent|time ?out|timed out|pars(e|ing)|unparsable|context|length|limit|patch|generation|reward file|crash\w*|oom|out of memory)\b/;
+/** Between the words of `AgentTimeoutError`, `APIError` or `test_timeout`. */
+const WORD_BREAK = /(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_-]/g;
+
+const WORDS = new Map<string, Verdict>([["", { resolved: null }]]);
+for (const word of PASSES.split(" ")) WORDS.set(word, { resolved: true });
+for (const word of FAILURES.split(" ")) WORDS.set(word, { resolved: false });
+for (const word of BLANKS.split(" ")) WORDS.set(word, { resolved: null });
+for (const word of CAUSES.split(" ")) WORDS.set(word, emptyVerdict(word));
 
 export const VERDICT_HELP =
   "Write 1 or 0, true or false, or pass or fail, and leave the cell empty where there is no verdict. Partial scores cannot be audited.";
@@ -24,14 +29,8 @@ export const VERDICT_HELP =
 export function parseVerdict(text: string): Verdict | undefined {
   if (/^(1([.,]0+)?(e\+?0+)?|100([.,]0+)? ?%)$/i.test(text)) return { resolved: true };
   if (/^0([.,]0+)?(e\+?0+| ?%)?$/i.test(text)) return { resolved: false };
-  const word = text.toLowerCase().replace(/(?<=\w)[\s-](?=\w)/g, "_");
-  return CAUSES.split(" ").includes(word) ? emptyVerdict(word) : WORDS.get(word);
+  return WORDS.get(text.toLowerCase().replace(/(?<=\w)[\s-](?=\w)/g, "_"));
 }
-
-const BEYOND_THE_AGENT =
-  /\b(setup|install\w*|environment|docker|container|sandbox|infra\w*|provider|api|rate ?limit\w*|usage limit|quota|auth\w*|network|connect\w*|download|cancel\w*|harness|unset)\b/;
-const WITHIN_THE_AGENT =
-  /\b(agent|time ?out|timed out|pars(e|ing)|unparsable|context|length|limit|patch|generation|reward file|crash\w*|oom|out of memory)\b/;
 
 /**
  * A trial without a verdict. An agent can hang the tests, garble their output or crash, and dropping such trials
@@ -39,6 +38,7 @@ const WITHIN_THE_AGENT =
  */
 export function emptyVerdict(cause: string | undefined): Verdict {
   if (!cause) return { resolved: null };
-  const words = cause.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_-]/g, " ").toLowerCase();
-  return { resolved: WITHIN_THE_AGENT.test(words) && !BEYOND_THE_AGENT.test(words) ? false : null, cause };
+  const words = cause.replace(WORD_BREAK, " ").toLowerCase();
+  const isTheAgents = WITHIN_THE_AGENT.test(words) && !BEYOND_THE_AGENT.test(words);
+  return { resolved: isTheAgents ? false : null, cause };
 }

@@ -1,8 +1,8 @@
-import { gzipSync } from "node:zlib";
+import { InputError } from "../../domain/errors.js";
 import type { Source } from "../files/source.js";
 import type { Table } from "../table/table.js";
 import { ID, patchIn, tableWith } from "./rows.js";
-import { END_OF_TESTS, LOG_PARSER, loggedName, START_OF_TESTS } from "./test-log.js";
+import { loggedName } from "./test-log.js";
 
 /** A change to a repository, with its request. */
 export interface Instance {
@@ -22,26 +22,27 @@ export function instanceTable(source: Source): Promise<Table | undefined> {
 
 /** `hints_text` is never read: it is the discussion that led to the fix. */
 export function readInstances(table: Table): Instance[] {
-  const [id, base, request] = [
-    table.require([ID]),
-    table.require(["base_commit"]),
-    table.require(["problem_statement"]),
-  ];
-  const [patch, testPatch] = [table.require(["patch"]), table.require(["test_patch"])];
-  const [repository, date] = [table.find(["repo"]), table.find(["created_at"])];
-  const seen = new Set<string>();
+  const id = table.require([ID]);
+  const base = table.require(["base_commit"]);
+  const request = table.require(["problem_statement"]);
+  const patch = table.require(["patch"]);
+  const testPatch = table.require(["test_patch"]);
+  const repository = table.find(["repo"]);
+  const date = table.find(["created_at"]);
+  if (table.rows.length === 0)
+    throw new InputError(`${table.place} holds no instance.`, "Give a row for each.");
+  id.refuseRepeats("Delete one of the rows.");
   return table.rows.map((row) => {
     if (!/^\w[\w.-]*$/.test(id.required(row)))
       throw id.problem(row, "is no id", "Use letters, digits, dots, underscores and hyphens.");
-    if (seen.size === seen.add(id.text(row)).size)
-      throw id.problem(row, "is there twice", "Delete one of the rows.");
+    if (request.text(row) === "") throw request.problem(row, "is empty", "Fill it in, or delete the row.");
     if (!/^[\da-f]{7,64}$/i.test(base.required(row)))
       throw base.problem(row, "is no commit", "Give its hash.");
     return {
       id: id.text(row),
       repository: repository?.text(row) ?? "",
       base: base.text(row).toLowerCase(),
-      request: request.required(row),
+      request: request.text(row),
       patch: patchIn(patch, row),
       testPatch: patchIn(testPatch, row),
       date: date?.date(row),
@@ -68,42 +69,4 @@ export function instanceRow(
     FAIL_TO_PASS: JSON.stringify(tests.failToPass.map(loggedName)),
     PASS_TO_PASS: JSON.stringify(tests.passToPass.map(loggedName)),
   };
-}
-
-/** Writes the files on standard input into a new folder, and prints its path. */
-const UNPACK = [
-  'const fs = require("fs"), folder = fs.mkdtempSync(require("os").tmpdir() + "/kit-")',
-  'const files = JSON.parse(require("zlib").gunzipSync(Buffer.from(fs.readFileSync(0, "utf8"), "base64")))',
-  'for (const name in files) fs.writeFileSync(folder + "/" + name, files[name], "latin1")',
-  "console.log(folder)",
-].join("; ");
-
-export interface Evaluation {
-  image: string;
-  /** They travel inside the script, since the image is also the agent's. */
-  files: Record<string, Buffer>;
-  /** The file that Node runs, with a folder as its argument. */
-  program: string;
-  /** The file of `tapLines` that it leaves in that folder. */
-  results: string;
-}
-
-/** The fields that the harness needs besides. */
-export function evaluationFields({ image, files, program, results }: Evaluation): object {
-  const texts = Object.entries(files).map(([name, bytes]) => [name, bytes.toString("latin1")]);
-  const script = [
-    "#!/bin/bash",
-    "set -uxo pipefail",
-    "set +x",
-    `kit=$(node -e '${UNPACK}' <<'END_OF_KIT'`,
-    gzipSync(JSON.stringify(Object.fromEntries(texts))).toString("base64"),
-    "END_OF_KIT",
-    ")",
-    `node "$kit/${program}" "$kit/verdict" || exit`,
-    `echo '${START_OF_TESTS}'`,
-    `cat "$kit/verdict/${results}"`,
-    `echo '${END_OF_TESTS}'`,
-    "",
-  ];
-  return { image, log_parser: LOG_PARSER, eval_type: "pass_and_fail", eval_script: script.join("\n") };
 }

@@ -1,11 +1,12 @@
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { refuseSize } from "../files/limits.js";
+import { InputError } from "../../domain/errors.js";
 import type { Source } from "../files/source.js";
+import { tidyName } from "../names.js";
 import type { Table } from "../table/table.js";
 import { ID, patchIn, tableWith } from "./rows.js";
 
-const [AGENT, PATCH] = ["model_name_or_path", "model_patch"];
+const AGENT = "model_name_or_path";
+const PATCH = "model_patch";
 const PATCH_FILE = /\.(patch|diff)$/i;
 
 /** A patch for an instance. SWE-bench knows nothing after `patch`, and passes over it. */
@@ -31,9 +32,7 @@ export async function readPredictions(source: Source): Promise<Prediction[]> {
   const predictions: Prediction[][] = [];
   for (const file of files) {
     if (PATCH_FILE.test(file.name)) {
-      const patch = readFileSync(file.path);
-      refuseSize(file.name, patch.length);
-      predictions.push([{ id: basename(file.path).replace(PATCH_FILE, ""), patch }]);
+      predictions.push([{ id: basename(file.path).replace(PATCH_FILE, ""), patch: await patchFile(file) }]);
     } else {
       const table = await tableWith(PATCH, file);
       if (table) predictions.push(predictionsIn(table));
@@ -42,20 +41,33 @@ export async function readPredictions(source: Source): Promise<Prediction[]> {
   return predictions.flat();
 }
 
+/** A patch is bytes, in its files' own encodings. But PowerShell saves `git diff > FILE` in UTF-16. */
+async function patchFile(file: Source): Promise<Buffer> {
+  const bytes = await file.bytes();
+  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+  const isMarkedUtf8 = bytes.toString("hex", 0, 3) === "efbbbf";
+  return isUtf16 || isMarkedUtf8 ? Buffer.from(await file.text()) : bytes;
+}
+
 function predictionsIn(table: Table): Prediction[] {
-  const [id, patch] = [table.require([ID]), table.require([PATCH])];
-  const [agent, request, attempts, costs] = [AGENT, "request", "attempt", "cost"].map((name) =>
-    table.find([name]),
-  );
+  const id = table.require([ID]);
+  const patch = table.require([PATCH]);
+  const agent = table.find([AGENT]);
+  const request = table.find(["request"]);
+  const attempts = table.find(["attempt"]);
+  const costs = table.find(["cost"]);
+  if (table.rows.length === 0)
+    throw new InputError(`${table.place} holds no prediction.`, "Give a row for each.");
   return table.rows.map((row) => {
-    const [attempt, cost] = [attempts?.number(row), costs?.number(row)];
+    const attempt = attempts?.number(row);
+    const cost = costs?.number(row);
     if (attempts && attempt !== undefined && !(Number.isSafeInteger(attempt) && attempt > 0))
       throw attempts.problem(row, "is no attempt", "Count attempts from 1.");
     if (costs && cost !== undefined && cost < 0)
       throw costs.problem(row, "is negative", "Give US dollars, or leave it empty.");
     return {
       id: id.required(row),
-      agent: agent?.text(row) || undefined,
+      agent: tidyName(agent?.text(row) ?? "") || undefined,
       patch: Buffer.from(patchIn(patch, row)),
       request: request?.optional(row),
       attempt,

@@ -9,28 +9,30 @@ import { Table } from "../table/table.js";
 
 export const ID = "instance_id";
 
-/** The file's table if it has this column. It may also be an object with a row under each instance's id. */
+/** The file's table, if it has this column. */
 export async function tableWith(column: string, source: Source): Promise<Table | undefined> {
   const content = await source.content();
   if (content.kind === "folder") return undefined;
-  if (
-    content.kind === "text" &&
-    !columnKey(content.text.slice(0, 4096).replace(/[([]/g, "")).includes(columnKey(column))
-  )
-    return undefined;
-  const document = await source.json();
-  const entries = isRecord(document) ? Object.entries(document) : [];
-  const isKeyed = entries.length > 0 && entries.every(([, row]) => hasKeys(row, column));
-  const table = isKeyed
-    ? new Table(
-        recordGrid(
-          entries.map(([id, row]) => ({ [ID]: id, ...(row as object) })),
-          source.name,
-        ),
-        0,
-      )
-    : await readTable(source, { expected: [ID, column] });
+  // Other text, such as a patch, need not even parse as a table.
+  if (content.kind === "text" && !mentions(content.text, column)) return undefined;
+  const table = (await keyedTable(column, source)) ?? (await readTable(source, { expected: [ID, column] }));
   return table.find([column]) && table;
+}
+
+function mentions(text: string, column: string): boolean {
+  const letters = text.slice(0, 4096).replace(/[^a-z]/gi, "");
+  return columnKey(letters).includes(columnKey(column));
+}
+
+/** An object with a row under each instance's id. */
+async function keyedTable(column: string, source: Source): Promise<Table | undefined> {
+  const document = await source.json();
+  const rows: object[] = [];
+  for (const [id, row] of isRecord(document) ? Object.entries(document) : []) {
+    if (!hasKeys(row, column)) return undefined;
+    rows.push({ [ID]: id, ...row });
+  }
+  return rows.length > 0 ? new Table(recordGrid(rows, source.name), 0) : undefined;
 }
 
 /** Untrimmed, since a patch may end in a blank line of context. Git needs the last line to be ended. */

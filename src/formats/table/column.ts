@@ -1,11 +1,13 @@
 import { InputError } from "../../domain/errors.js";
 import { quoted } from "../files/json.js";
+import { tidyName } from "../names.js";
 import { type DayOrder, dayOrderOf, parseDay } from "./dates.js";
 import { columnKey, type Row } from "./grid.js";
 import { type DecimalMark, decimalMarkOf, parseNumber } from "./numbers.js";
 import type { Table } from "./table.js";
 
 const BLANK = /^(|n\/?a|#n\/a|<na>|nan|nat|null|none|unknown|\?|[-–—])$/i;
+const NUMBER_WITH_COMMA = /^[$\s\d.]+,[\d$\s]+$/;
 
 /** Reads one column's cells. How it writes numbers and dates is settled by all of its cells together. */
 export class Column {
@@ -22,9 +24,10 @@ export class Column {
     this.key = columnKey(name);
   }
 
-  /** Exactly as written, without the space around it. */
+  /** Without the space around it. In a CSV file, the line breaks inside a cell depend on where it was saved. */
   text(row: Row): string {
-    return row.cells[this.position]?.trim() ?? "";
+    const text = row.cells[this.position]?.trim() ?? "";
+    return this.table.typed || !text.includes("\r") ? text : text.replaceAll("\r\n", "\n");
   }
 
   /** Undefined for an empty cell and for "N/A" and its kin. */
@@ -37,7 +40,17 @@ export class Column {
   required(row: Row): string {
     const text = this.text(row);
     if (text === "") throw this.problem(row, "is empty", "Fill it in, or delete the row.");
-    return text.normalize();
+    return tidyName(text);
+  }
+
+  /** For a column of ids. */
+  refuseRepeats(next: string): void {
+    const seen = new Set<string>();
+    for (const row of this.table.rows) {
+      const id = this.required(row);
+      if (seen.has(id)) throw this.problem(row, "is there twice", next);
+      seen.add(id);
+    }
   }
 
   number(row: Row): number | undefined {
@@ -67,9 +80,11 @@ export class Column {
   private decimalMarks(): DecimalMark[] {
     const proven = this.proven(decimalMarkOf);
     if (proven) return proven;
-    const hasComma = (cell: string): boolean => /^[$\s\d.]+,[\d$\s]+$/.test(cell);
-    const mayBeComma = !this.table.typed && this.table.rows.some(({ cells }) => cells.some(hasComma));
-    return mayBeComma || this.table.rows.some((row) => hasComma(this.text(row))) ? [".", ","] : ["."];
+    // Where numbers are text, a comma in any column's shows that 1.234 may be over a thousand.
+    const { rows, typed } = this.table;
+    const witnesses = (row: Row): string[] => (typed ? [this.text(row)] : row.cells);
+    const mayBeComma = rows.some((row) => witnesses(row).some((cell) => NUMBER_WITH_COMMA.test(cell)));
+    return mayBeComma ? [".", ","] : ["."];
   }
 
   private proven<Style>(styleOf: (text: string) => Style | undefined): Style[] | undefined {

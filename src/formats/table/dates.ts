@@ -15,14 +15,17 @@ export function dayOrderOf(text: string): DayOrder | undefined {
 
 /** The calendar day as written, in ISO 8601. A time of day is dropped. */
 export function parseDay(text: string, order: DayOrder): string | undefined {
+  const isNumber = /^\d+([.,]\d+)?$/.test(text);
   const [, year, , month, day] = YEAR_FIRST.exec(text) ?? [];
-  if (year && !/^\d{1,7}$/.test(text)) return isoDay(Number(year), Number(month), Number(day));
+  // 20250131 is a day, and a shorter number is a spreadsheet's count of days.
+  if (year && !(isNumber && text.length < 8)) return isoDay(Number(year), Number(month), Number(day));
   const [, first, , second, lastYear] = YEAR_LAST.exec(text) ?? [];
   if (lastYear) {
-    const [one, other] = order === "day-first" ? [second, first] : [first, second];
-    return isoDay(fullYear(lastYear), Number(one), Number(other));
+    return order === "day-first"
+      ? isoDay(fullYear(lastYear), Number(second), Number(first))
+      : isoDay(fullYear(lastYear), Number(first), Number(second));
   }
-  return /^\d+([.,]\d+)?$/.test(text) ? countedDay(Number.parseFloat(text)) : spelledDay(text);
+  return isNumber ? countedDay(Number.parseFloat(text)) : spelledDay(text);
 }
 
 /** A spreadsheet's day number, or Unix time in seconds or milliseconds. */
@@ -38,8 +41,10 @@ function spelledDay(text: string): string | undefined {
   const month = MONTHS.findIndex((name) => words.some((word) => word.startsWith(name))) + 1;
   const [first = "", second] = words.filter((word) => /^\d+$/.test(word));
   if (month === 0 || second === undefined) return undefined;
-  const [day, year] = first.length === 4 ? [second, first] : [first, second];
-  return isoDay(fullYear(year), month, Number(day));
+  const isYearFirst = first.length === 4;
+  return isYearFirst
+    ? isoDay(Number(first), month, Number(second))
+    : isoDay(fullYear(second), month, Number(first));
 }
 
 function fullYear(digits: string): number {

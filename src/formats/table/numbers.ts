@@ -1,6 +1,6 @@
 export type DecimalMark = "." | ",";
 
-const PLAIN = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const PLAIN = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const EITHER_WAY = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = { ".": /^[-+]?\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?$/, ",": /^[-+]?\d{1,3}(\.\d{3})+(,\d*)?$/ };
 
@@ -12,9 +12,10 @@ function bare(text: string): string {
 export function decimalMarkOf(text: string): DecimalMark | undefined {
   const digits = bare(text);
   if (EITHER_WAY.test(digits)) return undefined;
-  const [point, comma] = [parseNumber(digits, "."), parseNumber(digits, ",")];
-  if ((point === undefined) === (comma === undefined)) return undefined;
-  return point === undefined ? "," : ".";
+  const fitsPoint = parseNumber(digits, ".") !== undefined;
+  const fitsComma = parseNumber(digits, ",") !== undefined;
+  if (fitsPoint === fitsComma) return undefined;
+  return fitsPoint ? "." : ",";
 }
 
 /** Reads "1,234.5", "1.234,5", "$0.75" and "1e-3". */

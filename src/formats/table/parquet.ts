@@ -15,6 +15,7 @@ export async function parquetGrid(bytes: Buffer, name: string): Promise<Grid> {
     const size = chunks.reduce((sum, chunk) => sum + Number(chunk.total_uncompressed_size), 0);
     const cells = chunks.reduce((sum, chunk) => sum + Number(chunk.num_values), 0);
     refuseSize(`${name}, unpacked,`, size);
+    refuseCount(name, Number(metadata.num_rows), "rows", LIMITS.rows);
     refuseCount(name, cells, "cells", LIMITS.cells);
     return recordGrid(await parquetReadObjects({ file, metadata, compressors }), name);
   } catch (error) {

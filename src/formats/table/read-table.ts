@@ -1,7 +1,6 @@
 import { InputError } from "../../domain/errors.js";
 import { unknownName } from "../../domain/unknown-name.js";
 import { quoted } from "../files/json.js";
-import { LIMITS, refuseCount } from "../files/limits.js";
 import { Source } from "../files/source.js";
 import { columnKey, type Grid } from "./grid.js";
 import { findHeader } from "./header.js";
@@ -22,8 +21,6 @@ export async function readTable(file: string | Source, options: TableOptions): P
   const source = typeof file === "string" ? Source.open(file, options.directory) : file;
   const expected = new Set(options.expected.map(columnKey));
   const grid = await gridOf(source, expected, options.sheet);
-  const cells = grid.rows.reduce((sum, row) => sum + row.cells.length, 0);
-  refuseCount(source.name, cells, "cells", LIMITS.cells);
   return new Table(grid, grid.header ? 0 : findHeader(grid.rows, expected).at);
 }
 

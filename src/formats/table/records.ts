@@ -7,13 +7,10 @@ import { cellText, type Grid } from "./grid.js";
 /** JSON lines, an array of objects, or an object that wraps one such array. */
 export function jsonGrid({ documents }: JsonContent, file: string): Grid {
   const list = documents.length === 1 ? listIn(documents[0]?.value) : undefined;
-  return list
-    ? recordGrid(list, file)
-    : recordGrid(
-        documents.map(({ value }) => value),
-        file,
-        documents.map(({ line }) => line),
-      );
+  if (list) return recordGrid(list, file);
+  const records = documents.map(({ value }) => value);
+  const lines = documents.map(({ line }) => line);
+  return recordGrid(records, file, lines);
 }
 
 function listIn(document: unknown): unknown[] | undefined {

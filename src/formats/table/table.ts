@@ -1,6 +1,8 @@
 import { InputError } from "../../domain/errors.js";
 import { unknownName } from "../../domain/unknown-name.js";
 import { quoted } from "../files/json.js";
+import { LIMITS, refuseCount } from "../files/limits.js";
+import { tidyName } from "../names.js";
 import { Column } from "./column.js";
 import { columnKey, type Grid, isFilled, type Row } from "./grid.js";
 
@@ -20,10 +22,12 @@ export class Table {
     this.unit = grid.unit;
     const header = grid.header ?? grid.rows[headerAt]?.cells ?? [];
     // Files joined end to end repeat their header.
-    const repeatsHeader = ({ cells }: Row): boolean => header.every((name, at) => cells[at] === name);
+    const repeatsHeader = ({ cells }: Row): boolean =>
+      header.every((name, at) => cells[at]?.trim() === name.trim());
     this.rows = grid.header ? grid.rows : grid.rows.slice(headerAt + 1).filter((row) => !repeatsHeader(row));
+    refuseCount(this.place, header.length * this.rows.length, "cells", LIMITS.cells);
     this.columns = header
-      .map((name, at) => new Column(this, name.trim() || `column ${at + 1}`, at))
+      .map((name, at) => new Column(this, tidyName(name).trim() || `column ${at + 1}`, at))
       .filter((column, at) => isFilled(header[at] ?? "") || this.rows.some((row) => column.text(row)));
     const long = this.rows.find(
       ({ cells }) => cells.length > header.length && cells.slice(header.length).some(isFilled),
@@ -34,6 +38,10 @@ export class Table {
         "Put quotation marks around a cell that holds the separator, or name the extra column.",
       );
     }
+  }
+
+  get names(): string[] {
+    return this.columns.map(({ name }) => name);
   }
 
   placeOf(row: Row): string {
@@ -62,12 +70,9 @@ export class Table {
   require(names: readonly string[], flag?: string): Column {
     const found = this.find(names);
     if (found) return found;
+    if (this.columns.length === 0) throw new InputError(`${this.place} is empty.`, "Save or copy it again.");
     const [wanted = ""] = names;
-    const { next } = unknownName(
-      "column",
-      wanted,
-      this.columns.map(({ name }) => name),
-    );
+    const { next } = unknownName("column", wanted, this.names);
     throw new InputError(
       `${this.place} has no column ${quoted(wanted)}.`,
       `${flag ? `Name the right one with ${flag}.` : "Rename the right one."} ${next}`,

@@ -5,6 +5,9 @@ import { LIMITS, refuseCount } from "../files/limits.js";
 import { unreadable } from "../files/source.js";
 import { cellText, type Grid, isFilled } from "./grid.js";
 
+/** The address in `<c r="B7">` or `<row r="7">`. */
+const CELL_OR_ROW = /<(?:\w+:)?(?:c|row) [^<>]*?\br="([A-Z]*)(\d+)"/g;
+
 /** The sheets that hold anything, by name. */
 export async function workbookGrids(bytes: Buffer, file: string): Promise<Map<string, Grid>> {
   await checkSize(await Archive.open(bytes, file), file);
@@ -33,11 +36,21 @@ async function checkSize(archive: Archive, file: string): Promise<void> {
   }
   for (const name of archive.names.filter((member) => /\.(xml|rels)$/.test(member))) {
     const xml = (await archive.read(name)).toString("latin1");
-    let [width, height] = [1, 0];
-    for (const [, letters = "", row] of xml.matchAll(/<(?:\w+:)?(?:c|row) [^<>]*?\br="([A-Z]*)(\d+)"/g)) {
-      const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-      [width, height] = [Math.max(width, column), Math.max(height, Number(row))];
-    }
-    refuseCount(`${file}, member ${name},`, width * height, "cells", LIMITS.cells);
+    refuseCount(`${file}, member ${name},`, cellsSpanned(xml), "cells", LIMITS.cells);
   }
+}
+
+function cellsSpanned(xml: string): number {
+  let width = 1;
+  let height = 0;
+  for (const [, letters = "", row] of xml.matchAll(CELL_OR_ROW)) {
+    width = Math.max(width, columnNumber(letters));
+    height = Math.max(height, Number(row));
+  }
+  return width * height;
+}
+
+/** A is 1, and AA is 27. */
+function columnNumber(letters: string): number {
+  return [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
 }

@@ -1,6 +1,6 @@
-import { groupBy } from "../../analysis/order.js";
 import { rateRange, sentences } from "../../analysis/wording/phrases.js";
 import { counted, percent, usd } from "../../domain/figures.js";
+import { groupBy } from "../../domain/group-by.js";
 import type { JudgeAgreement } from "../../requests/build/agreement.js";
 import type { BuildSummary } from "../../requests/build/summary.js";
 import { blocks, legendText } from "../findings/text.js";

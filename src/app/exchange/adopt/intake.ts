@@ -1,6 +1,6 @@
-import { groupBy } from "../../../analysis/order.js";
 import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
+import { groupBy } from "../../../domain/group-by.js";
 import type { Task } from "../../../domain/task.js";
 import { rejectionLog } from "../../../host/store/logs.js";
 import type { Machine } from "../../machine.js";

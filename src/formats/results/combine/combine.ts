@@ -1,13 +1,15 @@
 import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
 import type { Observation, Results } from "../../../domain/results.js";
-import type { Entry, Notice, Reading } from "../reader.js";
+import { info, type Notice } from "../../notice.js";
+import type { Entry, Reading } from "../reader.js";
 import { someOf } from "../wording.js";
 import { reconciled } from "./claims.js";
 import { joinFeatures, joinLabels } from "./join.js";
-import { distinguishSetups } from "./names.js";
 import { observationsOf } from "./observations.js";
 import { checkOverlap } from "./overlap.js";
+import { distinguishSetups } from "./setups.js";
+import { unifySpellings } from "./spellings.js";
 import { addUnlistedFailures } from "./unlisted.js";
 
 export type Found = Reading & { path: string };
@@ -18,17 +20,17 @@ export function combine(found: Found[]): { results: Results; notices: Notice[] }
   const all = found.flatMap((reading) => reading.entries ?? []);
   const featureIds = found.flatMap(({ features = [] }) => features.map(({ id }) => id));
   notices.push(...addUnlistedFailures(all, featureIds));
-  const entries = reconciled(
-    all.filter(({ trials }) => trials.length > 0),
-    notices,
-  );
+  const filled = all.filter(({ trials }) => trials.length > 0);
+  const entries = reconciled(filled, notices);
   if (entries.length === 0) {
+    const refusal = `There are no per-task results in ${someOf(found.map(({ path }) => path))}.`;
     throw new InputError(
-      `There are no per-task results in ${someOf(found.map(({ path }) => path))}.${notices.map(({ message }) => ` ${message}`)[0] ?? ""}`,
+      notices[0] ? `${refusal} ${notices[0].message}` : refusal,
       "Add a source that says, for each system and task, whether it was solved.",
     );
   }
   distinguishSetups(entries);
+  notices.push(...unifySpellings(entries));
   const plainIds = qualifyTasks(entries);
   const observations = observationsOf(entries, notices);
   checkOverlap(entries, notices);
@@ -57,8 +59,8 @@ function causeNotices(observations: Observation[]): Notice[] {
   const describe = (trials: Observation[], outcome: string): Notice[] => {
     if (trials.length === 0) return [];
     const causes = [...new Set(trials.flatMap(({ cause }) => cause ?? []))];
-    const message = `${counted(trials.length, "trial")} without a verdict ${outcome}${causes.length > 0 ? `: ${someOf(causes)}` : ""}.`;
-    return [{ level: "info", message }];
+    const examples = causes.length > 0 ? `: ${someOf(causes)}` : "";
+    return [info(`${counted(trials.length, "trial")} without a verdict ${outcome}${examples}.`)];
   };
   return [
     ...describe(failures, "counted as failed, because an agent can bring the cause about"),

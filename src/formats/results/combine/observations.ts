@@ -1,9 +1,11 @@
 import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
+import { groupBy } from "../../../domain/group-by.js";
 import type { Observation } from "../../../domain/results.js";
 import { quoted } from "../../files/json.js";
 import { LIMITS, refuseCount } from "../../files/limits.js";
-import type { Entry, Notice, ReadTrial } from "../reader.js";
+import { type Notice, warning } from "../../notice.js";
+import type { Entry, ReadTrial } from "../reader.js";
 
 interface Seen {
   trial: ReadTrial;
@@ -14,34 +16,23 @@ const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /** One observation for each system, task and attempt. Two files may both give one, as long as they agree. */
 export function observationsOf(entries: Entry[], notices: Notice[]): Observation[] {
-  const bySystem = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const group = bySystem.get(entry.system.name) ?? [];
-    group.push(entry);
-    bySystem.set(entry.system.name, group);
-  }
   const observations: Observation[] = [];
   const repeats: string[] = [];
-  for (const [system, group] of bySystem) {
+  for (const [system, group] of groupBy(entries, (entry) => entry.system.name)) {
     for (const attempts of attemptsByTask(group)) {
       numberAttempts(system, distinct(system, attempts, repeats), observations);
     }
   }
   if (repeats.length > 0) {
     const message = `${counted(repeats.length, "result")} stood in two files and counted once, such as ${repeats[0]}.`;
-    notices.push({ level: "warning", message });
+    notices.push(warning(message));
   }
   return observations;
 }
 
 function attemptsByTask(entries: Entry[]): Iterable<Seen[]> {
-  const byTask = new Map<string, Seen[]>();
-  for (const { trials, file } of entries) {
-    for (const trial of trials) {
-      if (!byTask.get(trial.task)?.push({ trial, file })) byTask.set(trial.task, [{ trial, file }]);
-    }
-  }
-  return byTask.values();
+  const all = entries.flatMap(({ trials, file }) => trials.map((trial) => ({ trial, file })));
+  return groupBy(all, ({ trial }) => trial.task).values();
 }
 
 function byAttempt(one: Seen, other: Seen): number {
@@ -63,7 +54,8 @@ function distinct(system: string, attempts: Seen[], repeats: string[]): Seen[] {
 
 /** Folds `later` into `earlier`, and returns their places. */
 function merge(system: string, earlier: Seen, later: Seen): string {
-  const [one, other] = [earlier.trial, later.trial];
+  const one = earlier.trial;
+  const other = later.trial;
   const conflict = one.resolved !== null && other.resolved !== null && one.resolved !== other.resolved;
   if (conflict || earlier.file === later.file) {
     throw new InputError(
@@ -73,20 +65,14 @@ function merge(system: string, earlier: Seen, later: Seen): string {
         : "If the two files are separate benchmarks, audit one at a time. If they are separate attempts, number them in a column `attempt`; if separate systems, name them apart.",
     );
   }
-  const [kept, extra] = one.resolved === null ? [other, one] : [one, other];
-  earlier.trial = { ...extra, ...kept, cause: kept.cause };
+  const scored = one.resolved === null ? other : one;
+  earlier.trial = { ...one, ...other, ...scored, cause: scored.cause };
   return `${one.place} and ${other.place}`;
 }
 
 function numberAttempts(system: string, attempts: Seen[], observations: Observation[]): void {
-  let attempt = 0;
-  for (const { trial } of attempts) {
-    const observation: Observation = {
-      system,
-      task: trial.task,
-      attempt: ++attempt,
-      resolved: trial.resolved,
-    };
+  for (const [at, { trial }] of attempts.entries()) {
+    const observation: Observation = { system, task: trial.task, attempt: at + 1, resolved: trial.resolved };
     if (trial.cost !== undefined) observation.cost = trial.cost;
     if (trial.seconds !== undefined) observation.seconds = trial.seconds;
     if (trial.steps !== undefined) observation.steps = trial.steps;

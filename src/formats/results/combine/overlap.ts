@@ -1,7 +1,8 @@
 import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
 import { quoted } from "../../files/json.js";
-import type { Entry, Notice } from "../reader.js";
+import { type Notice, warning } from "../../notice.js";
+import type { Entry } from "../reader.js";
 import { someOf } from "../wording.js";
 
 interface Coverage {
@@ -24,7 +25,8 @@ export function checkOverlap(entries: Entry[], notices: Notice[]): void {
   }
   const systems = [...byName.values()].sort((a, b) => b.tasks.size - a.tasks.size);
   const { tasks, apart } = linkedTo(systems);
-  const [[widest], [stray]] = [systems, apart];
+  const [widest] = systems;
+  const [stray] = apart;
   if (widest && stray) {
     throw new InputError(
       `${describe(stray)} shares no task with ${describe(widest)}.`,
@@ -35,39 +37,26 @@ export function checkOverlap(entries: Entry[], notices: Notice[]): void {
   const partial = systems.filter((system) => system.tasks.size < tasks.size);
   if (least && partial.length > 0) {
     const message = `Task sets differ for ${counted(partial.length, "system")}: ${quoted(least.name)} (${least.place}) has ${least.tasks.size} of the ${tasks.size} tasks. Each pair is compared on the tasks that both have.`;
-    notices.push({ level: "warning", message });
+    notices.push(warning(message));
   }
-  notices.push(...spelledTwice("systems", byName.keys()), ...spelledTwice("tasks", tasks));
 }
 
+/** The tasks of all systems that shared tasks link to the first, and the systems that remain. */
 function linkedTo(systems: Coverage[]): { tasks: Set<string>; apart: Coverage[] } {
   const tasks = new Set(systems[0]?.tasks);
-  let apart = systems.slice(1);
-  for (let before = Infinity; apart.length < before; ) {
-    before = apart.length;
-    apart = apart.filter((system) => {
-      const own = [...system.tasks];
-      if (!own.some((task) => tasks.has(task))) return true;
-      for (const task of own) tasks.add(task);
-      return false;
-    });
+  let waiting = systems.slice(1);
+  while (true) {
+    const apart: Coverage[] = [];
+    for (const system of waiting) {
+      const isLinked = [...system.tasks].some((task) => tasks.has(task));
+      if (isLinked) for (const task of system.tasks) tasks.add(task);
+      else apart.push(system);
+    }
+    if (apart.length === waiting.length) return { tasks, apart };
+    waiting = apart;
   }
-  return { tasks, apart };
 }
 
 function describe({ name, place, tasks }: Coverage): string {
   return `${quoted(name)} (${place}; tasks ${someOf([...tasks])})`;
-}
-
-function spelledTwice(kind: string, names: Iterable<string>): Notice[] {
-  const seen = new Map<string, string>();
-  for (const name of names) {
-    const twin = seen.get(name.toLowerCase());
-    if (twin) {
-      const message = `${quoted(twin)} and ${quoted(name)} differ only in letter case, and were read as two ${kind}.`;
-      return [{ level: "warning", message }];
-    }
-    seen.set(name.toLowerCase(), name);
-  }
-  return [];
 }

@@ -1,6 +1,8 @@
 import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
-import type { Entry, Notice } from "../reader.js";
+import { LIMITS, refuseCount } from "../../files/limits.js";
+import { info, type Notice, warning } from "../../notice.js";
+import type { Entry } from "../reader.js";
 
 /**
  * A leaderboard submission lists only what it solved. The tasks that it failed are known from the other
@@ -19,9 +21,12 @@ export function addUnlistedFailures(entries: Entry[], featureIds: string[]): Not
     );
   }
   const listed = idsOf(partial);
-  const widened = [new Set([...idsOf(entries), ...featureIds]), idsOf(entries)];
-  const tasks = widened.find((ids) => ids.size <= (size ?? Infinity)) ?? listed;
+  const withResults = idsOf(entries);
+  const named = new Set([...withResults, ...featureIds]);
+  // The widest set of ids that the split has room for. A wider one describes more than this split.
+  const tasks = [named, withResults].find((ids) => ids.size <= (size ?? Infinity)) ?? listed;
   const notices = completeSplit(tasks, listed.size, first);
+  refuseCount(`${first.file} with its neighbours`, partial.length * tasks.size, "trials", LIMITS.trials);
   for (const { trials, file } of partial) {
     const own = new Set(trials.map(({ task }) => task));
     for (const task of tasks) if (!own.has(task)) trials.push({ task, place: file, resolved: false });
@@ -45,14 +50,9 @@ function completeSplit(tasks: Set<string>, listed: number, { failsRestOf, file }
   }
   const missing = size - tasks.size;
   if (missing < 0) {
-    return [
-      {
-        level: "warning",
-        message: `${file} and its neighbours name ${tasks.size} tasks, in a split of ${size}.`,
-      },
-    ];
+    return [warning(`${file} and its neighbours name ${tasks.size} tasks, in a split of ${size}.`)];
   }
   for (let count = 1; count <= missing; count++) tasks.add(`unnamed-${count}`);
   const message = `${counted(missing, "task")} of the split's ${size} that nobody solved had no id in the files, and got one like "unnamed-1". ${remedy}, to see their ids.`;
-  return missing > 0 ? [{ level: "info", message }] : [];
+  return missing > 0 ? [info(message)] : [];
 }

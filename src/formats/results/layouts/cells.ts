@@ -20,3 +20,19 @@ export function amountIn(column: Column | undefined, row: Row): number | undefin
 export function markIn(column: Column | undefined, row: Row): true | undefined {
   return (column && parseVerdict(column.text(row))?.resolved) || undefined;
 }
+
+const UNITS = [
+  { name: /(\b|_)(ms|millis\w*)\b/i, seconds: 0.001 },
+  { name: /(\b|_)(m|mins?|minutes)\b/i, seconds: 60 },
+  { name: /(\b|_)(h|hours)\b/i, seconds: 3600 },
+];
+
+/** A number in the unit that the header names, or a time such as 1:02:03. */
+export function secondsIn(column: Column | undefined, row: Row): number | undefined {
+  if (!column) return undefined;
+  const [, hours, minutes, seconds] = /^(\d+):(\d\d):(\d\d(?:\.\d+)?)$/.exec(column.text(row)) ?? [];
+  if (seconds) return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+  const amount = amountIn(column, row);
+  const unit = UNITS.find(({ name }) => name.test(column.name));
+  return amount && amount * (unit?.seconds ?? 1);
+}

@@ -33,7 +33,7 @@ type Role = keyof typeof NAMES;
 export type Columns = { [Key in Role]?: Column | undefined };
 
 /** How to read the table, if it has this layout. */
-export type Layout = (table: Table, columns: Columns) => (() => Reading) | undefined;
+export type Layout = (table: Table, columns: Columns, options: ReadOptions) => (() => Reading) | undefined;
 
 export function expectedNames(options: ReadOptions): string[] {
   const mapped = Object.values(options.columns ?? {}).flatMap((name) => name ?? []);
@@ -47,11 +47,15 @@ export function columnsOf(table: Table, options: ReadOptions): Columns {
     if (name) columns[role as Role] = table.find([name]);
   }
   const taken = new Set(Object.values(columns));
-  for (const [role, names] of Object.entries(NAMES)) {
-    for (const name of names.split(" ")) {
-      const column = columns[role as Role] ? undefined : table.find([name]);
-      if (column && !taken.has(column)) columns[role as Role] = column;
-    }
-  }
+  for (const role of Object.keys(NAMES) as Role[])
+    columns[role] ??= firstFree(table, NAMES[role].split(" "), taken);
   return columns;
+}
+
+function firstFree(table: Table, names: string[], taken: Set<Column | undefined>): Column | undefined {
+  for (const name of names) {
+    const column = table.find([name]);
+    if (column && !taken.has(column)) return column;
+  }
+  return undefined;
 }

@@ -3,6 +3,8 @@ import type { Row } from "../../table/grid.js";
 import { known } from "../known.js";
 import type { Columns, Layout } from "./columns.js";
 
+const CHANGED_LINE = /^(?!\+\+\+ |--- )[-+]/gm;
+
 /** A row for each task, such as a SWE-bench instance. A bare list of ids says which tasks there are. */
 export const featuresLayout: Layout = (table, columns) => {
   const { task, system, model, repository, request, size, patch, type } = columns;
@@ -21,7 +23,7 @@ export function featuresOf(id: string, row: Row, columns: Columns): ResultTask {
     ...known({
       repository: columns.repository?.optional(row),
       request: columns.request?.optional(row),
-      size: size ?? patch?.match(/^(?!\+\+\+ |--- )[-+]/gm)?.length,
+      size: size ?? patch?.match(CHANGED_LINE)?.length,
       type: (["bug", "feature"] as const).find((one) => one === type),
       package: columns.package?.optional(row),
       date: columns.date?.date(row),

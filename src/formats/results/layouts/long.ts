@@ -1,36 +1,38 @@
-import { basename, extname } from "node:path";
 import { InputError } from "../../../domain/errors.js";
 import { quoted } from "../../files/json.js";
+import { info } from "../../notice.js";
 import type { Column } from "../../table/column.js";
 import type { Row } from "../../table/grid.js";
 import type { Table } from "../../table/table.js";
 import { CountExpander } from "../counts.js";
 import { known } from "../known.js";
-import type { Entry, Notice, Reading, ReadTrial } from "../reader.js";
-import { emptyVerdict } from "../verdict.js";
-import { amountIn, verdictIn } from "./cells.js";
+import type { Entry, Reading, ReadTrial } from "../reader.js";
+import { emptyVerdict, parseVerdict } from "../verdict.js";
+import { amountIn, secondsIn, verdictIn } from "./cells.js";
 import type { Columns, Layout } from "./columns.js";
 import { featuresOf } from "./features.js";
 import { labelsOf } from "./labels.js";
-import { isMatrixTotal, isTotal } from "./totals.js";
+import { systemNamer } from "./system-names.js";
+import { isMatrixTotal, totalRows } from "./totals.js";
 import { wideLayout } from "./wide.js";
 
+type Where = Pick<ReadTrial, "task" | "place" | "suite">;
+type TrialsOf = (row: Row, system: string, where: Where) => ReadTrial[];
+
+/** These may say only that the run came to its end. */
+const OF_THE_RUN = ["status", "success"];
+const OF_THE_TASK = /pass|solve|correct|merge|accept|reward|score|result|outcome|verdict/;
+
 /** A row for each trial, or for each count of trials. */
-export const longLayout: Layout = (table, columns) => {
+export const longLayout: Layout = (table, columns, options) => {
   const { task, resolved, successes, trials } = columns;
-  const counts = new CountExpander(table.place);
-  if (task && successes && trials) {
-    return () =>
-      readRows(table, columns, task, (row, system, where) =>
-        counts.expand(system, {
-          ...where,
-          successes: successes.number(row) ?? 0,
-          trials: successes.optional(row) ? trials.number(row) : 0,
-        }),
-      );
-  }
-  if (!task || !resolved || (isSum(table, resolved) && wideLayout(table, columns))) return undefined;
-  return () => readRows(table, columns, task, (row, _, where) => [trialOf(row, columns, resolved, where)]);
+  if (!task) return undefined;
+  if (successes && trials) return () => readRows(table, columns, task, countsIn(table, successes, trials));
+  if (!resolved || (isSum(table, resolved) && wideLayout(table, columns, options))) return undefined;
+  return () => {
+    if (!options.columns?.resolved) refuseRivalVerdicts(table, resolved);
+    return readRows(table, columns, task, (row, _, where) => [trialOf(row, columns, resolved, where)]);
+  };
 };
 
 /** A matrix may end on a column such as "solved", which adds its row up. */
@@ -38,18 +40,36 @@ function isSum(table: Table, column: Column): boolean {
   return isMatrixTotal(column.name) && table.rows.some((row) => Number(column.text(row)) > 1);
 }
 
-type Where = Pick<ReadTrial, "task" | "place" | "suite">;
-type TrialsOf = (row: Row, system: string, where: Where) => ReadTrial[];
+function refuseRivalVerdicts(table: Table, chosen: Column): void {
+  if (!OF_THE_RUN.includes(chosen.key)) return;
+  for (const rival of table.columns.filter(({ key }) => OF_THE_TASK.test(key))) {
+    const resolvedBy = (column: Column, row: Row): boolean | null | undefined =>
+      parseVerdict(column.text(row))?.resolved;
+    const disputed = table.rows.find(
+      (row) => resolvedBy(chosen, row) === true && resolvedBy(rival, row) === false,
+    );
+    if (!disputed || table.rows.some((row) => resolvedBy(rival, row) === undefined)) continue;
+    throw new InputError(
+      `${table.placeOf(disputed)}: the columns ${quoted(chosen.name)} and ${quoted(rival.name)} disagree, and either could be the verdict.`,
+      "Name the one that says whether the task was solved, with --resolved-column.",
+    );
+  }
+}
+
+function countsIn(table: Table, successes: Column, trials: Column): TrialsOf {
+  const sizes = table.rows.map((row) => trials.number(row));
+  const counts = new CountExpander(table.place, sizes);
+  return (row, system, where) => {
+    const solved = successes.number(row);
+    const count =
+      solved === undefined ? { successes: 0, trials: 0 } : { successes: solved, trials: trials.number(row) };
+    return counts.expand(system, { ...where, ...count });
+  };
+}
 
 function readRows(table: Table, columns: Columns, task: Column, trialsOf: TrialsOf): Reading {
-  const notices: Notice[] = [];
-  const rows = table.rows.filter((row) => {
-    const names = [task, columns.system].flatMap((column) => column?.text(row) || []);
-    const summary = isTotal(task.text(row)) || (task.text(row) === "" && names.some(isTotal));
-    if (summary)
-      notices.push({ level: "info", message: `${table.placeOf(row)} is a total, and was left out.` });
-    return !summary;
-  });
+  const totals = totalRows(table, columns, task);
+  const rows = table.rows.filter((row) => !totals.has(row));
   const nameOf = systemNamer(table, columns, rows);
   const entries = new Map<string, Entry>();
   const firstRows = new Map<string, Row>();
@@ -68,14 +88,17 @@ function readRows(table: Table, columns: Columns, task: Column, trialsOf: Trials
     entries.set(name, entry);
     entry.trials.push(...trialsOf(row, name, where));
     const date = columns.date?.date(row);
-    if (date && date < (entry.system.date ?? "~")) entry.system.date = date;
+    const earliest = entry.system.date;
+    if (date && (earliest === undefined || date < earliest)) entry.system.date = date;
     if (!firstRows.has(where.task)) firstRows.set(where.task, row);
   }
-  // The date in a row of results is the run's, not the task's.
-  const features = [...firstRows].map(([id, row]) =>
-    featuresOf(id, row, { ...columns, date: undefined, patch: undefined }),
-  );
-  return { entries: [...entries.values()], features, notices };
+  // The date and the patch in a row of results are the run's, not the task's.
+  const ofTasks = { ...columns, date: undefined, patch: undefined };
+  return {
+    entries: [...entries.values()],
+    features: [...firstRows].map(([id, row]) => featuresOf(id, row, ofTasks)),
+    notices: [...totals].map((row) => info(`${table.placeOf(row)} is a total, and was left out.`)),
+  };
 }
 
 function trialOf(row: Row, columns: Columns, resolved: Column, where: Where): ReadTrial {
@@ -91,48 +114,4 @@ function trialOf(row: Row, columns: Columns, resolved: Column, where: Where): Re
       steps: amountIn(columns.steps, row),
     }),
   };
-}
-
-const UNITS: [RegExp, number][] = [
-  [/(\b|_)(ms|millis\w*)\b/i, 0.001],
-  [/(\b|_)(m|mins?|minutes)\b/i, 60],
-  [/(\b|_)(h|hours)\b/i, 3600],
-];
-
-/** A number in the unit that the header names, or a time such as 1:02:03. */
-function secondsIn(column: Column | undefined, row: Row): number | undefined {
-  if (!column) return undefined;
-  const [, hours, minutes, seconds] = /^(\d+):(\d\d):(\d\d(?:\.\d+)?)$/.exec(column.text(row)) ?? [];
-  if (seconds) return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
-  const amount = amountIn(column, row);
-  return amount && amount * (UNITS.find(([unit]) => unit.test(column.name))?.[1] ?? 1);
-}
-
-/** A system is a model with a harness, so one name that spans several of either is several systems. */
-function systemNamer(table: Table, { system, harness, model }: Columns, rows: Row[]): (row: Row) => string {
-  const labels = [harness, model].flatMap((column) => column ?? []);
-  if (!system && labels.length === 0) {
-    const [file = ""] = table.place.split(", sheet ");
-    return () => basename(file, extname(file));
-  }
-  const varying = system ? labels.filter((label) => variesWithin(system, label, rows)) : labels;
-  return (row) => {
-    const parts = [system?.required(row), ...varying.map((label) => label.optional(row))].filter(Boolean);
-    if (parts.length > 0) return parts.join(" + ");
-    throw new InputError(
-      `${table.placeOf(row)}: the column ${quoted(labels[0]?.name)} is empty.`,
-      "Fill it in, or delete the row.",
-    );
-  };
-}
-
-function variesWithin(system: Column, label: Column, rows: Row[]): boolean {
-  const seen = new Map<string, string>();
-  return rows.some((row) => {
-    const value = label.optional(row);
-    if (value === undefined) return false;
-    const earlier = seen.get(system.text(row)) ?? value;
-    seen.set(system.text(row), earlier);
-    return earlier !== value;
-  });
 }

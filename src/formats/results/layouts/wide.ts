@@ -1,9 +1,11 @@
 import { InputError } from "../../../domain/errors.js";
 import { quoted } from "../../files/json.js";
+import { LIMITS, refuseCount } from "../../files/limits.js";
+import { type Notice, warning } from "../../notice.js";
 import type { Column } from "../../table/column.js";
 import type { Row } from "../../table/grid.js";
 import type { Table } from "../../table/table.js";
-import type { Entry, Notice, Reading, ReadTrial } from "../reader.js";
+import type { Entry, Reading, ReadTrial } from "../reader.js";
 import { parseVerdict } from "../verdict.js";
 import { someOf } from "../wording.js";
 import { verdictIn } from "./cells.js";
@@ -15,31 +17,37 @@ import { checkTotal, isMatrixTotal } from "./totals.js";
 /** The row numbers that a data frame is saved with. */
 const INDEX = /^(column 1|unnamed: 0|index|#)$/i;
 
+/** Enough to tell a column of verdicts by. */
+const CELLS_TO_TELL = 200;
+
 /** A row for each task and a column for each system, or the other way round. */
 export const wideLayout: Layout = (table, columns) => {
   const { task, system, model } = columns;
   if (task && (system || model)) return undefined;
   const key = task ?? system ?? model;
+  // Where the columns are systems, one of them may be called "control".
+  const labels = new Set(Object.values(task ? { ...columns, control: undefined } : columns));
   const others = table.columns.filter(
-    (column) =>
-      !Object.values(columns).includes(column) && !isMatrixTotal(column.name) && !INDEX.test(column.name),
+    (column) => !labels.has(column) && !isMatrixTotal(column.name) && !INDEX.test(column.name),
   );
   const rows = table.rows.filter((row) => !isMatrixTotal((key ?? table.columns[0])?.text(row) ?? ""));
   const verdicts = others.filter((column) => holdsVerdicts(column, rows));
   if (verdicts.length === 0 || verdicts.length * 2 < others.length) return undefined;
-  if (!key)
-    return verdicts.length === table.columns.length - 1 && verdicts.length > 1
-      ? () => refuseUnnamed(table)
-      : undefined;
+  if (!key) {
+    const isMatrix = verdicts.length > 1 && verdicts.length === table.columns.length - 1;
+    return isMatrix ? () => refuseUnnamed(table) : undefined;
+  }
   // One column of yes and no among labels or features is more likely one of them than a result.
   const described = !task || columns.repository || columns.request || columns.patch;
   if (described && verdicts.length < 2) return undefined;
   return () => {
+    refuseCount(table.place, rows.length * verdicts.length, "trials", LIMITS.trials);
     const reading = readMatrix({ table, columns, key, rows, verdicts });
-    const skipped = others.filter((column) => !verdicts.includes(column)).map(({ name }) => name);
+    const read = new Set(verdicts);
+    const skipped = others.filter((column) => !read.has(column)).map(({ name }) => name);
     if (skipped.length > 0) {
       const message = `${table.place}: left out the columns that hold no verdicts: ${someOf(skipped)}.`;
-      reading.notices?.push({ level: "warning", message });
+      reading.notices?.push(warning(message));
     }
     return reading;
   };
@@ -47,7 +55,12 @@ export const wideLayout: Layout = (table, columns) => {
 
 /** Half is enough, so that a mistyped verdict is reported and does not drop its column. */
 function holdsVerdicts(column: Column, rows: Row[]): boolean {
-  const filled = rows.flatMap((row) => column.optional(row) ?? []);
+  const filled: string[] = [];
+  for (const row of rows) {
+    const text = column.optional(row);
+    if (text !== undefined) filled.push(text);
+    if (filled.length === CELLS_TO_TELL) break;
+  }
   return filled.length > 0 && filled.filter(parseVerdict).length * 2 >= filled.length;
 }
 

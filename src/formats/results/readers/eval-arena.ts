@@ -1,16 +1,23 @@
 import { z } from "zod";
 import { InputError } from "../../../domain/errors.js";
 import { hasKeys, quoted, shaped } from "../../files/json.js";
+import { tidyName } from "../../names.js";
+import { type Notice, warning } from "../../notice.js";
 import { CountExpander } from "../counts.js";
-import type { Entry, Notice, ReadTrial, ResultsReader } from "../reader.js";
+import type { Entry, ReadTrial, ResultsReader } from "../reader.js";
 
-const Name = z.union([z.string().min(1), z.int()]).transform(String);
+const Name = z.union([z.string().min(1), z.int()]).transform((name) => tidyName(String(name)));
+
+/** pass1 may be given to two decimals. */
+const ROUNDING = 0.005001;
 
 const Line = z.object({
   benchmark_id: Name,
   model: Name,
   example_id: Name,
-  pass1: z.union([z.number(), z.boolean().transform(Number)]).nullable(),
+  pass1: z
+    .union([z.number(), z.boolean().transform(Number)], "Expected a number, without quotation marks")
+    .nullable(),
   correct: z.number().nullish(),
   count: z.number().nullish(),
 });
@@ -25,13 +32,15 @@ export const evalArena: ResultsReader = {
   },
 
   async read(source) {
-    const content = await source.content();
-    const counts = new CountExpander(source.name);
+    const lines = (await source.documents()).map(({ line, value }) => {
+      const place = `${source.name}, line ${line}`;
+      return { place, row: shaped(Line, value, place) };
+    });
+    const sizes = lines.map(({ row }) => row.count);
+    const counts = new CountExpander(source.name, sizes);
     const entries = new Map<string, Entry>();
     const notices: Notice[] = [];
-    for (const { line, value } of content.kind === "json" ? content.documents : []) {
-      const place = `${source.name}, line ${line}`;
-      const row = shaped(Line, value, place);
+    for (const { place, row } of lines) {
       const entry = entries.get(row.model) ?? { system: { name: row.model }, file: source.name, trials: [] };
       entries.set(row.model, entry);
       entry.trials.push(...trialsOf(row, place, counts));
@@ -56,7 +65,8 @@ function trialsOf(row: Line, place: string, counts: CountExpander): ReadTrial[] 
 }
 
 function checkRate({ pass1, correct, count }: Line, place: string): Notice[] {
-  if (pass1 === null || !count || Math.abs(pass1 - (correct ?? pass1 * count) / count) <= 0.005001) return [];
+  if (pass1 === null || !count || typeof correct !== "number") return [];
+  if (Math.abs(pass1 - correct / count) <= ROUNDING) return [];
   const message = `${place}: pass1 is ${pass1}, but ${correct} of ${count} are correct. The counts were used throughout.`;
-  return [{ level: "warning", message }];
+  return [warning(message)];
 }

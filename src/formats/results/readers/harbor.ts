@@ -3,9 +3,10 @@ import { z } from "zod";
 import { counted } from "../../../domain/figures.js";
 import { hasKeys, shaped } from "../../files/json.js";
 import { Source } from "../../files/source.js";
+import { type Notice, warning } from "../../notice.js";
 import { choose } from "../choice.js";
 import { known } from "../known.js";
-import type { Entry, Notice, ReadTrial, ResultsReader } from "../reader.js";
+import type { Entry, ReadTrial, ResultsReader } from "../reader.js";
 import { isPartial, partialCreditNotices, totalCost } from "../scores.js";
 import { emptyVerdict } from "../verdict.js";
 
@@ -64,9 +65,8 @@ export const harbor: ResultsReader = {
     const top = (source.isFolder && source.find("result.json")) || source;
     const isJob = !hasKeys(await top.json(), "trial_name");
     const folder = source.isFolder ? source : Source.open(dirname(source.name), options.directory);
-    const trials = await trialsIn(
-      isJob ? folder.children().flatMap((child) => child.find("result.json") ?? []) : [top],
-    );
+    const files = isJob ? folder.children().flatMap((child) => child.find("result.json") ?? []) : [top];
+    const trials = await trialsIn(files);
     const offered = [
       ...new Set(trials.flatMap((trial) => Object.keys(trial.verifier_result?.rewards ?? {}))),
     ];
@@ -83,15 +83,19 @@ export const harbor: ResultsReader = {
     if (isJob) {
       const job = shaped(JobResult, await top.json(), top.name);
       notices.push(...checkCount(job.n_total_trials, trials.length, top.name));
-      const [only, other] = entries;
-      const [rate, more] = Object.values(job.stats?.evals ?? {}).map(({ metrics }) => metrics?.[0]?.mean);
-      const comparable = !other && more === undefined && offered.length === 1 && !rewards.some(isPartial);
-      if (only && comparable && typeof rate === "number")
-        only.claim = { rate, tolerance: 0.0005, place: top.name };
+      const [entry] = entries;
+      // Its mean is a share of solved tasks only for one agent with one reward of 0 or 1.
+      if (entry && entries.length === 1 && offered.length === 1 && !rewards.some(isPartial))
+        entry.claim = claimOf(job, top.name);
     }
     return { entries, notices };
   },
 };
+
+function claimOf({ stats }: z.infer<typeof JobResult>, place: string): Entry["claim"] {
+  const [rate, other] = Object.values(stats?.evals ?? {}).map(({ metrics }) => metrics?.[0]?.mean);
+  return typeof rate === "number" && other === undefined ? { rate, tolerance: 0.0005, place } : undefined;
+}
 
 async function trialsIn(files: Source[]): Promise<Trial[]> {
   const trials: Trial[] = [];
@@ -150,5 +154,5 @@ function trialOf(trial: Trial, reward: number | undefined): ReadTrial {
 
 function checkCount(claimed: number, found: number, place: string): Notice[] {
   const message = `${place} counts ${counted(claimed, "trial")}, but ${found} of the folders beside it hold a result.json.`;
-  return claimed === found ? [] : [{ level: "warning", message }];
+  return claimed === found ? [] : [warning(message)];
 }

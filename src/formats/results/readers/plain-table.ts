@@ -24,9 +24,10 @@ function tableOf(source: Source, options: ReadOptions): Promise<Table> {
 }
 
 function layoutOf(table: Table, options: ReadOptions): (() => Reading) | undefined {
+  if (table.rows.length === 0) return undefined;
   const columns = columnsOf(table, options);
   for (const layout of LAYOUTS) {
-    const read = table.rows.length > 0 && layout(table, columns);
+    const read = layout(table, columns, options);
     if (read) return read;
   }
   return undefined;
@@ -47,7 +48,7 @@ export const plainTable: ResultsReader = {
     const table = await tableOf(source, options);
     if (!options.columns?.resolved) refuseVotes(table);
     const read = layoutOf(table, options);
-    if (read) return { ...read(), columns: table.columns.map(({ name }) => name) };
+    if (read) return { ...read(), columns: table.names };
     for (const name of Object.values(options.columns ?? {})) if (name) table.require([name]);
     throw whyNotResults(table, columnsOf(table, options));
   },
@@ -76,7 +77,7 @@ function whyNotResults(table: Table, columns: Columns): InputError {
   }
   const missing = (["system", "task", "resolved"] as const).filter((role) => !columns[role]);
   return new InputError(
-    `${table.place} is in no format of results that mergerate knows. Read as a table, it has no column for ${missing.join(" or ")}, only ${someOf(table.columns.map(({ name }) => name))}.`,
+    `${table.place} is in no format of results that mergerate knows. Read as a table, it has no column for ${missing.join(" or ")}, only ${someOf(table.names)}.`,
     `Name the columns with ${missing.map((role) => `--${role}-column`).join(" and ")}. docs/formats.md lists the formats.`,
   );
 }

@@ -1,10 +1,17 @@
 import { InputError } from "../../../domain/errors.js";
 import { isRecord } from "../../../domain/is-record.js";
 import { hasKeys, quoted } from "../../files/json.js";
+import { tidyName } from "../../names.js";
 import { cellText } from "../../table/grid.js";
 import { CountExpander } from "../counts.js";
 import type { Entry, ReadTrial, ResultsReader } from "../reader.js";
 import { parseVerdict, VERDICT_HELP } from "../verdict.js";
+
+interface Subject {
+  name: string;
+  place: string;
+  responses: Record<string, unknown>;
+}
 
 /** One `{subject_id, responses}` for each system, as item response tools keep them. */
 export const responseMatrix: ResultsReader = {
@@ -16,29 +23,37 @@ export const responseMatrix: ResultsReader = {
   },
 
   async read(source) {
-    const content = await source.content();
-    const counts = new CountExpander(source.name);
-    const entries = (content.kind === "json" ? content.documents : []).flatMap(({ line, value }) =>
+    const subjects = (await source.documents()).flatMap(({ line, value }) =>
       Array.isArray(value)
-        ? value.map((one, at) => entryOf(one, source.name, `record ${at + 1}`, counts))
-        : entryOf(value, source.name, `line ${line}`, counts),
+        ? value.map((one, at) => subjectOf(one, `${source.name}, record ${at + 1}`))
+        : subjectOf(value, `${source.name}, line ${line}`),
     );
-    return { entries };
+    const sizes = subjects.flatMap(({ responses }) => Object.values(responses).map(sizeOf));
+    const counts = new CountExpander(source.name, sizes);
+    return { entries: subjects.map((subject) => entryOf(subject, source.name, counts)) };
   },
 };
 
-function entryOf(record: unknown, file: string, position: string, counts: CountExpander): Entry {
-  const place = `${file}, ${position}`;
-  const name = isRecord(record) ? cellText(record.subject_id).trim() : "";
-  if (name === "" || !isRecord(record) || !isRecord(record.responses)) {
-    throw new InputError(
-      `${place}: ${quoted(record)} lacks a subject_id or its responses.`,
-      'Write each system as {"subject_id": "name", "responses": {"task": 1}}.',
-    );
-  }
+function subjectOf(record: unknown, place: string): Subject {
+  const name = isRecord(record) ? tidyName(cellText(record.subject_id)).trim() : "";
+  if (name !== "" && isRecord(record) && isRecord(record.responses))
+    return { name, place, responses: record.responses };
+  throw new InputError(
+    `${place}: ${quoted(record)} lacks a subject_id or its responses.`,
+    'Write each system as {"subject_id": "name", "responses": {"task": 1}}.',
+  );
+}
+
+/** The trials that a cell stands for. */
+function sizeOf(cell: unknown): unknown {
+  if (Array.isArray(cell)) return cell.length;
+  return isRecord(cell) ? cell.trials : 1;
+}
+
+function entryOf({ name, place, responses }: Subject, file: string, counts: CountExpander): Entry {
   const trials: ReadTrial[] = [];
-  for (const task in record.responses) {
-    const cell = record.responses[task];
+  for (const task in responses) {
+    const cell = responses[task];
     if (cell === 0 || cell === 1) trials.push({ task, place, resolved: cell === 1 });
     else if (isRecord(cell)) {
       trials.push(...counts.expand(name, { task, place, successes: cell.successes, trials: cell.trials }));

@@ -3,12 +3,14 @@ import { z } from "zod";
 import { counted } from "../../../domain/figures.js";
 import { isRecord } from "../../../domain/is-record.js";
 import { hasKeys, shaped } from "../../files/json.js";
-import { Source, unreadable } from "../../files/source.js";
+import { Source } from "../../files/source.js";
+import { info, type Notice, warning } from "../../notice.js";
 import { choose } from "../choice.js";
 import { known } from "../known.js";
-import type { Entry, Notice, Reading, ReadTrial, ResultsReader } from "../reader.js";
+import type { Entry, Reading, ReadTrial, ResultsReader } from "../reader.js";
 import { detailedTrials, InstanceDetails, percentClaim, submissionLabels } from "../swebench.js";
 import { someOf } from "../wording.js";
+import { readMetadata } from "./swebench-metadata.js";
 
 const SPLIT_SIZES = new Map([
   ["verified", 500],
@@ -20,25 +22,6 @@ const SPLIT_SIZES = new Map([
 ]);
 
 const Lists = z.object({ resolved: z.array(z.string()) }).catchall(z.unknown());
-
-// Submitters write these files by hand, and a label that is out of shape is no reason to lose their results.
-const Metadata = z
-  .object({
-    info: z
-      .object({
-        name: z.string().optional().catch(undefined),
-        resolved: z.number().optional().catch(undefined),
-      })
-      .catch({}),
-    tags: z
-      .object({
-        model: z.union([z.array(z.string()), z.string().transform((model) => [model])]).catch([]),
-        agent: z.string().optional().catch(undefined),
-        system: z.object({ attempts: z.coerce.string() }).optional().catch(undefined),
-      })
-      .catch({ model: [] }),
-  })
-  .catch({ info: {}, tags: { model: [] } });
 
 /** A checkout of SWE-bench's `experiments`, one split in it, one submission, or a submission's results file. */
 export const swebenchExperiments: ResultsReader = {
@@ -70,7 +53,7 @@ export const swebenchExperiments: ResultsReader = {
     const split = splits.find(({ path }) => basename(path) === name) ?? source;
     const reading = await readSubmissions(split.children().filter(({ isFolder }) => isFolder));
     if (splits.length > 1) {
-      reading.notices?.push({ level: "info", message: `Read ${split.name}. --split chooses another split.` });
+      reading.notices?.push(info(`Read ${split.name}. --split chooses another split.`));
     }
     return reading;
   },
@@ -107,15 +90,15 @@ async function readSubmissions(folders: Source[]): Promise<Reading> {
     else bare.push(folder.name);
   }
   const message = `Left out ${counted(bare.length, "submission")} with no results by instance: ${someOf(bare)}.`;
-  const notices: Notice[] = bare.length > 0 ? [{ level: "warning", message }] : [];
+  const notices: Notice[] = bare.length > 0 ? [warning(message)] : [];
   return { entries, notices };
 }
 
 /** A file that was copied out of its submission's folder is named for itself. */
 async function entryOf(folder: Source, file: Source, inPlace: boolean): Promise<Entry> {
   const metadataFile = inPlace ? metadataFileOf(folder) : undefined;
-  const { info, tags } = Metadata.parse(metadataFile && (await readYaml(metadataFile)));
-  const name = inPlace ? basename(folder.path) : basename(file.path, ".json");
+  const { info, tags } = await readMetadata(metadataFile);
+  const name = inPlace ? basename(folder.path) : file.stem;
   const labels = { folder: name, title: info.name, models: tags.model, attempts: tags.system?.attempts };
   const entry = {
     system: { name, ...submissionLabels(labels), ...known({ harness: tags.agent }) },
@@ -150,15 +133,4 @@ function listedTrials(lists: z.infer<typeof Lists>, place: string): ReadTrial[] 
   return [...new Set(named)]
     .filter((task) => typeof task === "string")
     .map((task) => ({ task, place, resolved: resolved.has(task) }));
-}
-
-async function readYaml(file: Source): Promise<unknown> {
-  const [{ parse }, content] = await Promise.all([import("yaml"), file.content()]);
-  try {
-    return content.kind === "text"
-      ? parse(content.text, { uniqueKeys: false, logLevel: "error" })
-      : await file.json();
-  } catch (error) {
-    throw unreadable(file.name, error);
-  }
 }

@@ -33,10 +33,8 @@ export const swebenchInstanceReport: ResultsReader = {
           : { resolved: report.resolved }),
       }),
     );
-    const name = nameOf(
-      source.path,
-      trials.map(({ task }) => task),
-    );
+    const tasks = trials.map(({ task }) => task);
+    const name = tasks.length > 1 ? source.stem : nameOf(source.path, tasks);
     return { entries: [{ system: { name }, file: source.name, trials }] };
   },
 };
@@ -53,7 +51,6 @@ async function byInstance(source: Source): Promise<unknown> {
 
 /** RUN/MODEL/INSTANCE/report.json is named like its run report, and SUBMISSION/logs/INSTANCE/ for the submission. */
 function nameOf(path: string, tasks: string[]): string {
-  if (tasks.length > 1) return basename(path, ".json");
   const folder = tasks.includes(basename(dirname(path))) ? dirname(dirname(path)) : dirname(path);
   const [own = "", parent = "", grandparent = ""] = folder.split(sep).reverse();
   if (["run_evaluation", "evaluation"].includes(grandparent)) return `${own}.${parent}`;

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { counted } from "../../../domain/figures.js";
 import { hasKeys, shaped } from "../../files/json.js";
+import { info, type Notice, warning } from "../../notice.js";
 import { choose } from "../choice.js";
 import { known } from "../known.js";
-import type { Entry, Notice, ResultsReader } from "../reader.js";
+import type { Entry, ResultsReader } from "../reader.js";
 import { detailedTrials, InstanceDetails, percentClaim, submissionLabels } from "../swebench.js";
 import { someOf } from "../wording.js";
 
@@ -30,8 +31,7 @@ export const swebenchLeaderboard: ResultsReader = {
   },
 
   async read(source, options) {
-    const content = await source.content();
-    const items = content.kind === "json" ? content.documents.flatMap(({ value }) => itemsOf(value)) : [];
+    const items = (await source.documents()).flatMap(({ value }) => itemsOf(value));
     const boards = hasKeys(items[0], "results") ? shaped(Boards, items, source.name) : [];
     const offered = boards.map(({ name }) => name);
     const split = choose({
@@ -47,15 +47,12 @@ export const swebenchLeaderboard: ResultsReader = {
     });
     const notices: Notice[] = [];
     if (offered.length > 1) {
-      notices.push({
-        level: "info",
-        message: `${source.name}: read the board ${split}. --split chooses another.`,
-      });
+      notices.push(info(`${source.name}: read the board ${split}. --split chooses another.`));
     }
     const bare = entries.filter(({ trials }) => trials.length === 0).map(({ system }) => system.name);
     if (bare.length > 0) {
       const message = `${source.name}: left out ${counted(bare.length, "entry", "entries")} with a score but no instances: ${someOf(bare)}.`;
-      notices.push({ level: "warning", message });
+      notices.push(warning(message));
     }
     return { entries, notices };
   },

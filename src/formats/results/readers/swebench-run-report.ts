@@ -4,7 +4,8 @@ import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
 import { hasKeys, quoted, shaped } from "../../files/json.js";
 import { Source } from "../../files/source.js";
-import type { Notice, ResultsReader } from "../reader.js";
+import { info, type Notice, warning } from "../../notice.js";
+import type { ResultsReader } from "../reader.js";
 import { emptyVerdict, type Verdict } from "../verdict.js";
 
 const Ids = z.array(z.string()).default([]);
@@ -39,7 +40,7 @@ export const swebenchRunReport: ResultsReader = {
     const notices = checkCounts(report, source.name);
     if (report.incomplete_ids.length > 0) {
       const message = `${source.name}: left out ${counted(report.incomplete_ids.length, "instance")} with no prediction, which a leaderboard would count as failed.`;
-      notices.push({ level: "info", message });
+      notices.push(info(message));
     }
     return { entries: [{ system: { name: nameOf(source) }, file: source.name, trials }], notices };
   },
@@ -71,24 +72,22 @@ function verdictsOf(report: Report, file: string): Map<string, Verdict> {
 function checkCounts(report: Report, file: string): Notice[] {
   return Object.entries(report).flatMap(([key, ids]): Notice[] => {
     const countKey = key.replace(/_ids$/, "_instances");
-    const [claimed, listed] = [report[countKey], Array.isArray(ids) ? new Set(ids).size : undefined];
-    if (typeof claimed !== "number" || listed === undefined || claimed === listed) return [];
-    return [
-      {
-        level: "warning",
-        message: `${file}: ${countKey} is ${claimed}, but ${key} lists ${listed}. The list was used.`,
-      },
-    ];
+    const claimed = report[countKey];
+    if (typeof claimed !== "number" || !Array.isArray(ids)) return [];
+    const listed = new Set(ids).size;
+    if (claimed === listed) return [];
+    return [warning(`${file}: ${countKey} is ${claimed}, but ${key} lists ${listed}. The list was used.`)];
   });
 }
 
 /** MODEL.RUN.json, or results.json in the run's folder beside one named for the model. */
 function nameOf(source: Source): string {
-  const name = basename(source.path, ".json");
+  const name = source.stem;
   if (!["results", "report"].includes(name)) return name;
   const run = dirname(source.path);
   const models = Source.open(run)
     .children()
     .filter(({ isFolder }) => isFolder);
-  return [...(models.length === 1 ? models : []).map(({ path }) => basename(path)), basename(run)].join(".");
+  const [model] = models;
+  return model && models.length === 1 ? `${basename(model.path)}.${basename(run)}` : basename(run);
 }

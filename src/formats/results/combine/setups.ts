@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { groupBy } from "../../../domain/group-by.js";
 import type { Entry } from "../reader.js";
 
 /**
@@ -6,18 +7,13 @@ import type { Entry } from "../reader.js";
  * paths differ.
  */
 export function distinguishSetups(entries: Entry[]): void {
-  const groups = new Map<string, Map<string, Entry[]>>();
-  for (const entry of entries) {
-    if (!entry.setup) continue;
-    const key = JSON.stringify([entry.system.name, entry.trials[0]?.suite]);
-    const bySettings = groups.get(key) ?? new Map<string, Entry[]>();
-    const alike = bySettings.get(entry.setup.settings) ?? [];
-    alike.push(entry);
-    groups.set(key, bySettings.set(entry.setup.settings, alike));
-  }
-  for (const setups of [...groups.values()]
-    .filter(({ size }) => size > 1)
-    .map((group) => [...group.values()])) {
+  const namesakes = groupBy(
+    entries,
+    ({ setup, system, trials }) => setup && JSON.stringify([system.name, trials[0]?.suite]),
+  );
+  for (const group of namesakes.values()) {
+    const setups = [...groupBy(group, ({ setup }) => setup?.settings).values()];
+    if (setups.length === 1) continue;
     const labels = labelsOf(setups.map(([first]) => first?.setup?.path.split(sep) ?? []));
     for (const [at, alike] of setups.entries()) {
       for (const { system } of alike) system.name += ` (${labels[at]})`;
@@ -25,6 +21,7 @@ export function distinguishSetups(entries: Entry[]): void {
   }
 }
 
+/** The shortest run of parts, from the first that differs, that tells all the paths apart. */
 function labelsOf(paths: string[][]): string[] {
   const [first = []] = paths;
   const start = first.findIndex((part, at) => paths.some((path) => path[at] !== part));

@@ -7,7 +7,7 @@ export type { ReviewFindings } from "./analysis/merge/review-findings.js";
 export { type ArenaOptions, arena } from "./app/arena.js";
 export { type Audit, type AuditOptions, audit } from "./app/audit.js";
 export { type CleanOptions, clean } from "./app/clean.js";
-export { type CompareOptions, type Comparison, compare, type Questions } from "./app/compare.js";
+export { type CompareOptions, type Comparison, compare } from "./app/compare.js";
 export type { CommonOptions } from "./app/context.js";
 export { type DemoOptions, type DemoResult, demo } from "./app/demo.js";
 export { doctor } from "./app/doctor.js";
@@ -42,6 +42,7 @@ export {
   type TaskDetails,
   type TaskList,
 } from "./app/tasks.js";
+export type { Questions } from "./app/terms.js";
 export { type WorkerOptions, type WorkerResult, worker } from "./app/worker.js";
 export type { Approve, Proposal } from "./domain/approval.js";
 export { InputError, MergerateError } from "./domain/errors.js";

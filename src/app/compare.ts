@@ -1,33 +1,22 @@
-import { agentHost } from "../agents/host.js";
-import { counted, usd } from "../domain/figures.js";
+import { z } from "zod";
+import { counted } from "../domain/figures.js";
+import type { Task } from "../domain/task.js";
 import type { MineResult } from "../mining/summary.js";
 import type { Report } from "../report/report.js";
-import { sum } from "../stats/summary.js";
+import { taskFlags } from "../requests/fairness/flags.js";
 import type { RunResult } from "../trials/summary.js";
+import { checkedOptions } from "./checked-options.js";
 import type { CommonOptions } from "./context.js";
 import { mineProject } from "./mine.js";
-import { type OfferedAgent, offerAgents } from "./offer.js";
-import { ASSUMED_COST } from "./plan.js";
 import { openProject, type Project } from "./project.js";
 import { reportOn } from "./report.js";
 import { runOn } from "./run.js";
 import { openRunSession } from "./run-session.js";
+import { settleTerms, type TermOptions } from "./terms.js";
 
-/** The questions that come before the plan. Without someone to ask, the suggestions are taken. */
-export interface Questions {
-  agents(offered: OfferedAgent[]): Promise<string[]>;
-  /** In US dollars. `basis` says in a sentence what the suggestion would buy. */
-  budget(suggested: number, basis: string): Promise<number>;
-}
-
-export interface CompareOptions {
-  /** The default is those of the configuration, or else two that are installed and have a key. */
-  agents?: string[] | undefined;
-  /** US dollars. The default is twice the likely cost, and none where a price is unknown. */
-  budget?: number | undefined;
-  /** How many tasks to mine. The default is 20. */
+export interface CompareOptions extends TermOptions {
+  /** How many fair tasks to mine and run. The default is 20, and with them any others that are stored. */
   limit?: number | undefined;
-  ask?: Questions | undefined;
 }
 
 export interface Comparison {
@@ -40,58 +29,47 @@ export interface Comparison {
 
 /** Few enough to mine over a coffee. The report says how many more would settle what these leave open. */
 const DEFAULT_TASKS = 20;
-const BUDGET_MARGIN = 2;
+
+const Figures = z.object({ limit: z.int().positive().optional(), budget: z.number().positive().optional() });
 
 /** The guided run: check, mine, plan, run, report. Every question but the plan's comes before the long wait. */
 export async function compare(options: CommonOptions & CompareOptions = {}): Promise<Comparison> {
+  const { limit } = checkedOptions(Figures, options);
   using project = await openProject(options);
-  const stage = (message: string): void => project.emit({ type: "stage", message });
-  const limit = options.limit ?? DEFAULT_TASKS;
-  const { agents, budget } = await settleTerms(project, options, limit);
+  const { store, emit } = project;
+  const isFair = (task: Task): boolean => taskFlags(task, store).length === 0;
+  const stored = store.tasks.all().filter((task) => !task.dropped && isFair(task));
+  const { agents, budget } = await settleTerms(
+    project,
+    options,
+    limit ?? Math.max(DEFAULT_TASKS, stored.length),
+  );
 
-  stage("1/3 Checking the sandbox and the agents");
-  await (await openRunSession(project, { agents }))[Symbol.asyncDispose]();
+  emit({ type: "stage", message: "1/3 Checking the sandbox and the agents" });
+  const session = await openRunSession(project, { agents });
+  await session[Symbol.asyncDispose]();
 
-  stage(`2/3 Mining the history for ${counted(limit, "task")}. This is free, and can take some minutes`);
-  const mining = await mineProject(project, { limit });
+  const wanted = limit ?? DEFAULT_TASKS;
+  const message = `2/3 Mining the history for ${counted(wanted, "fair task")}. This is free, and can take some minutes`;
+  emit({ type: "stage", message });
+  const mining = await mineProject(project, { limit: wanted, counts: isFair });
   if (mining.tasks.length === 0) return { mining, run: null, report: null };
-  if (mining.diagnosis) {
-    const message = `Only ${counted(mining.tasks.length, "task")} came out, and \`mergerate mine\` shows why. ${mining.diagnosis.advice}`;
-    project.emit({ type: "notice", level: "warning", message });
-  }
+  const fair = mining.tasks.filter(({ flags }) => flags.length === 0);
+  if (fair.length < wanted) explainShortfall(project, mining, fair.length);
 
-  stage("3/3 Running the agents");
-  const run = await runOn(project, { agents, budget, pilot: true });
+  emit({ type: "stage", message: "3/3 Running the agents" });
+  const ids = [...new Set([...fair, ...stored].map(({ id }) => id))];
+  const tasks = limit === undefined ? undefined : ids.slice(0, limit);
+  const run = await runOn(project, { agents, tasks, budget, pilot: true });
   return { mining, run, report: run.trials.length > 0 ? reportOn(project) : null };
 }
 
-async function settleTerms(
-  project: Project,
-  options: CompareOptions,
-  limit: number,
-): Promise<{ agents: string[]; budget: number | undefined }> {
-  const { ask, agents: named = [] } = options;
-  const tasks = Math.max(limit, project.store.tasks.all().filter(({ dropped }) => !dropped).length);
-  const offered = await offerAgents(named, tasks, agentHost(project));
-  const suggested = offered.filter((agent) => agent.suggested).map(({ name }) => name);
-  const likelyCost = (names: string[]): number | null => {
-    const costs = offered.filter(({ name }) => names.includes(name)).map(({ roughCost }) => roughCost);
-    return costs.includes(null) ? null : tasks * sum(costs.map(Number));
-  };
-  const ampleFor = (names: string[]): number => Math.ceil((likelyCost(names) ?? 0) * BUDGET_MARGIN);
-
-  const holds =
-    offered.every((agent) => !agent.suggested || agent.budgetHolds) && likelyCost(suggested) !== 0;
-  const offer = ampleFor(suggested) || tasks * suggested.length * ASSUMED_COST;
-  const priceOf = (names: string[]): string => {
-    const likely = likelyCost(names);
-    return likely === null ? "" : ` Expect roughly ${usd(likely)} in API charges.`;
-  };
-  const basis = `${counted(suggested.length, "agent")} will try up to ${counted(tasks, "task")} from this repository's history.${priceOf(suggested)} Nothing is spent until you accept the plan.`;
-  const given = options.budget ?? (holds ? await ask?.budget(offer, basis) : undefined);
-  const agents = ask && named.length === 0 && offered.length > 2 ? await ask.agents(offered) : suggested;
-
-  const message = `Comparing ${agents.join(", ")} on up to ${counted(tasks, "task")}.${priceOf(agents)}`;
-  project.emit({ type: "notice", level: "info", message });
-  return { agents, budget: given ?? (ampleFor(agents) || undefined) };
+function explainShortfall({ emit }: Project, { diagnosis }: MineResult, found: number): void {
+  const shortfall = `The history gave only ${counted(found, "fair task")}.`;
+  if (diagnosis) {
+    const message = `${shortfall} \`mergerate mine\` shows why. ${diagnosis.advice}`;
+    emit({ type: "notice", level: "warning", message });
+  } else {
+    emit({ type: "notice", level: "info", message: shortfall });
+  }
 }

@@ -5,6 +5,7 @@ import { cacheFolder } from "../host/config/folders.js";
 import { isShallow, requireHistory, UNSHALLOW } from "../mining/history/revisions.js";
 import type { Executor, JudgeOptions } from "../mining/judge.js";
 import { mineHistory } from "../mining/mine-history.js";
+import type { MinerOptions } from "../mining/miner.js";
 import { openTicketTasks } from "../mining/open-tickets.js";
 import { improveRequests } from "../mining/request/improve.js";
 import type { Sources } from "../mining/request/sources.js";
@@ -54,7 +55,10 @@ export async function mine(options: CommonOptions & MineOptions = {}): Promise<M
 }
 
 /** `mine` on an open project. It takes the store's lock. */
-export async function mineProject(project: Project, options: MineOptions = {}): Promise<MineResult> {
+export async function mineProject(
+  project: Project,
+  options: MineOptions & Pick<MinerOptions, "counts"> = {},
+): Promise<MineResult> {
   using _lock = project.store.lock();
   await requireHistory(project.repository);
   if (options.redis !== undefined) {
@@ -82,7 +86,11 @@ export async function mineProject(project: Project, options: MineOptions = {}): 
   });
 }
 
-async function mineWith(project: Project, options: MineOptions, validators: Validators): Promise<MineResult> {
+async function mineWith(
+  project: Project,
+  options: MineOptions & Pick<MinerOptions, "counts">,
+  validators: Validators,
+): Promise<MineResult> {
   const { repository, store, emit, signal } = project;
   const settings = await miningSettings(project.config, repository);
   const sources = await sourcesOf(project, options);

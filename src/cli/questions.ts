@@ -1,5 +1,5 @@
 import { isCancel, multiselect, text } from "@clack/prompts";
-import type { Questions } from "../app/compare.js";
+import type { Questions } from "../app/terms.js";
 import { MergerateError } from "../domain/errors.js";
 import { usd } from "../domain/figures.js";
 import { printable } from "../report/terminal.js";

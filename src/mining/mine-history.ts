@@ -18,11 +18,11 @@ const SMALLEST_MIX = 10;
 const PATIENCE = 25;
 
 export async function mineHistory(
-  options: SearchOptions & Pick<MinerOptions, "limit" | "parallel">,
+  options: SearchOptions & Pick<MinerOptions, "limit" | "counts" | "parallel">,
   judging: JudgeOptions,
 ): Promise<MinedHistory> {
   const { repository, settings, gradedBy, emit } = judging;
-  const { limit, parallel, revisions = [], since } = options;
+  const { limit, counts, parallel, revisions = [], since } = options;
   const candidates = await openSearch(options, gradedBy, rolesUnder(settings), repository);
   const head = await repository.snapshot("HEAD");
   const mayChoose = revisions.length === 0 && limit >= SMALLEST_MIX && limit < Infinity;
@@ -35,6 +35,7 @@ export async function mineHistory(
       judge: (candidate) => judge.judge(candidate),
       patience: revisions.length > 0 || since !== undefined ? Infinity : PATIENCE,
       limit,
+      counts,
       parallel,
       emit,
     },

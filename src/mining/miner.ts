@@ -10,6 +10,8 @@ export interface MinerOptions {
   judge(candidate: Candidate): Promise<Finding>;
   /** How many tasks are wanted. */
   limit: number;
+  /** Which tasks count towards the limit. The default is all. */
+  counts?: ((task: Task) => boolean) | undefined;
   parallel(): number;
   /** Stop after this many candidates in a row are lost to the environment, as old history tends to be. */
   patience: number;
@@ -28,7 +30,7 @@ export async function mineCandidates(
   candidates: AsyncIterable<Candidate>,
   options: MinerOptions,
 ): Promise<Mined> {
-  const { limit, parallel, patience, emit } = options;
+  const { limit, counts = () => true, parallel, patience, emit } = options;
   const results: Finding[][] = [];
   const running = new Set<Promise<void>>();
   const faults: unknown[] = [];
@@ -45,7 +47,7 @@ export async function mineCandidates(
   const judge = async (candidate: Candidate): Promise<Finding[]> => {
     const finding = await options.judge(candidate);
     if ("task" in finding) {
-      tasks.add(finding.task.id);
+      if (counts(finding.task)) tasks.add(finding.task.id);
       lostInARow = 0;
       return [finding];
     }

@@ -15,5 +15,7 @@ export function comparisonText(
 ): string {
   if (!run) return renderMining(mining, terminal);
   const account = runSentences(run, terminal);
-  return report ? blocks(`\n${account}`, reportText(report, terminal), paragraph(NEXT, terminal)) : account;
+  if (!report) return account;
+  const historyHasMore = mining.stoppedBy === "limit";
+  return blocks(`\n${account}`, reportText(report, terminal), historyHasMore && paragraph(NEXT, terminal));
 }

@@ -38,6 +38,21 @@ test("it asks at most three questions, and keeps to the answers", async () => {
   expect(run).toMatchObject({ trials: [{ agent: "b" }], spentInAll: 1, stopped: { reason: "budget" } });
 });
 
+test("--limit is how many tasks run: an unfair one takes no place, and stored ones add none", async () => {
+  await using repo = numbersRepository(2);
+  await using models = await dollarModels();
+  repo.commit("Refuse negative amounts", {
+    "pay.js":
+      'exports.pay = (amount) => {\n  if (amount < 0) throw new Error("amount must be positive");\n};\n',
+    "pay.test.js": `require("node:test")("pay", () => require("node:assert").throws(() => require("./pay.js").pay(-1), /must be positive/));\n`,
+  });
+  const guided = (limit) => mergerateJson(repo, ["--agent", "a", "--limit", limit], { env: models.env });
+  const { mining, run } = await guided("2");
+  expect(mining.tasks.map(({ flags }) => flags.length)).toEqual([1, 0, 0]);
+  expect(run.trials).toHaveLength(2);
+  expect((await guided("1")).run.planned).toBe(1);
+});
+
 test("someone with only a subscription learns of the key and the cost before mining", async () => {
   await using repo = numbersRepository(1);
   writeFiles(repo.path, { "mergerate.yaml": "" });

@@ -21,7 +21,7 @@ export function registerCompare(program: Command): void {
     .description("check, mine, plan, run and report; this is what plain `mergerate` does")
     .option("--agent <name...>", "the agents (default: those configured, or two that are installed)")
     .option("--budget <usd>", "the most that the trials may cost (default: twice the likely cost)", dollars)
-    .option("--limit <n>", "tasks to mine (default: 20)", count)
+    .option("--limit <n>", "how many fair tasks to mine and run (default: 20)", count)
     .addHelpText("after", EXAMPLES)
     .action(({ agent, ...flags }: Flags, command: Command) =>
       perform(command, async (common) => {

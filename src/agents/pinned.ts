@@ -6,10 +6,10 @@ import { InputError } from "../domain/errors.js";
 import { cacheFolder } from "../host/config/folders.js";
 import { waitForLock } from "../host/files/lock.js";
 import { removeTree } from "../host/files/remove.js";
+import { lastWords, Output } from "../host/sandbox/output.js";
 import { redact } from "../models/redact.js";
 import type { Harness } from "./harness.js";
 import type { AgentPorts } from "./host.js";
-import { lastWords, Output } from "./output.js";
 
 /** Where a pinned release is, both while it is installed and when it runs. */
 export const PINNED = "/mergerate/harness";

@@ -3,11 +3,11 @@ import { InputError } from "../domain/errors.js";
 import { INSIDE } from "../domain/inside.js";
 import { userConfigFile } from "../host/config/folders.js";
 import { locate } from "../host/sandbox/lending/locate.js";
+import { lastWords, Output, type Said } from "../host/sandbox/output.js";
 import { commandVersion, missingGrant, partsOf } from "./command.js";
 import type { Harness } from "./harness.js";
 import type { AgentPorts } from "./host.js";
 import { outfitOf } from "./outfit.js";
-import { lastWords, Output, type Said } from "./output.js";
 
 const PROBE_SECONDS = 300;
 

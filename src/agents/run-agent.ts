@@ -3,6 +3,7 @@ import { INSIDE } from "../domain/inside.js";
 import type { Service } from "../domain/recipe.js";
 import type { Transcript } from "../domain/transcript.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
+import { Output } from "../host/sandbox/output.js";
 import type { Exit, Mount } from "../host/sandbox/sandbox.js";
 import { withServices } from "../host/sandbox/services.js";
 import { type Gateway, openGateway, type Route } from "../models/gateway/gateway.js";
@@ -13,7 +14,6 @@ import type { AgentPorts } from "./host.js";
 import { commandFor, launchOf } from "./launch.js";
 import { notesOn } from "./notes.js";
 import { outfitOf } from "./outfit.js";
-import { Output } from "./output.js";
 import { providersOf } from "./providers.js";
 import { harnessOf } from "./registry.js";
 

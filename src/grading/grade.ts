@@ -7,7 +7,8 @@ import type { Exit } from "../host/sandbox/sandbox.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { referencePatch } from "../workspace/reference.js";
 import { describeExit } from "../workspace/step-log.js";
-import { PatchDoesNotApply, runTests, type SuiteRun, type TestRun } from "./run-tests.js";
+import type { SuiteRun } from "./run-suite.js";
+import { PatchDoesNotApply, runTests, type TestRun } from "./run-tests.js";
 import { statusesOf } from "./statuses.js";
 
 export interface Graded {
@@ -37,23 +38,23 @@ export async function gradePatch(
   options: GradeOptions = {},
 ): Promise<Graded> {
   const started = performance.now();
-  const {
-    log,
-    died: _died,
-    ...grade
-  } = await judgeFairly(task, patch, ports).catch((error: unknown): Judgement => {
-    if (!(error instanceof PatchDoesNotApply)) throw error;
-    const outcome = options.foreign ? "unresolved" : "error";
-    return {
-      outcome,
-      reason: "the patch does not apply",
-      failing: [],
-      touchedTests: [],
-      log: error.message,
-      died: false,
-    };
-  });
-  return { grade: { ...grade, seconds: (performance.now() - started) / 1000 }, log };
+  const { outcome, reason, failing, touchedTests, log } = await judgeFairly(task, patch, ports).catch(
+    (error: unknown) => notApplied(error, options),
+  );
+  const seconds = (performance.now() - started) / 1000;
+  return { grade: { outcome, reason, failing, touchedTests, seconds }, log };
+}
+
+function notApplied(error: unknown, { foreign }: GradeOptions): Judgement {
+  if (!(error instanceof PatchDoesNotApply)) throw error;
+  return {
+    outcome: foreign ? "unresolved" : "error",
+    reason: "the patch does not apply",
+    failing: [],
+    touchedTests: [],
+    log: error.message,
+    died: false,
+  };
 }
 
 async function judgeFairly(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Judgement> {
@@ -78,9 +79,9 @@ async function judgeFairly(task: Task, patch: Buffer, ports: WorkspacePorts): Pr
 async function judge(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Judgement> {
   const { suites } = task.recipe;
   const failToPass = new Set(task.failToPass);
-  const isLost = (runs: SuiteRun[]): boolean =>
-    runs.some(({ cases }) => cases.some(({ id, status }) => status === "failed" && failToPass.has(id)));
-  const run = await runTests(task, patch, ports, (runs) => (isLost(runs) ? undefined : suites[runs.length]));
+  const isLost = ({ cases }: SuiteRun): boolean =>
+    cases.some(({ id, status }) => status === "failed" && failToPass.has(id));
+  const run = await runTests(task, patch, ports, isLost);
 
   const statuses = statusesOf(run.suites);
   const ranAll = run.suites.length === suites.length;

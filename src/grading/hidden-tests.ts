@@ -4,7 +4,7 @@ import { FILE_MODE, type TreeEntry } from "../host/git/snapshot.js";
 import { toolchainNamed } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
 import type { Toolchain } from "../toolchains/toolchain.js";
-import type { Difference, Placement, Staging } from "../workspace/staging.js";
+import type { Difference, FileName, Placement, Staging } from "../workspace/staging.js";
 
 /** The code of `base`, under a patch, meets the tests of `commit`. */
 export interface TestTarget {
@@ -52,6 +52,12 @@ export async function layHiddenTests(staging: Staging, target: TestTarget): Prom
   }
   await staging.place(placements);
   return touched;
+}
+
+/** The staged files that are for tests alone. */
+export async function stagedTests(staging: Staging, target: TestTarget): Promise<FileName[]> {
+  const { isTest } = testFinder(target);
+  return (await staging.names()).filter(({ path }) => isTest(path));
 }
 
 export interface TestFinder {

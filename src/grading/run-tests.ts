@@ -1,26 +1,19 @@
-import { mkdir, mkdtemp } from "node:fs/promises";
-import { basename, join, posix } from "node:path";
-import { isDiskFull, messageOf } from "../domain/errors.js";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { isDiskFull } from "../domain/errors.js";
 import { INSIDE } from "../domain/inside.js";
-import type { Step, Suite } from "../domain/recipe.js";
+import type { Suite } from "../domain/recipe.js";
 import { GitError } from "../host/git/git.js";
-import type { Box, Exit, Mount } from "../host/sandbox/sandbox.js";
-import { runnerNamed } from "../toolchains/registry.js";
-import type { TestCase } from "../toolchains/toolchain.js";
+import type { Exit, Mount } from "../host/sandbox/sandbox.js";
+import { openOffline } from "../workspace/offline.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { runStep, runSteps, type StepSettings } from "../workspace/run-step.js";
 import { Staging } from "../workspace/staging.js";
 import { StepLog } from "../workspace/step-log.js";
 import { withTree } from "../workspace/workspace.js";
-import { layHiddenTests, type TestTarget, testFinder } from "./hidden-tests.js";
-import { readReports } from "./reports.js";
-
-export interface SuiteRun {
-  suite: Suite;
-  exit: Exit;
-  /** Empty when the suite left no report that could be read. */
-  cases: TestCase[];
-}
+import { layHiddenTests, stagedTests, type TestTarget } from "./hidden-tests.js";
+import { runSuite, type SuiteRun } from "./run-suite.js";
+import { guardTests, PRISTINE_TESTS, RESTORE_TESTS } from "./test-guard.js";
 
 export interface TestRun {
   /** How the build failed, if it did. The suites still run, since they may not need it. */
@@ -30,35 +23,29 @@ export interface TestRun {
   log: string;
 }
 
-/**
- * Chooses the next suite in the same built tree, given the runs so far, or undefined to stop. The default runs the
- * recipe's suites once each.
- */
-export type NextSuite = (runs: SuiteRun[]) => Suite | undefined;
-
-export class PatchDoesNotApply extends Error {}
-
-const PRISTINE_TESTS = "/mergerate/tests";
-
-/** The build runs the patch's code, which could rewrite the tests. tar replaces a link, where cp would follow it. */
-const RESTORE_TESTS: Step = { command: 'tar -cf - -C "$MERGERATE_TESTS" . | tar -xf -', cwd: "" };
-
 /** A built tree in which suites can be run, any number of times. */
 export interface TestTree extends Pick<TestRun, "buildFailure" | "touchedTests"> {
   run(suite: Suite, timeoutSeconds?: number): Promise<SuiteRun>;
   log(): string;
 }
 
+export class PatchDoesNotApply extends Error {}
+
+/** Runs the recipe's suites once each, or until `isSettled` says that the rest cannot matter. */
 export function runTests(
   target: TestTarget,
   patch: Buffer,
   ports: WorkspacePorts,
-  next: NextSuite = (runs) => target.recipe.suites[runs.length],
+  isSettled: (run: SuiteRun) => boolean = () => false,
 ): Promise<TestRun> {
-  return withTestTree(target, patch, ports, async ({ buildFailure, touchedTests, run, log }) => {
+  return withTestTree(target, patch, ports, async (tree) => {
     const suites: SuiteRun[] = [];
-    for (let suite = next(suites); suite; suite = next(suites)) suites.push(await run(suite));
-    return { buildFailure, suites, touchedTests, log: log() };
+    for (const suite of target.recipe.suites) {
+      const run = await tree.run(suite);
+      suites.push(run);
+      if (isSettled(run)) break;
+    }
+    return { buildFailure: tree.buildFailure, suites, touchedTests: tree.touchedTests, log: tree.log() };
   });
 }
 
@@ -72,11 +59,9 @@ export async function withTestTree<Result>(
   const { recipe } = target;
   const environment = await ports.environments.ensure(recipe, ports);
   await using folder = await ports.scratch.folder("tests");
-  const [tree, reports, pristine] = [
-    join(folder.path, "tree"),
-    join(folder.path, "reports"),
-    join(folder.path, "pristine"),
-  ];
+  const tree = join(folder.path, "tree");
+  const reports = join(folder.path, "reports");
+  const pristine = join(folder.path, "pristine");
   await Promise.all([mkdir(tree), mkdir(reports), mkdir(pristine)]);
 
   const staging = await Staging.create(join(folder.path, "staging"), ports.repository, target.base);
@@ -85,69 +70,29 @@ export async function withTestTree<Result>(
   });
   const touchedTests = await layHiddenTests(staging, target);
   await staging.checkOut(tree);
+  const rewrittenTests = guardTests(tree, recipe.build.length > 0 ? await stagedTests(staging, target) : []);
+
   const mounts: Mount[] = [
     ...withTree(tree, environment),
     { source: reports, target: INSIDE.reports, mode: "write" },
+    { source: pristine, target: PRISTINE_TESTS, mode: "read" },
   ];
-  if (recipe.build.length > 0) {
-    const { isTest } = testFinder(target);
-    await staging.checkOut(
-      pristine,
-      (await staging.names()).filter(({ path }) => isTest(path)),
-    );
-    mounts.push({ source: pristine, target: PRISTINE_TESTS, mode: "read" });
-  }
-
-  const { image, tools, env, path } = environment;
-  await using box = await ports.sandbox.open({
-    image,
-    tools,
-    mounts,
-    network: { mode: "none" },
-    limits: ports.limits,
-  });
+  await using box = await openOffline({ ...environment, mounts }, ports);
+  const { env, path, services } = environment;
   const settings: StepSettings = { env, path, timeoutSeconds: recipe.timeoutSeconds, signal: ports.signal };
   const log = new StepLog();
   const buildFailure = await runSteps(box, recipe.build, settings, log);
-  if (recipe.build.length > 0) {
-    await runStep(
-      box,
-      RESTORE_TESTS,
-      { ...settings, path: [], env: { MERGERATE_TESTS: PRISTINE_TESTS } },
-      new StepLog(),
-    );
+  const rewritten = rewrittenTests();
+  if (rewritten.length > 0) {
+    await staging.checkOut(pristine, rewritten);
+    const restoring = { ...settings, path: [], env: { MERGERATE_TESTS: PRISTINE_TESTS } };
+    await runStep(box, RESTORE_TESTS, restoring, new StepLog());
   }
   return await use({
     buildFailure,
     touchedTests,
     run: (suite, timeoutSeconds = recipe.timeoutSeconds) =>
-      runSuite(box, suite, reports, { ...settings, timeoutSeconds, services: environment.services }, log),
+      runSuite(box, suite, reports, { ...settings, timeoutSeconds, services }, log),
     log: () => log.text,
   });
-}
-
-export async function runSuite(
-  box: Box,
-  suite: Suite,
-  reports: string,
-  settings: StepSettings,
-  log: StepLog,
-): Promise<SuiteRun> {
-  const runner = runnerNamed(suite.runner);
-  // A name that nobody could know beforehand, so that no earlier step has left a report there.
-  const folder = await mkdtemp(join(reports, "suite-"));
-  const env = { ...settings.env, MERGERATE_REPORTS: posix.join(INSIDE.reports, basename(folder)) };
-  const exit = await runStep(box, suite, { ...settings, env }, log);
-  try {
-    const written = await readReports(folder);
-    const cases = runner.parse(
-      written.map(({ name, text }) => ({ name, text: box.asInside(text) })),
-      suite,
-    );
-    if (cases.length === 0) log.note(`[${suite.runner} reported no test]`);
-    return { suite, exit, cases };
-  } catch (error) {
-    log.note(`[no report of ${suite.runner} could be read: ${messageOf(error)}]`);
-    return { suite, exit, cases: [] };
-  }
 }

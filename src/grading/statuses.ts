@@ -1,5 +1,5 @@
 import type { TestCase } from "../toolchains/toolchain.js";
-import type { SuiteRun } from "./run-tests.js";
+import type { SuiteRun } from "./run-suite.js";
 
 export type Statuses = Map<string, TestCase["status"]>;
 

@@ -1,25 +1,22 @@
 import { grantSettings } from "../agents/grants.js";
 import { instructionFiles } from "../agents/instructions.js";
-import { lastWords, Output } from "../agents/output.js";
 import { harnessOf } from "../agents/registry.js";
 import { type AgentRun, type RunPorts, runAgent } from "../agents/run-agent.js";
 import { isControl } from "../domain/agent.js";
 import { InputError, isDiskFull, messageOf } from "../domain/errors.js";
-import { INSIDE } from "../domain/inside.js";
 import { withRemedy } from "../domain/remedy.js";
 import { writeTranscript } from "../domain/transcript.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { NO_TOKENS } from "../domain/usage.js";
+import { lastWords } from "../host/sandbox/output.js";
 import { BudgetExhausted } from "../models/gateway/session.js";
 import { redact, redactValues, secretsIn } from "../models/redact.js";
 import { simulatedUser } from "../requests/remedies/simulated-user.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
-import { APPLY_PATCH, referencePatch } from "../workspace/reference.js";
+import { applyReference } from "../workspace/reference.js";
 import { prepareWorkspace, type Workspace } from "../workspace/workspace.js";
 
 export type TrialPorts = WorkspacePorts & RunPorts;
-
-const APPLY_SECONDS = 300;
 
 const IDLE: AgentRun = {
   ending: "finished",
@@ -43,7 +40,7 @@ export async function runTrial(spec: TrialSpec, ports: TrialPorts): Promise<Tria
     const options = {
       overlay: instructionFiles(spec.agent),
       debris: harnessOf(spec.agent)?.debris,
-      build: !control,
+      bare: control,
     };
     await using workspace = await prepareWorkspace(spec.task, ports, options);
     seconds.setup = secondsSince(began);
@@ -90,19 +87,8 @@ async function runControl(
   ports: TrialPorts,
 ): Promise<AgentRun> {
   if (agent.harness !== "reference") return IDLE;
-  const { image, mounts } = workspace;
-  const { sandbox, limits, signal } = ports;
-  await using box = await sandbox.open({ image, tools: [], mounts, network: { mode: "none" }, limits });
-  const output = new Output();
-  const { code, seconds } = await box.run({
-    argv: APPLY_PATCH,
-    cwd: INSIDE.workspace,
-    stdin: await referencePatch(task, ports.repository),
-    timeoutSeconds: APPLY_SECONDS,
-    onOutput: output.add,
-    signal,
-  });
-  if (code !== 0) throw new Error(`The human's fix does not apply to its base.${lastWords(output.read())}`);
+  const { code, seconds, ...said } = await applyReference(task, workspace, ports);
+  if (code !== 0) throw new Error(`The human's fix does not apply to its base.${lastWords(said)}`);
   return { ...IDLE, seconds };
 }
 

@@ -23,7 +23,11 @@ export async function writeHistory(folder: string, task: HistoryOf, source: Repo
   ]);
   if (!SECOND_LANDING.test(task.title ?? "") && !(await holdsAny(folder, newBlobs, source))) return;
   await rm(folder, { recursive: true });
-  await writeRepository(folder, task.base, 1, source);
+  await writeBaseAlone(folder, task, source);
+}
+
+export function writeBaseAlone(folder: string, { base }: HistoryOf, source: Repository): Promise<void> {
+  return writeRepository(folder, base, 1, source);
 }
 
 async function writeRepository(

@@ -4,6 +4,7 @@ import { digest } from "../domain/digest.js";
 import { isDiskFull, MergerateError } from "../domain/errors.js";
 import { INSIDE, toolchainHome } from "../domain/inside.js";
 import type { DependencySet } from "../domain/recipe.js";
+import { Output } from "../host/sandbox/output.js";
 import { redact } from "../models/redact.js";
 import type { WorkspacePorts } from "./ports.js";
 import { fileWithSecret, type RegistryGrant, writeGrantedFiles } from "./registry-grant.js";
@@ -100,16 +101,15 @@ async function runInstall(
       redact(log.text, grant.secrets),
     );
 
-  const inventory: Buffer[] = [];
-  if (set.inventory) {
-    await box.run({
-      ...settings,
-      argv: ["sh", "-c", set.inventory.command],
-      cwd: join(INSIDE.workspace, set.inventory.cwd),
-      onOutput: (chunk, stream) => void (stream === "stdout" && inventory.push(chunk)),
-    });
-  }
-  return Buffer.concat(inventory).toString();
+  if (!set.inventory) return "";
+  const inventory = new Output();
+  await box.run({
+    ...settings,
+    argv: ["sh", "-c", set.inventory.command],
+    cwd: join(INSIDE.workspace, set.inventory.cwd),
+    onOutput: inventory.add,
+  });
+  return inventory.read().stdout;
 }
 
 /** The folder is mounted later, and an install script could have made it a link to anywhere on the host. */

@@ -1,4 +1,5 @@
 import { MergerateError } from "../domain/errors.js";
+import { runOffline } from "./offline.js";
 import type { WorkspacePorts } from "./ports.js";
 
 // Go has no --version, and prints its own with `go version`.
@@ -10,24 +11,8 @@ export async function toolVersions(
   image: string | undefined,
   ports: WorkspacePorts,
 ): Promise<string> {
-  await using box = await ports.sandbox.open({
-    image,
-    tools,
-    mounts: [],
-    network: { mode: "none" },
-    limits: ports.limits,
-  });
-  let versions = "";
-  await box.run({
-    argv: ["sh", "-c", PRINT_VERSIONS, "sh", ...tools],
-    cwd: "/",
-    timeoutSeconds: 300,
-    signal: ports.signal,
-    onOutput: (chunk) => {
-      versions += chunk.toString();
-    },
-  });
-  return versions;
+  const command = { argv: ["sh", "-c", PRINT_VERSIONS, "sh", ...tools], cwd: "/", timeoutSeconds: 300 };
+  return (await runOffline({ image, tools, mounts: [] }, command, ports)).stdout;
 }
 
 /** A back end that lends the host's programs refuses to open a box for a missing one; in an image it prints nothing. */

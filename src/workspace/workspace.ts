@@ -6,7 +6,8 @@ import { FILE_MODE } from "../host/git/snapshot.js";
 import type { Mount } from "../host/sandbox/sandbox.js";
 import { stageTree, type TreeToCapture } from "./capture.js";
 import type { Environment } from "./environments.js";
-import { type HistoryOf, writeHistory } from "./history.js";
+import { type HistoryOf, writeBaseAlone, writeHistory } from "./history.js";
+import { openOffline } from "./offline.js";
 import type { WorkspacePorts } from "./ports.js";
 import { runSteps } from "./run-step.js";
 import { fileName, Staging } from "./staging.js";
@@ -19,8 +20,8 @@ export interface WorkspaceOptions {
   overlay?: Record<string, string>;
   /** Files and folders that a harness makes for its own use. They never enter the patch either. */
   debris?: string[] | undefined;
-  /** False skips the build at the base, for a control that has no use for it. */
-  build?: boolean;
+  /** Skips the build and all history before the base, for a control that has no use for them. */
+  bare?: boolean;
 }
 
 export interface Capture {
@@ -43,9 +44,9 @@ export async function prepareWorkspace(
   const environment = await ports.environments.ensure(task.recipe, ports);
   const folder = await ports.scratch.folder("agent");
   try {
-    const { overlay = {}, debris = [], build = true } = options;
+    const { overlay = {}, debris = [], bare = false } = options;
     const tree = join(folder.path, "tree");
-    const staging = await writeTree(task, tree, join(folder.path, "staging"), overlay, ports);
+    const staging = await writeTree(task, tree, join(folder.path, "staging"), { overlay, bare }, ports);
     const mounts = withTree(tree, environment);
     const passedOver = [
       ...task.recipe.dependencies.flatMap((set) => set.folders),
@@ -54,7 +55,7 @@ export async function prepareWorkspace(
     ];
     const subject: TreeToCapture = { tree, staging, image: environment.image, passedOver };
 
-    const builds = build && task.recipe.build.length > 0;
+    const builds = !bare && task.recipe.build.length > 0;
     if (builds) {
       await buildAtBase(task.recipe, { ...environment, mounts }, ports);
       await stageTree(subject, ports);
@@ -81,13 +82,16 @@ async function writeTree(
   task: WorkspaceTask,
   tree: string,
   stagingFolder: string,
-  overlay: Record<string, string>,
+  { overlay, bare }: Required<Pick<WorkspaceOptions, "overlay" | "bare">>,
   { repository }: WorkspacePorts,
 ): Promise<Staging> {
   await mkdir(tree);
   const staging = await Staging.create(stagingFolder, repository, task.base);
   // Both must have ended before a failure of one lets the folder be removed.
-  const jobs = [staging.checkOut(tree), writeHistory(join(tree, ".git"), task, repository)];
+  const jobs = [
+    staging.checkOut(tree),
+    (bare ? writeBaseAlone : writeHistory)(join(tree, ".git"), task, repository),
+  ];
   await Promise.allSettled(jobs);
   await Promise.all(jobs);
   await copyFile(join(staging.folder, "index"), join(tree, ".git", "index"));
@@ -102,19 +106,11 @@ async function writeTree(
 }
 
 /** A failure here is no error: the base may not build until it has the fix, and the agent can see why. */
-async function buildAtBase(
-  recipe: Recipe,
-  environment: Environment,
-  { sandbox, limits, signal }: WorkspacePorts,
-): Promise<void> {
-  const { image, tools, mounts, env, path } = environment;
-  await using box = await sandbox.open({ image, tools, mounts, network: { mode: "none" }, limits });
-  await runSteps(
-    box,
-    recipe.build,
-    { env, path, timeoutSeconds: recipe.timeoutSeconds, signal },
-    new StepLog(),
-  );
+async function buildAtBase(recipe: Recipe, environment: Environment, ports: WorkspacePorts): Promise<void> {
+  await using box = await openOffline(environment, ports);
+  const { env, path } = environment;
+  const settings = { env, path, timeoutSeconds: recipe.timeoutSeconds, signal: ports.signal };
+  await runSteps(box, recipe.build, settings, new StepLog());
 }
 
 /** Leaves the index at the base plus what changed after set-up, so that set-up's debris is not the agent's. */

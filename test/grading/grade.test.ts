@@ -76,8 +76,19 @@ test("a fix that breaks a test outside the changed files is unresolved", async (
   expect(grade).toMatchObject({ outcome: "unresolved", failing: [expect.stringContaining("halves")] });
 });
 
-test("a build that rewrites the hidden tests earns nothing", async () => {
-  const script = `cat > build.sh <<'END'\n${FAKE_TEST} > test/double.test.js\nEND`;
+test.each([
+  ["in place", `${FAKE_TEST} > test/double.test.js`],
+  [
+    "and keeps their dates",
+    `cp -p test/double.test.js old; ${FAKE_TEST} > test/double.test.js; touch -r old test/double.test.js`,
+  ],
+  ["behind a link", `mv test moved; ${FAKE_TEST} > moved/double.test.js; ln -s moved test`],
+  [
+    "by moving them beside another module",
+    `mkdir fake; mv test fake; ln -s fake/test test; (cat lib.js; echo 'exports.double = () => 4;') > fake/lib.js`,
+  ],
+])("a build that rewrites the hidden tests %s earns nothing", async (_, build) => {
+  const script = `cat > build.sh <<'END'\n${build}\nEND`;
   const grade = await gradeWork(script, { build: [{ command: "sh build.sh", cwd: "." }] });
   expect(grade).toMatchObject({ outcome: "unresolved", failing: task.failToPass });
 });

@@ -1,5 +1,4 @@
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Bubblewrap } from "../../src/host/sandbox/bubblewrap/bubblewrap.js";
 import { Lender } from "../../src/host/sandbox/lending/lender.js";
@@ -26,19 +25,6 @@ describe.runIf(process.platform === "linux")("bubblewrap", () => {
       mounts: [{ source: await rig.folder(), target: "/usr/new", mode: "read" }],
     });
     await expect(runIn(box, "true")).rejects.toThrow(/The sandbox failed: bwrap: .*\/usr\/new/);
-  });
-
-  test("a box cannot change the host's device nodes, even when root starts it", async () => {
-    await using rig = await testSandbox();
-    await using box = await rig.open({});
-    const changedAt = () => statSync("/dev/full").ctimeMs;
-    const before = changedAt();
-    // The mode is the one that it has, so a failure here does no harm.
-    const { stdout } = await runIn(
-      box,
-      "chmod 666 /dev/full; echo gone > /dev/null; head -c 3 /dev/zero | wc -c",
-    );
-    expect([stdout, changedAt()]).toEqual(["3\n", before]);
   });
 
   test("the end of a command does not flush the disk", async () => {

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { randomBytes, randomInt } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -235,6 +235,17 @@ export function sandboxContract(options) {
     const run = await runIn(box, command);
     expect(run).toMatchObject({ code: null, stoppedAt });
     expect(run.bytes.length).toBeLessThanOrEqual(2 ** 20);
+  });
+
+  test("a box cannot change the host's device nodes, even when root starts it", async () => {
+    await using box = await rig.open({});
+    const before = statSync("/dev/full").ctimeMs;
+    // The mode is the one that it has, so a failure here does no harm.
+    const { stdout } = await runIn(
+      box,
+      "chmod 666 /dev/full; echo gone > /dev/null; head -c 3 /dev/zero | wc -c",
+    );
+    expect([stdout.trim(), statSync("/dev/full").ctimeMs]).toEqual(["3", before]);
   });
 
   test("a command is stopped at its time, however early, and the box stays usable", async () => {

@@ -14,8 +14,8 @@ import { runSteps } from "../../workspace/run-step.js";
 import { Staging } from "../../workspace/staging.js";
 import { StepLog } from "../../workspace/step-log.js";
 import { reasonAgainst } from "../grade.js";
-import { layHiddenTests, testFinder } from "../hidden-tests.js";
-import { runSuite, type SuiteRun } from "../run-tests.js";
+import { layHiddenTests, stagedTests } from "../hidden-tests.js";
+import { runSuite, type SuiteRun } from "../run-suite.js";
 import { statusesOf } from "../statuses.js";
 import { inPlace } from "./in-place.js";
 import { cleanArguments, KIT, type KitTask, settingsOf, VERDICT } from "./kit.js";
@@ -61,11 +61,7 @@ async function judge(): Promise<{ failing: string[]; reason: string | undefined 
   const settings = { ...settingsOf(recipe), timeoutSeconds: recipe.timeoutSeconds };
   const log = new StepLog();
   const buildFailure = await runSteps(box, recipe.build, settings, log);
-  const { isTest } = testFinder(target);
-  await staging.checkOut(
-    INSIDE.workspace,
-    (await staging.names()).filter(({ path }) => isTest(path)),
-  );
+  await staging.checkOut(INSIDE.workspace, await stagedTests(staging, target));
   const suites: SuiteRun[] = [];
   for (const suite of recipe.suites)
     suites.push(await runSuite(box, suite, reports, { ...settings, services: recipe.services }, log));

@@ -71,9 +71,13 @@ export class Complaint {
   };
 
   toError(): MergerateError {
-    return new MergerateError(
-      `The sandbox failed: ${this.text.slice(0, LONGEST_COMPLAINT).trim() || "it ended without a word."}`,
-      "Run `mergerate doctor` to check it.",
-    );
+    return sandboxFailure(this.text);
   }
+}
+
+export function sandboxFailure(complaint: string): MergerateError {
+  return new MergerateError(
+    `The sandbox failed: ${complaint.slice(0, LONGEST_COMPLAINT).trim() || "it ended without a word."}`,
+    "Run `mergerate doctor` to check it.",
+  );
 }

@@ -1,7 +1,8 @@
 import { counted } from "../../domain/figures.js";
 import type { Recipe, Suite } from "../../domain/recipe.js";
 import type { TestTarget } from "../../grading/hidden-tests.js";
-import { type SuiteRun, type TestTree, withTestTree } from "../../grading/run-tests.js";
+import type { SuiteRun } from "../../grading/run-suite.js";
+import { type TestTree, withTestTree } from "../../grading/run-tests.js";
 import { statusesOf } from "../../grading/statuses.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { NothingFixed, nothingPasses, stillFailing } from "./failures.js";

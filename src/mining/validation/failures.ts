@@ -1,5 +1,6 @@
 import { counted } from "../../domain/figures.js";
-import type { SuiteRun, TestTree } from "../../grading/run-tests.js";
+import type { SuiteRun } from "../../grading/run-suite.js";
+import type { TestTree } from "../../grading/run-tests.js";
 import { statusesOf } from "../../grading/statuses.js";
 import { describeExit } from "../../workspace/step-log.js";
 import { Rejected } from "./verdict.js";

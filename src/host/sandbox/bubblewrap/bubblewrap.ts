@@ -5,11 +5,11 @@ import type { Variables } from "../../config/folders.js";
 import { packagePath } from "../../files/package-root.js";
 import type { Scratch } from "../../files/scratch.js";
 import { GATEWAY_PORT, HOME, type Interior, openBox, ownMounts, TOOLS } from "../box.js";
+import { devicesFor } from "../devices.js";
 import { layersOf } from "../layers.js";
 import type { Lender } from "../lending/lender.js";
 import type { Box, BoxSpec, Network, Sandbox } from "../sandbox.js";
 import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH } from "../variables.js";
-import { deviceOptions, devicesFor } from "./devices.js";
 import { hostView } from "./host-view.js";
 import { launch } from "./launch.js";
 import { mountLayers, type OverlayMethod } from "./overlays.js";
@@ -52,14 +52,14 @@ export class Bubblewrap implements Sandbox {
     const view = hostView(
       [...loan.shown, ...Object.values(certificates)],
       loan.hidden,
-      join(devices, "null"),
+      join(devices.folder, "null"),
     );
     const own = await layersOf(ownMounts(folder, USER), folder, false);
     const layers = await layersOf(mounts, folder, overlays === "copy");
     const mounted = mountLayers(layers, overlays);
     const options = [
       ...ISOLATION,
-      ...deviceOptions(devices),
+      ...devices.options,
       ...mountLayers(own, overlays).options,
       ...view.options,
       ...["--ro-bind", loan.links, TOOLS, "--ro-bind", packagePath("dist", "inside"), INSIDE.programs],
@@ -80,7 +80,10 @@ export class Bubblewrap implements Sandbox {
         const settings = Object.entries(variables).flatMap(([name, value]) => ["--setenv", name, value]);
         // In the pipe, a NUL would end the value and start an option of the caller's choosing.
         if (settings.some((word) => word.includes("\0"))) throw new Error("A variable holds a NUL byte.");
-        const start = { program: [...mounted.prelude, program], options: [...options, ...settings] };
+        const start = {
+          program: [...devices.prelude, ...mounted.prelude, program],
+          options: [...options, ...settings],
+        };
         return launch({ ...start, folder, companion, limits }, command);
       },
     };

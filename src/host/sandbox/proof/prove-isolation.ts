@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { INSIDE } from "../../../domain/inside.js";
 import { Limits } from "../../../domain/limits.js";
 import type { SandboxNeeds } from "../needs.js";
+import { Output } from "../output.js";
 import { realPaths } from "../paths.js";
 import type { Sandbox } from "../sandbox.js";
-import { Complaint } from "../supervise.js";
+import { sandboxFailure } from "../supervise.js";
 import type { Questions, Sights } from "./inspect.inside.js";
 import { witnessesOf } from "./witnesses.js";
 
@@ -95,18 +96,18 @@ async function inspect(
       network: { mode: "none" },
       limits: Limits.parse({}),
     });
-    const output: Buffer[] = [];
-    const complaint = new Complaint();
+    const output = new Output();
     const { code } = await box.run({
       argv: ["node", `${INSIDE.programs}/inspect.mjs`],
       cwd: "/",
       stdin: JSON.stringify({ ...questions, port: (listener.address() as AddressInfo).port }),
       timeoutSeconds: 120,
       signal,
-      onOutput: (chunk, stream) => (stream === "stdout" ? void output.push(chunk) : complaint.add(chunk)),
+      onOutput: output.add,
     });
-    if (code !== 0) throw complaint.toError();
-    return JSON.parse(Buffer.concat(output).toString());
+    const { stdout, stderr } = output.read();
+    if (code !== 0) throw sandboxFailure(stderr);
+    return JSON.parse(stdout);
   } finally {
     listener.close();
   }

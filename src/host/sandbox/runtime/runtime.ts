@@ -9,6 +9,7 @@ import type { Variables } from "../../config/folders.js";
 import { packagePath } from "../../files/package-root.js";
 import type { Scratch } from "../../files/scratch.js";
 import { HOME, type Interior, openBox, TOOLS } from "../box.js";
+import { readOnlyDevices } from "../devices.js";
 import { attend } from "../keeper/attend.js";
 import type { Lender } from "../lending/lender.js";
 import { Family } from "../limits/family.js";
@@ -83,7 +84,7 @@ export class Runtime implements Sandbox {
       asInside: toInside,
       close: () => arrangement.undo(),
       async launch({ argv, cwd, env, path = [], stdin }) {
-        const child = spawn("/bin/sh", ["-c", `exec ${wrapped}`], {
+        const child = spawn("/bin/sh", ["-c", `exec ${quote(readOnlyDevices())} ${wrapped}`], {
           cwd: "/",
           env: { PATH: SYSTEM_PATH.join(":") },
           detached: true,

@@ -1,0 +1,22 @@
+import { Output, type Said } from "../host/sandbox/output.js";
+import type { Box, BoxSpec, Command, Exit } from "../host/sandbox/sandbox.js";
+import type { WorkspacePorts } from "./ports.js";
+
+type Contents = Pick<BoxSpec, "image" | "tools" | "mounts">;
+type Ports = Pick<WorkspacePorts, "sandbox" | "limits" | "signal">;
+
+export function openOffline({ image, tools, mounts }: Contents, { sandbox, limits }: Ports): Promise<Box> {
+  return sandbox.open({ image, tools, mounts, network: { mode: "none" }, limits });
+}
+
+/** Runs one command in an offline box of its own. */
+export async function runOffline(
+  contents: Contents,
+  command: Omit<Command, "onOutput" | "signal">,
+  ports: Ports,
+): Promise<Exit & Said> {
+  await using box = await openOffline(contents, ports);
+  const output = new Output();
+  const exit = await box.run({ ...command, onOutput: output.add, signal: ports.signal });
+  return { ...exit, ...output.read() };
+}

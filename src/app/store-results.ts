@@ -1,5 +1,5 @@
 import { isControl } from "../domain/agent.js";
-import { type Grading, graderVersion, gradingId } from "../domain/grading.js";
+import { type Grading, gradingFinder, gradingId } from "../domain/grading.js";
 import { environmentId } from "../domain/recipe.js";
 import { ORIGINAL, type Request, requestHash } from "../domain/request.js";
 import type { Observation, ResultSystem, Results, ResultTask } from "../domain/results.js";
@@ -16,7 +16,7 @@ export interface CurrentTrial {
   request: Request;
   /** The agent's name in reports. */
   system: string;
-  /** By today's grader. There is none after an error, before grading, or on a review-only task. */
+  /** There is none after an error, before grading, or on a review-only task. */
   grading: Grading | undefined;
 }
 
@@ -28,24 +28,24 @@ export function storeResults(store: Store, variant = ORIGINAL): Results {
 /** Whatever their purpose, and with those of review-only tasks. Dropped tasks are left out. */
 export function currentTrials(store: Store, variant = ORIGINAL): CurrentTrial[] {
   const requestFor = new Catalogue(store).composer(variant);
+  const gradings = new Map(store.gradings.all().map((row) => [gradingId(row.trial, row.grader), row]));
   const today = new Map(
     store.tasks.all().flatMap((task) => {
       const request = task.dropped ? undefined : requestFor(task);
       if (typeof request !== "object") return [];
-      const versions = { environment: environmentId(task.recipe), grader: graderVersion(task) };
-      return [[task.id, { task, request, ...versions }] as const];
+      const environment = environmentId(task.recipe);
+      return [[task.id, { task, request, environment, gradingOf: gradingFinder(task, gradings) }] as const];
     }),
   );
   const trials = store.trials.all();
   const names = agentNames(trials);
-  const gradings = new Map(store.gradings.all().map((row) => [gradingId(row.trial, row.grader), row]));
   return trials.flatMap((trial) => {
     const current = today.get(trial.key.task);
     if (current?.environment !== trial.key.environment) return [];
     // By text and not by label: two variants that read the same share their trials.
     if (requestHash(current.request, trial.agent) !== trial.key.requestHash) return [];
     const system = names.get(trial.agent.fingerprint) ?? trial.agent.name;
-    const grading = trial.patch === null ? undefined : gradings.get(gradingId(trial.id, current.grader));
+    const grading = trial.patch === null ? undefined : current.gradingOf(trial.id);
     return [{ trial, task: current.task, request: current.request, system, grading }];
   });
 }

@@ -1,4 +1,4 @@
-import { graderVersion, gradingId } from "../domain/grading.js";
+import { gradingFinder } from "../domain/grading.js";
 import type { Task } from "../domain/task.js";
 import { readTranscript } from "../domain/transcript.js";
 import { isMeasured } from "../domain/trial.js";
@@ -22,10 +22,11 @@ export function trialsOfTask(
 ): ShownTrial[] {
   const all = store.trials.all();
   const names = agentNames(all);
+  const gradingOf = gradingFinder(task, store.gradings);
   const trials = all
     .filter(({ key }) => key.task === task.id)
     .map(({ id, key, variant, ending, detail, notes, usage, seconds, provenance }): ShownTrial => {
-      const grading = store.gradings.get(gradingId(id, graderVersion(task)));
+      const grading = gradingOf(id);
       return {
         id,
         agent: names.get(key.agentFingerprint) ?? "",

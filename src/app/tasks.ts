@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { unsolvedTasks } from "../analysis/fairness/fairness.js";
+import { decodeText } from "../domain/decode-text.js";
 import { InputError, messageOf } from "../domain/errors.js";
 import type { Flag } from "../domain/fairness.js";
 import type { Task } from "../domain/task.js";
@@ -97,10 +98,17 @@ async function newRequest(
   directory: string,
 ): Promise<string> {
   if (file === undefined) return typeof request === "string" ? request : request(present);
-  return readFile(resolve(directory, file), "utf8").catch((error: unknown) => {
+  const bytes = await readFile(resolve(directory, file)).catch((error: unknown) => {
     throw new InputError(
       `Cannot read ${JSON.stringify(file)}: ${messageOf(error)}`,
       "Check the path given to --file.",
     );
   });
+  const text = await decodeText(bytes);
+  if (text === undefined)
+    throw new InputError(
+      `${JSON.stringify(file)} is not text.`,
+      "Save the request as plain text or Markdown.",
+    );
+  return text;
 }

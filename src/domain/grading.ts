@@ -3,7 +3,7 @@ import { digest } from "./digest.js";
 import type { Task } from "./task.js";
 
 /** Raise this when a change to the grader or a report parser can change an outcome. */
-const GRADER_REVISION = 1;
+const GRADER_REVISION = 2;
 
 /** `error` means that our side or the provider provably failed. It is never counted as a zero. */
 export const Outcome = z.enum(["resolved", "unresolved", "error"]);
@@ -28,7 +28,24 @@ export type Grading = z.infer<typeof Grading>;
 
 /** The grader's version for a task: it changes with our code, and with the tests that the task requires. */
 export function graderVersion(task: Task): string {
-  return `${GRADER_REVISION}-${digest([task.recipe, task.failToPass, task.passToPass])}`;
+  return `${GRADER_REVISION}-${requirementsOf(task)}`;
+}
+
+/** Returns a function that finds a trial's newest grading. One by an earlier release stands until `run` grades again. */
+export function gradingFinder(
+  task: Task,
+  gradings: { get(id: string): Grading | undefined },
+): (trial: string) => Grading | undefined {
+  const requirements = requirementsOf(task);
+  const versions = Array.from(
+    { length: GRADER_REVISION },
+    (_, age) => `${GRADER_REVISION - age}-${requirements}`,
+  );
+  return (trial) => versions.map((version) => gradings.get(gradingId(trial, version))).find(Boolean);
+}
+
+function requirementsOf({ recipe, failToPass, passToPass }: Task): string {
+  return digest([recipe, failToPass, passToPass]);
 }
 
 export function gradingId(trial: string, grader: string): string {

@@ -34,7 +34,7 @@ export const Task = z.object({
   passToPass: z.array(z.string()),
   /** Tests whose result varied between repeats. They decide nothing. */
   flaky: z.array(z.string()),
-  /** What was installed when the task was validated. If that changes, the human's fix is checked again. */
+  /** The conditions of its last validation. Under others, the human's fix is checked again. */
   validatedOn: z.string(),
   /** A dropped task keeps its trials, and stays out of runs and reports. */
   dropped: z.boolean().optional(),

@@ -59,21 +59,32 @@ function notApplied(error: unknown, { foreign }: GradeOptions): Judgement {
 
 async function judgeFairly(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Judgement> {
   const first = await judge(task, patch, ports);
-  if (first.outcome === "resolved") return first;
-  if (first.died) {
-    const control = await judge(task, await referencePatch(task, ports.repository), ports);
-    if (control.outcome === "resolved") return first;
-    const reason = `${first.reason}, and the human's fix fails here too`;
-    return {
-      ...first,
-      outcome: "error",
-      reason,
-      log: `${first.log}\n[with the human's fix]\n${control.log}`,
-    };
-  }
-  // Among many old tests, one may be flakier than mining could see. Every agent gets this same second run.
-  const fixesTheTask = !task.failToPass.some((id) => first.failing.includes(id));
-  return fixesTheTask ? judge(task, patch, ports) : first;
+  if (first.outcome === "resolved" || !(first.died || fixesTheTask(first, task))) return first;
+  const control = await judge(task, await referencePatch(task, ports.repository), ports);
+  const isSound = control.outcome === "resolved" || (!control.died && fixesTheTask(control, task));
+  if (first.died) return isSound ? first : asOurError(first, control);
+
+  // An old test may have come to fail with any patch, as one with a date in it does, and then says nothing of this one.
+  const excused = new Set(isSound ? control.failing : []);
+  const passToPass = task.passToPass.filter((id) => !excused.has(id));
+  // Or it may be flakier than mining could see. Every agent gets this same second run.
+  const second = await judge({ ...task, passToPass }, patch, ports);
+  const notes = [...excused].map((id) => `[not required, since it fails with the human's fix too: ${id}]\n`);
+  return { ...second, log: second.log + notes.join("") };
+}
+
+function fixesTheTask({ failing }: Judgement, { failToPass }: Task): boolean {
+  const failed = new Set(failing);
+  return !failToPass.some((id) => failed.has(id));
+}
+
+function asOurError(judgement: Judgement, control: Judgement): Judgement {
+  return {
+    ...judgement,
+    outcome: "error",
+    reason: `${judgement.reason}, and the human's fix fails here too`,
+    log: `${judgement.log}\n[with the human's fix]\n${control.log}`,
+  };
 }
 
 async function judge(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Judgement> {

@@ -6,7 +6,7 @@ import { type Config, RepositorySettings } from "../host/config/schema.js";
 import type { Repository } from "../host/git/repository.js";
 
 /** Raise this when a change to mining can turn a rejected commit into a task. */
-const MINER_REVISION = 1;
+const MINER_REVISION = 2;
 
 /** The settings that can change a commit's verdict. */
 export const MiningSettings = RepositorySettings.pick({

@@ -6,6 +6,7 @@ import { codeOf } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
 import { INSIDE, toolchainHome } from "../domain/inside.js";
 import type { DependencySet, Recipe, Service } from "../domain/recipe.js";
+import { today } from "../domain/today.js";
 import { waitForLock } from "../host/files/lock.js";
 import { removeTree } from "../host/files/remove.js";
 import { remember } from "../host/remember.js";
@@ -25,8 +26,8 @@ export interface Environment {
   path: string[];
   /** Run a command through `withServices` to have them. */
   services: Record<string, Service>;
-  /** A digest of the tools' versions and the installed packages. */
-  installed: string;
+  /** A digest of what can change a test's result besides the code: the tools' versions, the packages and the date. */
+  conditions: string;
 }
 
 /** The file that marks an install as over. Its modification time is the environment's last use. */
@@ -79,7 +80,7 @@ export class Environments {
       env: Object.assign({}, ...sets.flatMap((set) => [set.env, set.offlineEnv]), recipe.env),
       services: recipe.services ?? {},
       path: sets.flatMap((set) => set.path),
-      installed: digest(parts.map((part) => part.installed)),
+      conditions: digest([parts.map((part) => part.installed), today()]),
     };
   }
 

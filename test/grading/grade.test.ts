@@ -39,10 +39,14 @@ afterAll(async () => {
   await repo[Symbol.asyncDispose]();
 });
 
-async function gradeWork(script, recipe = {}) {
+async function patchFrom(script) {
   await using workspace = await prepareWorkspace(task, machine);
   expect(await actIn(workspace, machine, script)).toMatchObject({ code: 0 });
-  const { patch } = await workspace.capture();
+  return (await workspace.capture()).patch;
+}
+
+async function gradeWork(script, recipe = {}) {
+  const patch = await patchFrom(script);
   return (await gradePatch({ ...task, recipe: { ...task.recipe, ...recipe } }, patch, machine)).grade;
 }
 
@@ -121,6 +125,16 @@ test("a patch that does not apply is our error if we captured it, and its maker'
   const patch = Buffer.from("--- a/lib.js\n+++ b/lib.js\n@@ -1 +1 @@\n-no such line\n+other\n");
   expect((await gradePatch(task, patch, machine)).grade.outcome).toBe("error");
   expect((await gradePatch(task, patch, machine, { foreign: true })).grade.outcome).toBe("unresolved");
+});
+
+test("an old test that has come to fail with the human's fix too is not held against a patch", async () => {
+  const aged = { ...task, passToPass: [...task.passToPass, "test/half.test.js > halves on 2020-01-01"] };
+  const outcomeOf = async (script) => (await gradePatch(aged, await patchFrom(script), machine)).grade;
+  expect(await outcomeOf(FIX)).toMatchObject({ outcome: "resolved" });
+  expect(await outcomeOf(`${FIX}; echo 'exports.half = () => 0;' >> lib.js`)).toMatchObject({
+    outcome: "unresolved",
+    failing: ["test/half.test.js > halves"],
+  });
 });
 
 test("a repeated test name never hides a failure", () => {

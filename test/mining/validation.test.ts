@@ -41,11 +41,11 @@ for (const name of fs.readdirSync("test/cases"))
   });
   add("fix", "fix: add adds (#12)\n\nSigned-off-by: Test <test@example.invalid>", {
     "src/sums.js": `${TOOLS}export const add = (a, b) => a + b;\n`,
-    "test/sums.test.js": sums({
+    "test/sums.test.js": `${sums({
       adds: "m.add(1, 2) === 3",
       unsteady: ALTERNATING,
       plain: "!process.env.NO_COLOR && !process.env.CI",
-    }),
+    })}test("on " + new Date().toISOString().slice(0, 10), () => {});`,
   });
   add("data", "Put words in capitals", {
     "src/words.js": "export const up = (text) => text.toUpperCase();\n",
@@ -81,7 +81,7 @@ for (const name of fs.readdirSync("test/cases"))
   });
   add("refactor", "Tidy", {
     "src/math.js": math("// tidy"),
-    "test/math.test.js": moved({ one: "m.add(0, 1) === 1" }),
+    "test/math.test.js": `${moved({ one: "m.add(0, 1) === 1" })}test("at " + Date.now(), () => {});`,
   });
   add("skipped", "Support a later Node", {
     "src/math.js": math("// later"),
@@ -123,7 +123,7 @@ describe("a valid commit", () => {
       type: "bug",
       fixFiles: ["src/sums.js"],
       failToPass: ["test/sums.test.js > adds"],
-      flaky: ["test/sums.test.js > unsteady"],
+      flaky: expect.arrayContaining(["test/sums.test.js > unsteady", expect.stringMatching(/> on \d{4}-/)]),
       passToPass: ["test/sums.test.js > zero", "test/sums.test.js > plain", "test/words.test.js > plain.txt"],
     });
   });

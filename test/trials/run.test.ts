@@ -140,7 +140,7 @@ test("where the installed versions have changed, only a task whose human fix sti
   const [sound, broken] = inStore(repo, (store) => {
     const [first, second] = store.tasks.all();
     store.tasks.put({ ...first, validatedOn: "other versions" });
-    store.tasks.put({ ...second, validatedOn: "other versions", passToPass: ["a test that is gone"] });
+    store.tasks.put({ ...second, validatedOn: "other versions", failToPass: ["a test that is gone"] });
     return [first, second];
   });
   const { trials } = await mergerateJson(repo, ["run", "--agent", "a"], { env: models.env });

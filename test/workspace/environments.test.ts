@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import which from "which";
 import { InstallFailure } from "../../src/workspace/install.js";
 import { findLeak } from "../../src/workspace/leaks.js";
@@ -54,6 +54,19 @@ test("an install sees manifests alone, is made once, and no agent changes the sh
     expect((await workspace.capture()).patch).toHaveLength(0);
   }
   expect([installs(machine), installs(later)]).toEqual([1, 0]);
+});
+
+test("a new day changes the conditions, since tests can depend on the date", async () => {
+  await using repo = testRepository();
+  const { recipe } = taskInstalling(repo, "true");
+  await using machine = await testMachine(repo);
+  const conditionsAt = async (time) => {
+    vi.setSystemTime(time);
+    return (await machine.environments.ensure(recipe, machine).finally(() => vi.useRealTimers())).conditions;
+  };
+  const morning = await conditionsAt("2030-12-31T08:00Z");
+  expect(await conditionsAt("2030-12-31T23:00Z")).toBe(morning);
+  expect(await conditionsAt("2031-01-01T01:00Z")).not.toBe(morning);
 });
 
 test("a failed install is remembered with its log", async () => {

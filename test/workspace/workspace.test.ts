@@ -147,6 +147,19 @@ describe("capture", () => {
     expect(notes).toEqual([expect.stringContaining("core")]);
   });
 
+  test.each([
+    ["5,000 files", "mkdir many; cd many; seq 5002 | xargs touch", 5000],
+    ["50 MB", "for n in 1 2 3 4 5 6 7; do truncate -s 9M part$n; done", 5],
+  ])("new files past %s are left out and counted", async (_, script, kept) => {
+    await using repo = testRepository();
+    await using machine = await testMachine(repo);
+    await using workspace = await prepareWorkspace(history(repo), machine);
+    await actIn(workspace, machine, script);
+    const { patch, notes } = await workspace.capture();
+    expect(patch.toString().match(/^diff --git /gm)).toHaveLength(kept);
+    expect(notes).toEqual([expect.stringContaining("for size: 2 files")]);
+  });
+
   test("what set-up wrote is not the agent's", async () => {
     await using repo = testRepository();
     const build = [{ command: "echo built > out.txt; echo stamped >> readme.md", cwd: "" }];

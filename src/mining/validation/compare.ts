@@ -92,10 +92,13 @@ async function compareChanged(
   for (;;) {
     const found = tally(before.map(statusesOf), after.map(statusesOf));
     if (found.fixed.length + found.revealed.length === 0) {
-      if (after.length > 1)
+      // A test whose name holds the time varies too, but has never failed.
+      const everyRun = statusesOf([...before, ...after].flat());
+      const unsteady = found.flaky.filter((id) => everyRun.get(id) === "failed");
+      if (unsteady.length > 0)
         throw new Rejected(
           "flaky",
-          `${counted(found.flaky.length, "test")} varied between repeats, such as ${JSON.stringify(found.flaky[0])}.`,
+          `${counted(unsteady.length, "test")} varied between repeats, such as ${JSON.stringify(unsteady[0])}.`,
           log(),
         );
       throw stillFailing(first, log()) ?? new NothingFixed(first, log());

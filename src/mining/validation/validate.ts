@@ -155,5 +155,5 @@ async function withoutLeak(task: Omit<Task, "validatedOn">, ports: WorkspacePort
   const environment = await ports.environments.ensure(task.recipe, ports);
   const leak = await findLeak(task, environment, ports);
   if (leak) throw new Rejected("leak", `An agent could read the fix in ${JSON.stringify(leak)}.`);
-  return { ...task, validatedOn: environment.installed };
+  return { ...task, validatedOn: environment.conditions };
 }

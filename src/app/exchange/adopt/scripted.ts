@@ -106,7 +106,7 @@ async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<
     failToPass: [REWARD],
     passToPass: [],
     flaky: [],
-    validatedOn: (await ports.environments.ensure(recipe, ports)).installed,
+    validatedOn: (await ports.environments.ensure(recipe, ports)).conditions,
   };
 
   const solved = await gradePatch(task, fix, ports);

@@ -30,8 +30,14 @@ export type Reason = z.infer<typeof Reason>;
 
 /** The reasons that blame our set-up or the machine, and not the commit. */
 const ENVIRONMENT: Reason[] = [
-  ...(["no-runner", "missing-tool", "submodule", "lfs"] as const),
-  ...(["install-failed", "build-failed", "no-report", "fails-after"] as const),
+  "no-runner",
+  "missing-tool",
+  "submodule",
+  "lfs",
+  "install-failed",
+  "build-failed",
+  "no-report",
+  "fails-after",
 ];
 
 export function blamesEnvironment(reason: Reason): boolean {

@@ -1,3 +1,4 @@
+import { groupBy } from "../domain/group-by.js";
 import { blamesEnvironment, type Reason, type Rejection } from "../domain/rejection.js";
 
 /** Why mining found little, and what would help. */
@@ -67,12 +68,7 @@ export function diagnose(tasks: number, rejections: Rejection[]): Diagnosis | un
   const isEnvironment = lostToEnvironment >= NOTABLE_LOSS;
   if (!isEnvironment && tasks >= LITTLE * tried) return undefined;
   const alike = commonest(isEnvironment ? lost : rejections, ({ reason }) => reason);
-  const withError = isEnvironment
-    ? commonest(
-        alike.filter(({ error }) => error),
-        ({ error }) => error?.replace(/\d+/g, ""),
-      )
-    : [];
+  const withError = isEnvironment ? commonest(alike, ({ error }) => error?.replace(/\d+/g, "")) : [];
   const example = withError[0] ?? alike[0];
   if (!example) return undefined;
   const error = withError[0]?.error;
@@ -89,18 +85,12 @@ export function diagnose(tasks: number, rejections: Rejection[]): Diagnosis | un
 function adviceFor(reason: Reason, error: string): string {
   if (reason === "install-failed" && PRIVATE_PACKAGE.test(error))
     return "If the package is private, grant its registry under `registries` in your own configuration, then add --retry.";
-  const [, specific] = (reason !== "install-failed" && BY_ERROR.find(([sign]) => sign.test(error))) || [];
+  const specific = reason === "install-failed" ? undefined : BY_ERROR.find(([sign]) => sign.test(error))?.[1];
   return (
     specific ?? BY_REASON[reason] ?? "Mine more history, or add tasks that people grade with --review-only."
   );
 }
 
-function commonest<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return [...groups.values()].sort((a, b) => b.length - a.length)[0] ?? [];
+function commonest<Item>(items: Item[], keyOf: (item: Item) => string | undefined): Item[] {
+  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length)[0] ?? [];
 }

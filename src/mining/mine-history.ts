@@ -26,6 +26,7 @@ export async function mineHistory(
   const candidates = await openSearch(options, gradedBy, rolesUnder(settings), repository);
   const head = await repository.snapshot("HEAD");
   const mayChoose = revisions.length === 0 && limit >= SMALLEST_MIX && limit < Infinity;
+  if (mayChoose) emit({ type: "stage", message: "Reading the history" });
   const surveyed = mayChoose ? await survey(candidates(), head, repository) : undefined;
   const history = surveyed && surveyed.candidates > limit ? surveyed : undefined;
   const judge = new Judge(judging);

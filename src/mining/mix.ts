@@ -1,3 +1,4 @@
+import { groupBy } from "../domain/group-by.js";
 import type { Task } from "../domain/task.js";
 import type { Repository } from "../host/git/repository.js";
 import type { Snapshot } from "../host/git/snapshot.js";
@@ -21,6 +22,8 @@ const TRAITS = ["size", "type", "package"] as const;
 const SAMPLE = 200;
 /** Recent commits install best and are most like today's work, so the choice is among this many for each task. */
 const CHOICE = 3;
+/** Ordering takes time with the square of this. */
+const LARGEST_WINDOW = 3000;
 
 export function traitsOf({
   fixLines,
@@ -33,9 +36,8 @@ export function traitsOf({
 
 export function mixOf(items: Traits[]): Mix {
   const shares = (trait: keyof Traits): Record<string, number> => {
-    const counts = new Map<string, number>();
-    for (const item of items) counts.set(item[trait], (counts.get(item[trait]) ?? 0) + 1);
-    return Object.fromEntries([...counts].map(([value, count]) => [value, count / items.length]));
+    const groups = [...groupBy(items, (item) => item[trait])];
+    return Object.fromEntries(groups.map(([value, alike]) => [value, alike.length / items.length]));
   };
   return { size: shares("size"), type: shares("type"), package: shares("package") };
 }
@@ -70,7 +72,8 @@ export async function* inProportion(
     balancedOrder(await traitsOfAll(window, head, repository), target).flatMap((at) => window[at] ?? []);
   const window: Candidate[] = [];
   for await (const candidate of candidates) {
-    if (window.push(candidate) === Math.min(CHOICE * limit, 3000)) yield* await ordered(window.splice(0));
+    if (window.push(candidate) === Math.min(CHOICE * limit, LARGEST_WINDOW))
+      yield* await ordered(window.splice(0));
   }
   yield* await ordered(window);
 }

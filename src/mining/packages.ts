@@ -1,3 +1,4 @@
+import { groupBy } from "../domain/group-by.js";
 import type { Snapshot } from "../host/git/snapshot.js";
 import { foldersWith } from "../toolchains/folders.js";
 
@@ -14,11 +15,7 @@ const MANIFESTS = [
 
 /** The folder of the package that holds most of the paths. Undefined for the repository's root. */
 export function packageHolding(paths: string[], tree: Snapshot): string | undefined {
-  const counts = new Map<string, number>();
-  for (const path of paths) {
-    const [folder = "."] = foldersWith(MANIFESTS, path, tree);
-    counts.set(folder, (counts.get(folder) ?? 0) + 1);
-  }
-  const [folder] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+  const byPackage = groupBy(paths, (path) => foldersWith(MANIFESTS, path, tree)[0] ?? ".");
+  const [folder] = [...byPackage].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   return folder === "." ? undefined : folder;
 }

@@ -1,10 +1,12 @@
 import type { Flag } from "../domain/fairness.js";
+import { groupBy } from "../domain/group-by.js";
 import { type Reason, type Rejection, rejectionId } from "../domain/rejection.js";
 import type { Task } from "../domain/task.js";
 import { type Logs, rejectionLog } from "../host/store/logs.js";
 import type { Store } from "../host/store/store.js";
 import { taskFlags } from "../requests/fairness/flags.js";
 import { type Diagnosis, diagnose } from "./diagnosis.js";
+import { logTail } from "./logs.js";
 import type { MinedHistory } from "./mine-history.js";
 import { type Mix, mixOf, traitsOf } from "./mix.js";
 
@@ -35,8 +37,6 @@ export interface MineResult {
   mix: { candidates: number; history: Mix; tasks: Mix } | undefined;
 }
 
-const TAIL_LINES = 20;
-
 export function summaryOf(task: Task, store: Store): TaskSummary {
   const { recipe: _recipe, validatedOn: _validatedOn, passToPass, ...rest } = task;
   return { ...rest, passToPassCount: passToPass.length, flags: taskFlags(task, store) };
@@ -53,20 +53,21 @@ export function summarise(
   store: Store,
 ): MineResult {
   const { logs } = store;
-  const counts = new Map<Reason, number>();
-  for (const { reason } of rejections) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  const counts = [...groupBy(rejections, ({ reason }) => reason)].map(
+    ([reason, alike]) => [reason, alike.length] as const,
+  );
   const diagnosis = diagnose(tasks.length, rejections);
   const log = diagnosis && logs.read(rejectionLog(rejectionId(diagnosis.example)));
   return {
     tasks: tasks.map((task) => summaryOf(task, store)),
     rejected: rejections.map((rejection) => rejectedCommit(rejection, logs)),
-    reasons: Object.fromEntries([...counts].sort((a, b) => b[1] - a[1])),
+    reasons: Object.fromEntries(counts.sort((a, b) => b[1] - a[1])),
     validated,
     stoppedBy,
     diagnosis: diagnosis && {
       ...diagnosis,
       example: rejectedCommit(diagnosis.example, logs),
-      logTail: log?.split("[without the fix]")[0]?.trimEnd().split("\n").slice(-TAIL_LINES).join("\n"),
+      logTail: log && logTail(log),
     },
     mix: history && {
       candidates: history.candidates,

@@ -63,8 +63,11 @@ export class Staging {
     const differences: Difference[] = [];
     for (let at = 0; at < fields.length; at += 2) {
       const [otherMode, stagedMode, otherBlob, stagedBlob] = (fields[at] ?? "").slice(1).split(" ");
-      const [staged, other] = [entryOf(stagedMode, stagedBlob), entryOf(otherMode, otherBlob)];
-      differences.push({ ...nameFromLatin1(fields[at + 1] ?? ""), staged, other });
+      differences.push({
+        ...nameFromLatin1(fields[at + 1] ?? ""),
+        staged: entryOf(stagedMode, stagedBlob),
+        other: entryOf(otherMode, otherBlob),
+      });
     }
     return differences;
   }

@@ -14,7 +14,8 @@ export function layersOf(mounts: Mount[], folder: string, copy: boolean): Promis
   return Promise.all(
     mounts.map(async ({ source, target, mode }, at): Promise<Layer> => {
       if (mode !== "overlay") return { source, target, mode };
-      const [upper, work] = [join(folder, `upper-${at}`), join(folder, `work-${at}`)];
+      const upper = join(folder, `upper-${at}`);
+      const work = join(folder, `work-${at}`);
       await mkdir(upper);
       await (copy ? copyTree(source, upper) : mkdir(work));
       return { source: upper, target, mode: "write", ...(copy ? {} : { overlay: { lower: source, work } }) };

@@ -15,7 +15,9 @@ export interface StandardStreams {
 export async function standardStreams(parent: string, input: string | Uint8Array): Promise<StandardStreams> {
   const folder = mkdtempSync(join(parent, "streams-"));
   try {
-    const [stdin, stdout, stderr] = [join(folder, "in"), join(folder, "out"), join(folder, "err")];
+    const stdin = join(folder, "in");
+    const stdout = join(folder, "out");
+    const stderr = join(folder, "err");
     writeFileSync(stdin, input);
     await promisify(execFile)("mkfifo", [stdout, stderr], {
       env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },

@@ -34,12 +34,14 @@ export async function linesChanged(
     ["diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", "--numstat"],
     input,
   );
-  const lines: number[] = [];
-  let code = new Set<string>();
+  // Each span's output is its commit's hash, and then a line for each file.
+  const counts: { code: Set<string>; lines: number }[] = [];
   for (const field of nulSeparated(output)) {
     const [, added, removed, path = ""] = /^(\S+)\t(\S+)\t(.*)$/s.exec(field) ?? [];
-    if (added === undefined) code = new Set(spans[lines.push(0) - 1]?.code);
-    else if (code.has(path)) lines.push((lines.pop() ?? 0) + (Number(added) + Number(removed) || 0));
+    const current = counts.at(-1);
+    if (added === undefined) counts.push({ code: new Set(spans[counts.length]?.code), lines: 0 });
+    // A binary file's counts are dashes.
+    else if (current?.code.has(path)) current.lines += Number(added) + Number(removed) || 0;
   }
-  return lines;
+  return counts.map(({ lines }) => lines);
 }

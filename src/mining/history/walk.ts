@@ -20,9 +20,20 @@ export interface Landed {
 const FIELDS = ["%H", "%P", "%cI", "%aI", "%ae", "%ce", "%B"];
 /** Spelled out, since the user's git configuration may change any of these. */
 const LOG = [
-  ...["log", "--first-parent", "--diff-merges=first-parent", "--raw", "-z", "--no-abbrev", "--no-renames"],
-  ...["--no-show-signature", "--no-notes", "--no-color", "--no-relative", "--encoding=UTF-8"],
-  ...["--ignore-submodules=none", `--format=${FIELDS.join("%x00")}`],
+  "log",
+  "--first-parent",
+  "--diff-merges=first-parent",
+  "--raw",
+  "-z",
+  "--no-abbrev",
+  "--no-renames",
+  "--no-show-signature",
+  "--no-notes",
+  "--no-color",
+  "--no-relative",
+  "--encoding=UTF-8",
+  "--ignore-submodules=none",
+  `--format=${FIELDS.join("%x00")}`,
 ];
 
 /** Newest first. The log is streamed, so memory does not grow with the history, and stopping early stops git. */
@@ -39,7 +50,8 @@ export async function* walk(repository: Repository, revisions: string[]): AsyncG
       } else if (/^\n?:/.test(field)) entry = field;
       else {
         yield landed(header, files);
-        [header, files] = [[field], []];
+        header = [field];
+        files = [];
       }
     }
   }

@@ -37,7 +37,8 @@ export function titleOf(text: string): string {
 /** By the first telling word of the title, so "fix: add a check" is a bug and "Add a fix option" a feature. */
 export function typeOf(message: string): ChangeType | undefined {
   const title = titleOf(message.replace(MERGE_SUBJECT, ""));
-  const [bug, feature] = [title.search(BUG), title.search(FEATURE)];
+  const bug = title.search(BUG);
+  const feature = title.search(FEATURE);
   if (bug >= 0 && (feature < 0 || bug < feature)) return "bug";
   return feature >= 0 ? "feature" : undefined;
 }

@@ -5,6 +5,7 @@ import type { SuiteRun } from "../../grading/run-suite.js";
 import { type TestTree, withTestTree } from "../../grading/run-tests.js";
 import { statusesOf } from "../../grading/statuses.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
+import { logOfBothSides } from "../logs.js";
 import { NothingFixed, nothingPasses, stillFailing } from "./failures.js";
 import { passedIn, type Tally, tally } from "./tally.js";
 import { Rejected } from "./verdict.js";
@@ -87,7 +88,7 @@ async function compareChanged(
   const { suites } = target.recipe;
   const after = [first];
   const before = [await runAll(unfixed, suites, timeoutSeconds)];
-  const log = (): string => `[with the fix]\n${fixed.log()}\n[without the fix]\n${unfixed.log()}`;
+  const log = (): string => logOfBothSides(fixed.log(), unfixed.log());
   const least = repeats ?? USUAL_REPEATS + Number(slowest([...first, ...before.flat()]) < QUICK_SECONDS);
   for (;;) {
     const found = tally(before.map(statusesOf), after.map(statusesOf));

@@ -21,9 +21,12 @@ const FORWARDER = `${TOOLS}/node ${INSIDE.programs}/forward.mjs ${GATEWAY_SOCKET
 const USER = { uid: 1000, gid: 1000 };
 
 const ISOLATION = [
-  ...["--unshare-all", "--unshare-user", "--new-session", "--cap-drop", "ALL"],
-  ...["--uid", `${USER.uid}`, "--gid", `${USER.gid}`, "--proc", "/proc", "--dev", "/dev"],
-];
+  ["--unshare-all", "--unshare-user", "--new-session"],
+  ["--cap-drop", "ALL"],
+  ["--uid", `${USER.uid}`, "--gid", `${USER.gid}`],
+  ["--proc", "/proc"],
+  ["--dev", "/dev"],
+].flat();
 
 export interface BubblewrapParts {
   /** The path of `bwrap`. */
@@ -58,15 +61,16 @@ export class Bubblewrap implements Sandbox {
     const layers = await layersOf(mounts, folder, overlays === "copy");
     const mounted = mountLayers(layers, overlays);
     const options = [
-      ...ISOLATION,
-      ...devices.options,
-      ...mountLayers(own, overlays).options,
-      ...view.options,
-      ...["--ro-bind", loan.links, TOOLS, "--ro-bind", packagePath("dist", "inside"), INSIDE.programs],
-      ...networkOptions(network, folder),
-      ...mounted.options,
-      ...view.closingOptions,
-    ];
+      ISOLATION,
+      devices.options,
+      mountLayers(own, overlays).options,
+      view.options,
+      ["--ro-bind", loan.links, TOOLS],
+      ["--ro-bind", packagePath("dist", "inside"), INSIDE.programs],
+      networkOptions(network, folder),
+      mounted.options,
+      view.closingOptions,
+    ].flat();
     const PATH = [TOOLS, ...loan.bins, ...SYSTEM_PATH].join(":");
     const base = { HOME, TMPDIR: "/tmp", PATH, ...FIXED_VARIABLES, ...proxies, ...certificates };
     const companion = network.mode === "gateway" ? FORWARDER : undefined;
@@ -98,8 +102,6 @@ function networkOptions(network: Network, folder: string): string[] {
     ];
   }
   writeFileSync(join(folder, "hosts"), "127.0.0.1 localhost sandbox\n::1 ip6-localhost ip6-loopback\n");
-  return [
-    ...["--hostname", "sandbox", "--ro-bind", join(folder, "hosts"), "/etc/hosts"],
-    ...(network.mode === "gateway" ? ["--ro-bind", network.socket, GATEWAY_SOCKET] : []),
-  ];
+  const gateway = network.mode === "gateway" ? ["--ro-bind", network.socket, GATEWAY_SOCKET] : [];
+  return ["--hostname", "sandbox", "--ro-bind", join(folder, "hosts"), "/etc/hosts", ...gateway];
 }

@@ -70,7 +70,9 @@ export class Containers implements Sandbox {
     const args = [
       ...engine.runArguments(network.mode === "host" ? "host" : "none"),
       ...(network.mode === "host" ? [] : ["--hostname=sandbox", "--add-host=sandbox:127.0.0.1"]),
-      ...["--interactive", "--shm-size=1g", ...layers.map(volume)],
+      "--interactive",
+      "--shm-size=1g",
+      ...layers.map(volume),
     ];
     const variables = {
       HOME,

@@ -64,14 +64,19 @@ export class Engine {
   /** The start of every `run`: no privilege, nothing kept afterwards, and nothing of the image's own start-up. */
   runArguments(network: "host" | "none"): string[] {
     return [
-      ...["run", "--rm", "--pull=never", "--read-only", "--log-driver=none", `--network=${network}`],
-      ...["--cap-drop=ALL", "--security-opt=no-new-privileges", "--security-opt=label=disable"],
-      ...[
-        `--user=${this.user.uid}:${this.user.gid}`,
-        "--no-healthcheck",
-        "--workdir=/",
-        "--entrypoint=/bin/sh",
-      ],
+      "run",
+      "--rm",
+      "--pull=never",
+      "--read-only",
+      "--log-driver=none",
+      `--network=${network}`,
+      "--cap-drop=ALL",
+      "--security-opt=no-new-privileges",
+      "--security-opt=label=disable",
+      `--user=${this.user.uid}:${this.user.gid}`,
+      "--no-healthcheck",
+      "--workdir=/",
+      "--entrypoint=/bin/sh",
     ];
   }
 }

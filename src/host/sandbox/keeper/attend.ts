@@ -38,7 +38,8 @@ export function attend({ child, order, stdin, gateway, force }: Kept): Launch {
   let reported: Ending | undefined;
   let grace: NodeJS.Timeout | undefined;
   // These stand between, so that a channel that breaks does not cut an engine off before it has tidied up.
-  const [inward, outward] = [new PassThrough(), new PassThrough()];
+  const inward = new PassThrough();
+  const outward = new PassThrough();
   inward.pipe(child.stdin.on("error", () => {}));
   child.stdout.on("data", (chunk) => outward.write(chunk));
   const dismiss = (): void => {

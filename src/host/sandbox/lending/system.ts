@@ -3,25 +3,54 @@ import { readdirSync } from "node:fs";
 const BREWS = ["/home/linuxbrew/.linuxbrew", "/opt/homebrew"];
 
 const FOLDERS = [
-  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"],
-  ...["/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot/Cryptexes", "/Library/Apple"],
-  ...["/Library/Developer", "/Library/Frameworks", "/Library/Java", "/Applications/Xcode.app"],
-  ...[
-    "/private/var/db/dyld",
-    "/private/var/db/timezone",
-    "/private/var/select",
-    "/private/var/db/xcode_select_link",
-  ],
+  "/usr",
+  "/bin",
+  "/sbin",
+  "/lib",
+  "/lib32",
+  "/lib64",
+  "/nix/store",
+  "/System/Library",
+  "/System/Cryptexes",
+  "/System/Volumes/Preboot/Cryptexes",
+  "/Library/Apple",
+  "/Library/Developer",
+  "/Library/Frameworks",
+  "/Library/Java",
+  "/Applications/Xcode.app",
+
+  "/private/var/db/dyld",
+  "/private/var/db/timezone",
+  "/private/var/select",
+  "/private/var/db/xcode_select_link",
   ...BREWS.flatMap((brew) => ["Cellar", "opt", "lib", "etc/openssl@3"].map((part) => `${brew}/${part}`)),
 ];
 
 /** Only what programs need in order to start and to check certificates. The rest of /etc may hold secrets. */
 const SETTINGS = [
-  ...["alternatives", "ld.so.cache", "os-release", "debian_version", "alpine-release"],
-  ...["protocols", "services", "mime.types", "fonts", "terminfo", "perl"],
-  ...["ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "ca-certificates", "crypto-policies"],
-  ...["pki/ca-trust", "pki/java", "pki/tls/certs", "pki/tls/cert.pem", "pki/tls/openssl.cnf"],
-  ...["maven/m2.conf", "maven/logging"],
+  "alternatives",
+  "ld.so.cache",
+  "os-release",
+  "debian_version",
+  "alpine-release",
+  "protocols",
+  "services",
+  "mime.types",
+  "fonts",
+  "terminfo",
+  "perl",
+  "ssl/certs",
+  "ssl/cert.pem",
+  "ssl/openssl.cnf",
+  "ca-certificates",
+  "crypto-policies",
+  "pki/ca-trust",
+  "pki/java",
+  "pki/tls/certs",
+  "pki/tls/cert.pem",
+  "pki/tls/openssl.cnf",
+  "maven/m2.conf",
+  "maven/logging",
 ];
 
 /** A distribution's JDK and Python link to these. */

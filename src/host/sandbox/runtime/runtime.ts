@@ -50,7 +50,9 @@ export class Runtime implements Sandbox {
   ): Promise<Interior> {
     const loan = await this.lender.lend(tools);
     const { proxies, certificates } = networkSettings(network.mode === "host" ? this.env : {});
-    const [home, temporary, empty] = [join(folder, "home"), join(folder, "tmp"), join(folder, "empty")];
+    const home = join(folder, "home");
+    const temporary = join(folder, "tmp");
+    const empty = join(folder, "empty");
     for (const path of [home, temporary, empty]) mkdirSync(path);
     const own: Mount[] = [
       { source: home, target: HOME, mode: "write" },

@@ -8,10 +8,26 @@ type Files = DependencySet["files"];
 
 /** What decides the installed packages. Scripts are left out, since the project's own must not run here. */
 const INSTALL_KEYS = [
-  ...["name", "version", "private", "workspaces", "bin", "installConfig"],
-  ...["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"],
-  ...["dependenciesMeta", "peerDependenciesMeta", "overrides", "resolutions", "pnpm", "catalog", "catalogs"],
-  ...["patchedDependencies", "trustedDependencies", "allowScripts"],
+  "name",
+  "version",
+  "private",
+  "workspaces",
+  "bin",
+  "installConfig",
+  "dependencies",
+  "devDependencies",
+  "optionalDependencies",
+  "peerDependencies",
+  "dependenciesMeta",
+  "peerDependenciesMeta",
+  "overrides",
+  "resolutions",
+  "pnpm",
+  "catalog",
+  "catalogs",
+  "patchedDependencies",
+  "trustedDependencies",
+  "allowScripts",
 ];
 const SETTINGS =
   /^(\.yarnrc(\.yml)?|pnpm-workspace\.yaml|\.pnpmfile\.[cm]js|bunfig\.toml|\.yarn\/(releases|plugins|patches)\/.+|(.+\/)?patches\/.+\.(patch|diff))$/;

@@ -6,14 +6,29 @@ const SIGNS = [
   /^\W*(\w*(Error|Exception)\b|error\b|npm (error|ERR!)|panic:|fatal\b)/,
 ];
 const LONGEST = 200;
+const TAIL_LINES = 20;
+const WITHOUT_FIX = "[without the fix]";
+
+export function logOfBothSides(withFix: string, withoutFix: string): string {
+  return `[with the fix]\n${withFix}\n${WITHOUT_FIX}\n${withoutFix}`;
+}
 
 /** The line of a log that best names why it failed. */
 export function errorLine(log: string): string | undefined {
-  const [withFix = ""] = log.split("[without the fix]");
-  const lines = withFix.split("\n").filter((line) => !line.startsWith("$ "));
+  const lines = linesWithFix(log).filter((line) => !line.startsWith("$ "));
   for (const sign of SIGNS) {
     const line = lines.find((text) => sign.test(text));
     if (line) return line.trim().slice(0, LONGEST);
   }
   return undefined;
+}
+
+export function logTail(log: string): string {
+  return linesWithFix(log).slice(-TAIL_LINES).join("\n");
+}
+
+/** Tests are meant to fail without the fix, so that side explains nothing. */
+function linesWithFix(log: string): string[] {
+  const [withFix = ""] = log.split(WITHOUT_FIX);
+  return withFix.trimEnd().split("\n");
 }

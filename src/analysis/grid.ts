@@ -24,7 +24,8 @@ export function gridOf(results: Results): Grid {
       task: id,
       title,
       cells: systems.map((row) => {
-        const [scored, unscored] = [at(row.scored, column), at(row.unscored, column)];
+        const scored = at(row.scored, column);
+        const unscored = at(row.unscored, column);
         return scored + unscored === 0 ? null : { passes: at(row.passes, column), scored, unscored };
       }),
     })),

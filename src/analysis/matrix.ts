@@ -1,3 +1,5 @@
+import { InputError } from "../domain/errors.js";
+import { counted } from "../domain/figures.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Observation, ResultSystem, Results, ResultTask } from "../domain/results.js";
 import { mean } from "../stats/summary.js";
@@ -33,6 +35,9 @@ export interface Matrix {
   controls: Row[];
 }
 
+/** A cell takes memory whether or not it holds a result. */
+const MOST_CELLS = 10_000_000;
+
 export function matrixOf(results: Results): Matrix {
   const described = new Map(results.tasks.map((task) => [task.id, task]));
   const ids = new Set<string>();
@@ -42,7 +47,9 @@ export function matrixOf(results: Results): Matrix {
 
   const observed = groupBy(results.observations, ({ system }) => system);
   const systems = new Map(results.systems.map((system) => [system.name, system]));
-  const all = [...new Set([...systems.keys(), ...observed.keys()])]
+  const names = new Set([...systems.keys(), ...observed.keys()]);
+  checkSize(names.size, tasks.length);
+  const all = [...names]
     .map((name) => rowOf(systems.get(name) ?? { name }, observed.get(name) ?? [], columns))
     .sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || byCodePoint(a.name, b.name));
   return {
@@ -50,6 +57,14 @@ export function matrixOf(results: Results): Matrix {
     rows: all.filter(({ system }) => !system.control),
     controls: all.filter(({ system }) => system.control),
   };
+}
+
+function checkSize(systems: number, tasks: number): void {
+  if (systems * tasks <= MOST_CELLS) return;
+  throw new InputError(
+    `${counted(systems, "system")} by ${counted(tasks, "task")} make more than ${counted(MOST_CELLS, "cell")}, which is the limit.`,
+    "Check that the right columns name the system and the task, or give a smaller part of the results.",
+  );
 }
 
 export function columnsOf(tasks: ResultTask[]): Map<string, number> {

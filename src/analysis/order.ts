@@ -7,6 +7,7 @@ export function byCodePoint(a: string, b: string): number {
 
 /** Drops the last bits of a sum of fractions, so that equal scores tie whatever the order of their terms. */
 export function settled(value: number): number {
+  // Adding 0 turns -0 into 0.
   return Math.round(value * 1e10) / 1e10 + 0;
 }
 
@@ -16,7 +17,10 @@ export function best<Item>(items: readonly Item[], valueFor: (item: Item) => num
   let highest = -Infinity;
   for (const item of items) {
     const value = settled(valueFor(item));
-    if (found === undefined || value > highest) [found, highest] = [item, value];
+    if (found === undefined || value > highest) {
+      found = item;
+      highest = value;
+    }
   }
   return found;
 }

@@ -3,11 +3,9 @@ import { type AnalysisOptions, analyse } from "../analysis/analyse.js";
 import type { Findings } from "../analysis/findings.js";
 import { listed } from "../analysis/wording/phrases.js";
 import type { ReadResults } from "../formats/results/read-results.js";
-import { writeOutput } from "../host/files/write-output.js";
-import type { CommonOptions } from "./context.js";
-import { contextOf } from "./context.js";
+import { type CommonOptions, type Context, contextOf } from "./context.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
-import { type ReportFiles, writeReportFiles } from "./report-files.js";
+import { type ReportFiles, writeNamedFile, writeReportFiles } from "./report-files.js";
 
 export interface AuditOptions extends SourceOptions, ReportFiles, Omit<AnalysisOptions, "noun"> {
   /** Write the tasks to this CSV file, most telling first. */
@@ -23,18 +21,16 @@ export async function audit(options: CommonOptions & AuditOptions): Promise<Audi
   const context = contextOf(options);
   const results = await readSources(context, options);
   const findings = analyse(results, options);
-
-  const lists = [
-    [options.exportTasks, "taskList"],
-    [options.exportRerun, "rerunList"],
-  ] as const;
-  for (const [file, list] of lists) {
-    if (file === undefined) continue;
-    const writers = await import("../report/findings/lists.js");
-    await writeOutput(resolve(context.directory, file), writers[list](findings));
-    context.emit({ type: "notice", level: "info", message: `Wrote ${file}` });
-  }
+  await writeLists(context, options, findings);
   const title = listed(options.sources.map((source) => basename(resolve(context.directory, source))));
   await writeReportFiles(context, options, { title, results, findings });
   return { ...findings, sources: results.sources, notices: results.notices };
+}
+
+async function writeLists(context: Context, options: AuditOptions, findings: Findings): Promise<void> {
+  const { exportTasks, exportRerun } = options;
+  if (exportTasks === undefined && exportRerun === undefined) return;
+  const { taskList, rerunList } = await import("../report/csv.js");
+  if (exportTasks !== undefined) await writeNamedFile(context, exportTasks, taskList(findings));
+  if (exportRerun !== undefined) await writeNamedFile(context, exportRerun, rerunList(findings));
 }

@@ -37,6 +37,10 @@ const USUAL_GAP = 0.1;
 const ASSUMED_TASKS = 30;
 /** US dollars a trial, where nothing is known of an agent. */
 export const ASSUMED_COST = 1;
+const UNKNOWN_AGENTS: PricedAgent[] = [
+  { name: "agent 1", cost: ASSUMED_COST, costBasis: "assumed" },
+  { name: "agent 2", cost: ASSUMED_COST, costBasis: "assumed" },
+];
 
 const Figures = z.object({
   taskCount: z.int().positive().max(1_000_000).optional(),
@@ -69,11 +73,8 @@ export function sizeFor(
   const ours = rows.filter(({ name }) => names.includes(name));
   const bestFirst = [...new Set([...ours.map(({ name }) => name), ...names])];
   const host = agentHost(project);
-  const agents = (bestFirst.length > 0 ? bestFirst : [undefined, undefined]).map((name, place) =>
-    name === undefined
-      ? { name: `agent ${place + 1}`, cost: ASSUMED_COST, costBasis: "assumed" as const }
-      : priced(name, everyTrial, host),
-  );
+  const agents =
+    bestFirst.length > 0 ? bestFirst.map((name) => priced(name, everyTrial, host)) : UNKNOWN_AGENTS;
   return sizingOf({ agents, tasks, budget, gap, noise: noiseOf(ours.length > 1 ? ours : rows) });
 }
 

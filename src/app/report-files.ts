@@ -43,22 +43,22 @@ export async function writeReportFiles(
       "Give each its own file.",
     );
   const writers = await writersFor(subject);
-  for (const { format, file, path } of wanted) {
-    await writeOutput(path, await writers[format]());
-    context.emit({ type: "notice", level: "info", message: `Wrote ${file}` });
-  }
+  for (const { format, file } of wanted) await writeNamedFile(context, file, await writers[format]());
+}
+
+/** Writes a file that the user named, and says so. */
+export async function writeNamedFile(context: Context, file: string, content: string): Promise<void> {
+  await writeOutput(resolve(context.directory, file), content);
+  context.emit({ type: "notice", level: "info", message: `Wrote ${file}` });
 }
 
 async function writersFor(
   subject: Subject,
 ): Promise<Record<keyof ReportFiles, () => string | Promise<string>>> {
-  const [{ auditOutline, reportOutline }, { htmlReport }, { markdownReport }, { summaryCsv, trialsCsv }] =
-    await Promise.all([
-      import("../report/outline/build.js"),
-      import("../report/html/html.js"),
-      import("../report/markdown.js"),
-      import("../report/csv.js"),
-    ]);
+  const { auditOutline, reportOutline } = await import("../report/outline/build.js");
+  const { htmlReport } = await import("../report/html/html.js");
+  const { markdownReport } = await import("../report/markdown.js");
+  const { summaryCsv, trialsCsv } = await import("../report/csv.js");
   const { title, results } = subject;
   const ours = "report" in subject ? subject : undefined;
   const findings = "report" in subject ? subject.report : subject.findings;

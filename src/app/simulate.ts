@@ -4,10 +4,8 @@ import { checkedOptions } from "./checked-options.js";
 import { type CommonOptions, contextOf } from "./context.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
 
-/** By default 8 systems, or all where there are fewer, race 200 times from seed 1. */
+/** By default there are 200 races, from seed 1. */
 export type SimulateOptions = SourceOptions & Partial<SimulationTerms>;
-
-const USUAL_DRAW = 8;
 
 const Figures = z.object({
   draw: z.int().positive().max(100).optional(),
@@ -22,6 +20,5 @@ const Figures = z.object({
 export async function simulate(options: CommonOptions & SimulateOptions): Promise<Simulation> {
   const figures = checkedOptions(Figures, options);
   const results = await readSources(contextOf(options), options);
-  const draw = figures.draw ?? Math.min(USUAL_DRAW, results.systems.length, figures.top ?? Infinity);
-  return simulateRaces(results, { ...options, ...figures, draw });
+  return simulateRaces(results, { ...options, ...figures });
 }

@@ -1,9 +1,11 @@
 import type { ArenaFindings, ArenaGap, ArenaRating } from "../analysis/arena/findings.js";
+import { listed, sentences } from "../analysis/wording/phrases.js";
 import { counted } from "../domain/figures.js";
 import type { Interval } from "../stats/interval.js";
-import { type Column, paragraph, printable, type Terminal, table } from "./terminal.js";
+import { blocks } from "./findings/text.js";
+import { type Column, paragraph, printable, shortened, type Terminal, table } from "./terminal.js";
 
-const MOST_NAMED = 5;
+const MOST_NAMED = 4;
 const MOST_SUGGESTED = 3;
 const LONGEST_PROMPT = 40;
 /** Below this, the number of prompts limits the intervals more than the number of votes. */
@@ -32,25 +34,26 @@ export function arenaText(findings: ArenaFindings, top: number, terminal: Termin
   const size = `${counted(findings.votes, "vote")} on ${counted(ratings.length, "model")}${prompts}, ${findings.decisive.toLocaleString("en-US")} of them decisive. Neighbours that are separable: ${separable} of ${counted(adjacent.length, "pair")}.`;
   const prose = (lines: string[]): string =>
     lines.map((line) => paragraph(printable(line), terminal)).join("\n");
-  return [
+  return blocks(
     `${terminal.colors.bold(prose([conclusion(findings)]))}\n${prose([size])}`,
     table(COLUMNS, rows, terminal) + more,
     terminal.colors.yellow(prose(cautions(findings))),
     prose(suggestions(findings)),
     terminal.colors.dim(prose([TERMS])),
-  ]
-    .filter((part) => part !== "")
-    .join("\n\n");
+  );
 }
 
 function conclusion({ shortlist, groups }: ArenaFindings): string {
   const [leader, ...rivals] = shortlist;
   if (groups.length > 1) {
-    const leaders = listed(groups.map(([best = ""]) => best));
+    const leaders = listed(
+      groups.map(([best = ""]) => best),
+      MOST_NAMED,
+    );
     return `The votes name no leader: the models fall into ${groups.length} groups that never met, led by ${leaders}.`;
   }
   if (rivals.length === 0) return `${leader} leads, and the votes separate it from every other model.`;
-  return `${leader} is rated highest, but the votes do not separate it from ${listed(rivals)}.`;
+  return `${leader} is rated highest, but the votes do not separate it from ${listed(rivals, MOST_NAMED)}.`;
 }
 
 function rowOf(rating: ArenaRating, { adjacent, groups }: ArenaFindings): string[] {
@@ -61,16 +64,16 @@ function rowOf(rating: ArenaRating, { adjacent, groups }: ArenaFindings): string
 
 function gapCells(gap: ArenaGap): string[] {
   const reach = gap.interval ? ` ± ${(gap.interval.high - gap.gap).toFixed(0)}` : "";
-  const marks = [
+  const marks = sentences(
     gap.separable && "separable",
     gap.indirect && "indirect",
     gap.setup === "differs" && "setups differ",
-  ];
+  );
   return [
     Math.abs(gap.gap).toFixed(0) + reach,
     `${gap.decisive}`,
     gap.effective.toFixed(1),
-    marks.filter(Boolean).join(", "),
+    marks.join(", "),
   ];
 }
 
@@ -79,9 +82,9 @@ function span(interval: Interval | null): string {
 }
 
 function cautions({ setups, neverLost, neverWon, prompts, adjacent }: ArenaFindings): string[] {
-  return [
-    neverLost.length > 0 && `Never lost, so the rating may be far too low: ${listed(neverLost)}.`,
-    neverWon.length > 0 && `Never won, so the rating may be far too high: ${listed(neverWon)}.`,
+  return sentences(
+    neverLost.length > 0 && `Never lost, so the rating may be far too low: ${listed(neverLost, MOST_NAMED)}.`,
+    neverWon.length > 0 && `Never won, so the rating may be far too high: ${listed(neverWon, MOST_NAMED)}.`,
     setups.differs > 0 &&
       `The two sides had different templates or system prompts in ${counted(setups.differs, "vote")}, so a gap may belong to the setup and not the model.`,
     setups["not-logged"] > 0 &&
@@ -90,7 +93,7 @@ function cautions({ setups, neverLost, neverWon, prompts, adjacent }: ArenaFindi
       "No column names the prompt. If votes share prompts, the intervals are too narrow; pass --prompt-column.",
     adjacent.some(({ indirect }) => indirect) &&
       "An indirect gap has no vote between its two models, and rests on their results against others.",
-  ].filter((line) => line !== false);
+  );
 }
 
 function suggestions({ next, prompts }: ArenaFindings): string[] {
@@ -99,29 +102,15 @@ function suggestions({ next, prompts }: ArenaFindings): string[] {
     .slice(0, MOST_SUGGESTED)
     .map(
       ({ prompt, decisive, votes }) =>
-        `${JSON.stringify(shortened(prompt))} (${decisive} of ${votes} decisive)`,
+        `${JSON.stringify(shortened(prompt, LONGEST_PROMPT))} (${decisive} of ${votes} decisive)`,
     );
   if (pairs.length === 0) return [];
   const few =
     prompts !== null && prompts < FEW_PROMPTS
       ? " New prompts like them will help more than new votes on them."
       : "";
-  return [
+  return sentences(
     `Sample next: ${pairs.join("; ")}.`,
-    ...(telling.length > 0
-      ? [`Prompts that best tell the leading models apart: ${telling.join(", ")}.${few}`]
-      : []),
-  ];
-}
-
-function shortened(prompt: string): string {
-  return prompt.length > LONGEST_PROMPT ? `${prompt.slice(0, LONGEST_PROMPT)}…` : prompt;
-}
-
-function listed(names: string[]): string {
-  const shown =
-    names.length > MOST_NAMED
-      ? [...names.slice(0, MOST_NAMED - 1), `${names.length - MOST_NAMED + 1} more`]
-      : names;
-  return new Intl.ListFormat("en-GB").format(shown);
+    telling.length > 0 && `Prompts that best tell the leading models apart: ${telling.join(", ")}.${few}`,
+  );
 }

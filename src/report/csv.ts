@@ -6,10 +6,13 @@ import type { Attempt } from "./html/page-data.js";
 
 type Row = Record<string, string | number | boolean | null | undefined>;
 
+/** The library's own pattern misses a formula of several lines. */
+const FORMULA = /^[=+\-@\t\r]/;
+
 /** A row for each system. Rates are fractions, and a blank is unknown. */
 export function summaryCsv({ systems }: Findings, review?: ReviewFindings): string {
   const names = new Set([...systems, ...(review?.agents ?? [])].map(({ name }) => name));
-  return csv(
+  return forSpreadsheets(
     [...names].map((name) => {
       const system = systems.find((one) => one.name === name);
       const merges = review?.agents.find((one) => one.name === name);
@@ -47,7 +50,7 @@ export function trialsCsv({ systems, observations }: Results, attempts?: Attempt
   const key = ({ system, task, attempt }: Pick<Attempt, "system" | "task" | "attempt">): string =>
     JSON.stringify([system, task, attempt]);
   const reviews = new Map(attempts?.map((attempt) => [key(attempt), attempt.reviews[0]]));
-  return csv(
+  return forSpreadsheets(
     observations
       .filter(({ system }) => !controls.has(system))
       .map((observation) => {
@@ -63,7 +66,31 @@ export function trialsCsv({ systems, observations }: Results, attempts?: Attempt
   );
 }
 
-/** The byte-order mark tells a spreadsheet that this is UTF-8, and no cell can be a formula. */
-function csv(rows: Row[]): string {
-  return `\ufeff${Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+/** The tasks, most telling first: those of the core set, where there is one. */
+export function taskList({ taskRanking, core }: Findings): string {
+  const kept = new Set(core?.tasks);
+  return forScripts(
+    ["task", "splits", "solve_rate", "discrimination", "suspect"],
+    taskRanking
+      .filter(({ id }) => !core || kept.has(id))
+      .map((task) => [task.id, task.splits, task.solveRate, task.discrimination, task.suspect]),
+  );
+}
+
+/** One round of the rerun, a row a trial. */
+export function rerunList({ rerunPlan }: Findings): string {
+  const trials = rerunPlan?.choices.flatMap(({ task, system }) => [
+    [task, system, "chosen"],
+    [task, rerunPlan.baseline, "baseline"],
+  ]);
+  return forScripts(["task", "system", "role"], trials ?? []);
+}
+
+/** The byte-order mark tells a spreadsheet that this is UTF-8. */
+function forSpreadsheets(rows: Row[]): string {
+  return `\ufeff${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
+}
+
+function forScripts(titles: string[], rows: unknown[][]): string {
+  return `${Papa.unparse([titles, ...rows], { escapeFormulae: FORMULA, newline: "\n" })}\n`;
 }

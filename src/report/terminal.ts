@@ -38,27 +38,25 @@ export function table(columns: Column[], rows: string[][], terminal: Terminal): 
     lines.reduce((most, line) => Math.max(most, stringWidth(line[at] ?? "")), 0),
   );
   const excess = spanOf(widths) - GAP.length - terminal.width;
-  const flexible = widths.map((width, at) => (columns[at]?.align === "right" ? 0 : width));
-  const widest = Math.max(...flexible);
-  const name = flexible.indexOf(widest);
-  const lacking = excess - widest + Math.min(widest, NARROWEST_NAME);
-  const fitting = widths.findLastIndex((_, at) => spanOf(widths.slice(at)) >= lacking);
-  if (lacking > 0 && widest > 0 && fitting > name + 1) {
-    const part = (keeps: (at: number) => boolean): string => {
-      const pick = <Item>(items: Item[]): Item[] => items.filter((_, at) => keeps(at));
-      return table(pick(columns), rows.map(pick), terminal);
+  const textWidths = widths.map((width, at) => (columns[at]?.align === "right" ? 0 : width));
+  const nameWidth = Math.max(...textWidths);
+  const nameAt = textWidths.indexOf(nameWidth);
+
+  const excessAfterCut = excess - Math.max(0, nameWidth - NARROWEST_NAME);
+  const firstMoved = widths.findLastIndex((_, at) => spanOf(widths.slice(at)) >= excessAfterCut);
+  if (excessAfterCut > 0 && nameWidth > 0 && firstMoved > nameAt + 1) {
+    const tableOf = (keeps: (at: number) => boolean): string => {
+      const kept = <Item>(items: Item[]): Item[] => items.filter((_, at) => keeps(at));
+      return table(kept(columns), rows.map(kept), terminal);
     };
-    return `${part((at) => at < fitting)}\n\n${part((at) => at === name || at >= fitting)}`;
+    return `${tableOf((at) => at < firstMoved)}\n\n${tableOf((at) => at === nameAt || at >= firstMoved)}`;
   }
-  if (excess > 0 && widest > NARROWEST_COLUMN) widths[name] = Math.max(NARROWEST_COLUMN, widest - excess);
-  return lines
-    .map((line) =>
-      columns
-        .map((column, at) => cell(line[at] ?? "", widths[at] ?? 0, column))
-        .join(GAP)
-        .trimEnd(),
-    )
-    .join("\n");
+
+  if (excess > 0 && nameWidth > NARROWEST_COLUMN)
+    widths[nameAt] = Math.max(NARROWEST_COLUMN, nameWidth - excess);
+  const cellsOf = (line: string[]): string[] =>
+    columns.map((column, at) => cell(line[at] ?? "", widths[at] ?? 0, column));
+  return lines.map((line) => cellsOf(line).join(GAP).trimEnd()).join("\n");
 }
 
 function spanOf(widths: number[]): number {

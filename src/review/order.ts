@@ -1,7 +1,6 @@
-import { reviewsByChange, type Stratum, sampleSize, stratify } from "../analysis/merge/sample.js";
+import { membersOf, reviewsByChange, type Stratum, sampleSize, stratify } from "../analysis/merge/sample.js";
 import { changeId, type Draw, type Review, type Submission } from "../domain/review.js";
 import { type Random, shuffled } from "../stats/random.js";
-import { sum } from "../stats/summary.js";
 
 /** The human's rate is a yardstick and no candidate, which at this weight gets half as many reviews. */
 const HUMAN_WEIGHT = 1 / 4;
@@ -25,19 +24,19 @@ export function reviewOrder(
   const fresh = narrowingOrder(stratify(backlog.submissions, backlog.reviews), backlog.reviews);
   const isAway = (draw: Draw): boolean => backlog.sentAway.has(changeId(draw));
   const seconds = shuffled(secondOpinions(backlog, reviewer), random);
-  const mixed = fresh
-    .filter((draw) => !isAway(draw))
-    .flatMap((draw, at) =>
-      (at + 1) % FRESH_PER_SECOND_OPINION === 0 ? [draw, ...seconds.splice(0, 1)] : [draw],
-    );
+  const atHand = fresh.filter((draw) => !isAway(draw));
+  const away = fresh.filter(isAway);
+  const mixed: Draw[] = [];
+  for (const [at, draw] of atHand.entries()) {
+    mixed.push(draw);
+    if ((at + 1) % FRESH_PER_SECOND_OPINION === 0) mixed.push(...seconds.splice(0, 1));
+  }
+  const parts = [mixed, away, seconds];
   // Cut before the shuffle, so that a short sitting gets the most useful patches.
-  const kept = new Set([...mixed, ...fresh.filter(isAway), ...seconds].slice(0, limit));
-  return [mixed, fresh.filter(isAway), seconds].flatMap((part) =>
-    shuffledInBlocks(
-      part.filter((draw) => kept.has(draw)),
-      random,
-    ),
-  );
+  const kept = new Set(parts.flat().slice(0, limit));
+  return parts
+    .map((part) => part.filter((draw) => kept.has(draw)))
+    .flatMap((part) => shuffledInBlocks(part, random));
 }
 
 /** Every patch for the tasks that a person chose. */
@@ -61,9 +60,7 @@ export function pickedOrder(
 function narrowingOrder(strata: Stratum[], reviews: Review[]): Draw[] {
   const taken = new Set(reviews.filter(({ drawnFor }) => drawnFor !== null).map(changeId));
   const lines = strata.map((stratum) => {
-    const patches = sum(
-      strata.filter(({ agent }) => agent === stratum.agent).map(({ members }) => members.length),
-    );
+    const patches = membersOf(strata.filter(({ agent }) => agent === stratum.agent)).length;
     const weight = (stratum.members.length / patches) ** 2 * (stratum.agent === null ? HUMAN_WEIGHT : 1);
     return { weight, sampled: sampleSize(stratum), waiting: stratum.waiting.toReversed() };
   });

@@ -31,7 +31,8 @@ export function bradleyTerry(
   const { start = new Float64Array(players), tolerance = 1e-14 } = options;
   const field = Array.from(start, (log): Player => ({ strength: Math.exp(log), records: [] }));
   for (const { a, b, winsA, winsB } of contests) {
-    const [one, other] = [field[a], field[b]];
+    const one = field[a];
+    const other = field[b];
     if (!one || !other) throw new RangeError(`No player ${Math.max(a, b)} among ${players}.`);
     one.records.push({ rival: other, wins: winsA, losses: winsB });
     other.records.push({ rival: one, wins: winsB, losses: winsA });
@@ -50,7 +51,8 @@ interface Player {
 
 /** Returns by what share the strength moved. */
 function improve(player: Player): number {
-  let [gained, lost] = [0, 0];
+  let gained = 0;
+  let lost = 0;
   for (const { rival, wins, losses } of player.records) {
     const together = player.strength + rival.strength;
     gained += (wins * rival.strength) / together;

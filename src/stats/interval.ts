@@ -1,4 +1,4 @@
-import { tCritical } from "./distributions.js";
+import { tCritical, tTwoSided } from "./distributions.js";
 
 /** A 95% interval. */
 export interface Interval {
@@ -12,6 +12,9 @@ export interface Moments {
   sum: number;
   sumOfSquares: number;
 }
+
+const RATE_PADDING = [0, 0, 1, 1];
+const GAP_PADDING = [-1, 1];
 
 export function momentsOf(values: Iterable<number>): Moments {
   const moments = { count: 0, sum: 0, sumOfSquares: 0 };
@@ -32,7 +35,7 @@ export function momentsOf(values: Iterable<number>): Moments {
  * @example rateInterval([1, 1, 1, 1, 1, 1, 1, 1, 1, 1]) // 0.646 to 1
  */
 export function rateInterval(taskMeans: Iterable<number>): Interval {
-  return paddedInterval(momentsOf(taskMeans), [0, 0, 1, 1], { low: 0, high: 1 });
+  return paddedInterval(momentsOf(taskMeans), RATE_PADDING, { low: 0, high: 1 });
 }
 
 /**
@@ -42,7 +45,14 @@ export function rateInterval(taskMeans: Iterable<number>): Interval {
  * @example differenceInterval(momentsOf([0, 0, 0, 0, 0, 0, 0, 0, 0, 0])) // -0.267 to 0.267
  */
 export function differenceInterval(differences: Moments): Interval {
-  return paddedInterval(differences, [-1, 1], { low: -1, high: 1 });
+  return paddedInterval(differences, GAP_PADDING, { low: -1, high: 1 });
+}
+
+/** The two-sided p-value that goes with `differenceInterval`: below 0.05 just when that leaves out zero. */
+export function differenceP(differences: Moments): number {
+  if (differences.count < 2) return 1;
+  const { centre, error } = paddedMean(differences, GAP_PADDING);
+  return tTwoSided(centre / error, differences.count - 1);
 }
 
 /** Student's interval for a mean that has no bounds, such as a cost. Null below two values. */
@@ -54,15 +64,19 @@ export function meanInterval(values: Iterable<number>): Interval | null {
 }
 
 function paddedInterval(sample: Moments, pseudoTasks: number[], bounds: Interval): Interval {
+  const { centre, error } = paddedMean(sample, pseudoTasks);
+  const reach = tCritical(sample.count - 1) * error;
+  return { low: Math.max(bounds.low, centre - reach), high: Math.min(bounds.high, centre + reach) };
+}
+
+function paddedMean(sample: Moments, pseudoTasks: number[]): { centre: number; error: number } {
   const padding = momentsOf(pseudoTasks);
   const padded = {
     count: sample.count + padding.count,
     sum: sample.sum + padding.sum,
     sumOfSquares: sample.sumOfSquares + padding.sumOfSquares,
   };
-  const centre = padded.sum / padded.count;
-  const reach = tCritical(sample.count - 1) * Math.sqrt(populationVariance(padded) / padded.count);
-  return { low: Math.max(bounds.low, centre - reach), high: Math.min(bounds.high, centre + reach) };
+  return { centre: padded.sum / padded.count, error: Math.sqrt(populationVariance(padded) / padded.count) };
 }
 
 function populationVariance({ count, sum, sumOfSquares }: Moments): number {

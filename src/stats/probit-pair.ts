@@ -20,7 +20,10 @@ interface Disagreement {
 const DIFFICULTIES = evenQuantiles(120);
 const AFFINITIES = evenQuantiles(25);
 const STEPS = 600;
-/** Real sets hold tasks that nobody solves, or everybody does. They never differ, which costs a small set its power. */
+/**
+ * Real sets hold tasks that nobody solves, or everybody does. They never differ, which costs a small set its power.
+ * A pair's shape does not reveal their share, so this is a typical one; see docs/spending.md.
+ */
 const NEVER_DIFFER = 0.17;
 
 /** The chance that the stronger system passes -k, ..., k more of k attempts at a task than the weaker. */
@@ -61,7 +64,8 @@ function probitChances({ gap, between, withItself }: Disagreement, attempts: num
 
 /** The correlation at which two attempts with these skills disagree this often, by Plackett's formula (1954). */
 function correlationFor(disagreement: number, first: number, second: number): number {
-  const [a, b] = [normalCdf(first), normalCdf(second)];
+  const a = normalCdf(first);
+  const b = normalCdf(second);
   const step = Math.PI / 2 / STEPS;
   let excess = a * (1 - b) + b * (1 - a) - disagreement;
   let angle = 0;

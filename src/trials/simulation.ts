@@ -13,8 +13,8 @@ import { RacePolicy } from "./policies/race.js";
 import type { Cell, Policy } from "./policy.js";
 
 export interface SimulationTerms {
-  /** Systems in each race, drawn from the `top` highest scores. */
-  draw: number;
+  /** Systems in each race, drawn from the `top` highest scores. The default is 8, or all where there are fewer. */
+  draw?: number | undefined;
   top?: number | undefined;
   repeats: number;
   seed: number;
@@ -59,6 +59,7 @@ interface Source {
   merit: number;
 }
 
+const USUAL_DRAW = 8;
 const UNSCORED: Finished = { resolved: null, cost: null };
 
 /** Replays the policy of `run --race` on known results, one trial at a time. */
@@ -66,7 +67,8 @@ export function simulateRaces(results: Results, terms: SimulationTerms): Simulat
   const { rows, tasks } = matrixOf(results);
   const pool = rows.filter(isScored).slice(0, terms.top);
   const size = terms.tasks ?? tasks.length;
-  checkTerms(terms, pool, size, tasks.length);
+  const draw = terms.draw ?? Math.min(USUAL_DRAW, pool.length);
+  checkTerms({ ...terms, draw }, pool, size, tasks.length);
 
   const sources = pool.map((row): Source => {
     const byTask = groupBy(
@@ -83,7 +85,7 @@ export function simulateRaces(results: Results, terms: SimulationTerms): Simulat
   const random = seededRandom(terms.seed);
   const columns = [...tasks.keys()];
   const runs = Array.from({ length: terms.repeats }, () => {
-    const drawn = shuffled(sources, random).slice(0, terms.draw);
+    const drawn = shuffled(sources, random).slice(0, draw);
     const order = terms.resample
       ? Array.from({ length: size }, () => Math.floor(random() * columns.length))
       : shuffled(columns, random).slice(0, size);
@@ -102,7 +104,7 @@ export function simulateRaces(results: Results, terms: SimulationTerms): Simulat
 }
 
 function checkTerms(
-  { draw, resample, worth }: SimulationTerms,
+  { draw, resample, worth }: SimulationTerms & { draw: number },
   pool: Row[],
   size: number,
   tasks: number,

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
-import { drawn } from "../support/results.js";
+import { seededRandom } from "../../src/stats/random.js";
+import { mean } from "../../src/stats/summary.js";
+import { drawn, times } from "../support/results.js";
 
 const solving = (solved, tasks = 20) => "1".repeat(solved).padEnd(tasks, "0");
 const said = ({ conclusion }) => conclusion.join("\n");
@@ -26,6 +28,28 @@ describe("a winner", () => {
   test("is not named on the strength of many attempts at few tasks", () => {
     const repeated = (line) => Array(30).fill(line).join(" ");
     expect(analyse(drawn({ a: repeated("1111"), b: repeated("0000") })).decision.winner).toBeNull();
+  });
+
+  test.each([10, 20])(
+    "is not named between twins on %i tasks, where one had ten times the attempts",
+    (tasks) => {
+      const random = seededRandom(1);
+      const run = () => times(tasks, () => Number(random() < 0.9)).join("");
+      const alarms = times(400, () => {
+        const results = drawn({ once: run(), often: times(10, run).join(" ") });
+        for (const observation of results.observations) observation.cost = random() < 0.1 ? 10 : 1;
+        const { winner, spendingGaps } = analyse(results).decision;
+        return { onRate: Number(winner !== null), onCost: Number(spendingGaps[0].established) };
+      });
+      expect(mean(alarms.map(({ onRate }) => onRate))).toBeLessThanOrEqual(0.05);
+      expect(mean(alarms.map(({ onCost }) => onCost))).toBeLessThanOrEqual(0.05);
+    },
+  );
+
+  test("is still named on a real gap, however uneven the attempts", () => {
+    const often = { line: Array(10).fill(solving(8)).join(" "), cost: 2 };
+    const { decision } = analyse(drawn({ once: { line: solving(16), cost: 1 }, often }));
+    expect(decision).toMatchObject({ winner: "once", spendingGaps: [{ established: true }] });
   });
 
   test("must stay ahead with every dropped trial scored against it", () => {

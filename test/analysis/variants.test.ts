@@ -51,6 +51,15 @@ test("drops are paired, split by type and corrected, with the change in cost and
   ]);
 });
 
+test("one lucky attempt at a variant establishes no gain over ten at the original", () => {
+  const attempts = Array.from({ length: 10 }, (_, attempt) =>
+    wording("original", { a: attempt === 0 ? "0000000011" : "1111111111" }),
+  );
+  const original = { ...attempts[0], observations: attempts.flatMap(({ observations }) => observations) };
+  const { drops } = study(original, [wording("short", { a: "1111111111" })]);
+  expect(drops[0]).toMatchObject({ drop: expect.closeTo(-0.08), established: false });
+});
+
 test("a change of rank comes with the shift in the gap", () => {
   const found = study(ORIGINAL, [wording("short", { a: "000000001111", b: "111111110000" })]);
   expect(found.variants[0].ranks).toEqual([

@@ -92,6 +92,15 @@ test("any text can be shown as a patch", () => {
   );
 });
 
+test("past the limit on lines, a file is named and its lines are left out", () => {
+  const added = (path, lines) =>
+    `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1,${lines} @@\n${"+x\n".repeat(lines)}`;
+  expect(diffFiles(added("huge", 300_000) + added("small", 2), 30_000)).toMatchObject([
+    { path: "huge", hunks: [], remark: "300,000 lines, too many to show." },
+    { path: "small", hunks: [{ lines: ["+x", "+x"] }] },
+  ]);
+});
+
 describe("the human's fix", () => {
   const task = (name, agentFiles) => ({
     before: { "a.js": source(name), "CHANGELOG.md": `${name}\n` },

@@ -88,6 +88,10 @@ test("the server needs its token, its own Host and Origin, and a well-formed act
   expect(
     (await server.send({ type: "judge", id: card.id, judgement: { ...judgement, verdict: "fine" } })).status,
   ).toBe(400);
+  const withNote = (length) =>
+    server.send({ type: "judge", id: card.id, judgement: { ...judgement, note: "x".repeat(length) } });
+  expect((await withNote(4001)).status).toBe(400);
+  expect((await withNote(64 * 1024)).status).toBe(413);
   expect((await server.send({ type: "judge", id: card.id, judgement })).status).toBe(200);
   expect((await server.send({ type: "judge", id: card.id, judgement })).status).toBe(409);
   using store = repository.openStore();

@@ -1,12 +1,16 @@
 import { describe, expect, test } from "vitest";
+import { differences, matrixOf } from "../../src/analysis/matrix.js";
+import { noiseOf } from "../../src/analysis/sizing/noise.js";
 import { sizingOf } from "../../src/analysis/sizing/sizing.js";
+import { usualAttempts } from "../../src/analysis/summary.js";
 import { plan } from "../../src/app/plan.js";
 import { seededRandom } from "../../src/stats/random.js";
+import { repeatedPower } from "../../src/stats/repeated-power.js";
 import { signFlip } from "../../src/stats/sign-flip.js";
 import { mean, sum } from "../../src/stats/summary.js";
 import { mergerate } from "../support/cli.js";
-import { writeFiles } from "../support/folders.js";
-import { times } from "../support/results.js";
+import { needsReferenceData, writeFiles } from "../support/folders.js";
+import { referenceResults, times } from "../support/results.js";
 import { storedTrials } from "../support/stored-trials.js";
 
 const priced = (count) =>
@@ -46,6 +50,29 @@ describe.each([
       expect(Math.abs(power - mean(found))).toBeLessThan(0.05);
     }
   });
+});
+
+test("on pairs of real agents, the power predicted for 10 tasks and 5 attempts is within 2 points on average", async (context) => {
+  needsReferenceData(context);
+  const random = seededRandom(1);
+  const { rows } = matrixOf(await referenceResults("repeated/terminal-bench-2.counts.jsonl"));
+  const repeated = rows.filter((row) => usualAttempts(row) === 5);
+  const half = Math.floor(repeated.length / 2);
+  const errors = times(half, (place) => {
+    const pair = [repeated[place], repeated[place + half]];
+    const gaps = differences(pair[0].rates, pair[1].rates);
+    const predicted = repeatedPower(
+      { tasks: 10, attempts: 5, alpha: 0.05 },
+      { ...noiseOf(pair), gap: mean(gaps) },
+    );
+    const found = times(1000, () => {
+      const drawn = times(10, () => gaps[Math.floor(random() * gaps.length)]);
+      return Number(sum(drawn) > 0 && signFlip(drawn) < 0.05);
+    });
+    return predicted - mean(found);
+  });
+  expect(Math.abs(mean(errors))).toBeLessThan(0.02);
+  expect(Math.max(...errors.map(Math.abs))).toBeLessThan(0.1);
 });
 
 test.each([

@@ -7,7 +7,7 @@ import { mean } from "../../src/stats/summary.js";
 import { simulateRaces } from "../../src/trials/simulation.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { needsReferenceData, temporaryFolder, writeFiles } from "../support/folders.js";
-import { referenceResults, simulated, times } from "../support/results.js";
+import { drawn, referenceResults, simulated, times } from "../support/results.js";
 
 const rulesFor = (agents, tasks, changes) => ({
   agents,
@@ -104,6 +104,11 @@ test("a tie is called one, and many attempts at few tasks show nothing", () => {
 });
 
 describe("simulate", () => {
+  test("by default races the systems that have a score", () => {
+    const { runs } = simulateRaces(drawn({ a: "110", b: "100", broken: "???" }), { repeats: 1, seed: 1 });
+    expect(runs[0].systems.toSorted()).toEqual(["a", "b"]);
+  });
+
   test.for([
     [134, 0.2],
     [60, 0.3],

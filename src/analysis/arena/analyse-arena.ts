@@ -2,6 +2,7 @@ import type { Vote } from "../../domain/votes.js";
 import { ALPHA } from "../../stats/distributions.js";
 import { holm } from "../../stats/holm.js";
 import { sum } from "../../stats/summary.js";
+import { neighboursOf } from "../order.js";
 import type { ArenaFindings, ArenaGap } from "./findings.js";
 import { type Fitted, fitModels } from "./fit.js";
 import { gapBetween } from "./gaps.js";
@@ -22,9 +23,7 @@ export function analyseArena(votes: readonly Vote[]): ArenaFindings {
     prompts: tally.prompts.filter((prompt) => prompt !== undefined).length || null,
     ratings: ratingsOf(groups),
     shortlist: namesOf([...main.filter(({ name }) => !beaten.has(name)), ...apart.flat()]),
-    adjacent: groups.flatMap((group) =>
-      group.slice(1).map((lower, at) => gapBetween(group[at] ?? lower, lower, tally)),
-    ),
+    adjacent: groups.flatMap(neighboursOf).map(([upper, lower]) => gapBetween(upper, lower, tally)),
     fromLeader,
     groups: groups.map(namesOf),
     neverLost: namesOf(groups.flat().filter(({ wins, losses }) => losses === 0 && wins > 0)),

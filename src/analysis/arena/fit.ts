@@ -30,7 +30,8 @@ export function fitModels(tally: Tally): Fitted[] {
     return finiteFit(players, met, { start, tolerance: REFIT_TOLERANCE });
   });
   const present = folds.map((fold) => new Set([...fold.keys()].flatMap(({ a, b }) => [a, b])));
-  const [groups, tiers] = [linkedGroups(players, whole), mutualReach(players, whole)];
+  const groups = linkedGroups(players, whole);
+  const tiers = mutualReach(players, whole);
   return tally.models.map((model, at) => ({
     ...model,
     logStrength: start[at] ?? 0,

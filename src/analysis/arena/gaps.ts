@@ -34,8 +34,9 @@ export function gapBetween(a: Fitted, b: Fitted, tally: Tally): ArenaGap {
 
 /** Without a jackknife the pair's own votes decide, each prompt counting once. They can only speak for the higher. */
 function signTest(scores: Score[], higherIsA: boolean): number | null {
-  const leads = scores.map(({ winsA, winsB }) => (higherIsA ? winsA - winsB : winsB - winsA));
-  const [won, lost] = [leads.filter((lead) => lead > 0).length, leads.filter((lead) => lead < 0).length];
   if (scores.length === 0) return null;
+  const leads = scores.map(({ winsA, winsB }) => (higherIsA ? winsA - winsB : winsB - winsA));
+  const won = leads.filter((lead) => lead > 0).length;
+  const lost = leads.filter((lead) => lead < 0).length;
   return won > lost ? mcnemar(won, lost) : 1;
 }

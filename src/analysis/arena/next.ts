@@ -13,7 +13,7 @@ function leadingModels({ ratings, shortlist }: Standing): Set<string> {
 
 /** First what would link the groups, then the leader's closest rivals, then the open order among the leading. */
 export function pairsToSample(standing: Standing): PairToSample[] {
-  const [[leader = ""] = [], ...others] = standing.groups;
+  const [leader = "", ...otherLeaders] = standing.groups.map(([first = ""]) => first);
   const leading = leadingModels(standing);
   const closestFirst = (gaps: ArenaGap[], reason: PairToSample["reason"]): PairToSample[] =>
     gaps
@@ -21,7 +21,7 @@ export function pairsToSample(standing: Standing): PairToSample[] {
       .sort((one, other) => (other.p ?? 1) - (one.p ?? 1) || one.effective - other.effective)
       .map(({ a, b }) => ({ a, b, reason }));
   return [
-    ...others.map(([best = ""]): PairToSample => ({ a: leader, b: best, reason: "links-groups" })),
+    ...otherLeaders.map((other): PairToSample => ({ a: leader, b: other, reason: "links-groups" })),
     ...closestFirst(standing.fromLeader, "contends-for-lead"),
     ...closestFirst(
       standing.adjacent.filter(({ a, b }) => a !== leader && leading.has(b)),

@@ -49,9 +49,9 @@ export class Tally {
     const models = new Map(this.models.map((model) => [model.name, model]));
     const prompts = new Map(this.prompts.map((prompt, at) => [prompt, at]));
     for (const vote of votes) {
-      const [a, b] = [models.get(vote.a), models.get(vote.b)];
-      if (a && b && a !== b)
-        this.add(vote, a, b, prompts.get(vote.prompt) ?? this.prompts.push(undefined) - 1);
+      const a = models.get(vote.a);
+      const b = models.get(vote.b);
+      if (a && b && a !== b) this.add(vote, a, b, prompts.get(vote.prompt) ?? this.newUnnamedPrompt());
     }
   }
 
@@ -61,6 +61,12 @@ export class Tally {
 
   between(one: Model, other: Model): Pairing | undefined {
     return this.byKey.get(keyOf(one, other));
+  }
+
+  /** Returns its position. */
+  private newUnnamedPrompt(): number {
+    this.prompts.push(undefined);
+    return this.prompts.length - 1;
   }
 
   private add(vote: Vote, left: Model, right: Model, prompt: number): void {

@@ -99,9 +99,10 @@ function splitsOn(rows: ScoredRow[], columns: number[]): number {
 }
 
 function separableOn(rows: ScoredRow[], columns: number[]): number {
-  const sides = rows.map(({ name, rates }) => ({
+  const sides = rows.map(({ name, rates, scored }) => ({
     name,
     rates: Float64Array.from(columns, (column) => at(rates, column)),
+    scored: columns.map((column) => at(scored, column)),
   }));
   return pairsOf(sides).filter(([a, b]) => comparePair(a, b).separable).length;
 }

@@ -38,7 +38,8 @@ export function harnessRanges(rows: ScoredRow[]): HarnessRange[] {
     .flatMap(([model, members]) => {
       const harnesses = new Set(members.map(({ system }) => system.harness)).size;
       const entries = members.map(({ name, score }) => ({ name, score }));
-      const [best, worst] = [entries[0], entries.at(-1)];
+      const best = entries[0];
+      const worst = entries.at(-1);
       if (harnesses < 2 || !best || !worst) return [];
       return [{ model, harnesses, range: settled(best.score - worst.score), best, worst }];
     })

@@ -3,7 +3,7 @@ import { mean, sum } from "../../stats/summary.js";
 import { at, differences, type PerTask, type ScoredRow } from "../matrix.js";
 import { pairsOf } from "../order.js";
 import { asFamily, type Corrected } from "./family.js";
-import { comparePair, type Pair } from "./pair.js";
+import { comparePair, type Pair, type Side } from "./pair.js";
 
 type Factor = "harness" | "model";
 
@@ -14,24 +14,29 @@ export interface Effect extends Pair, Corrected {
   within: { level: string; gap: number | null }[];
 }
 
+/** One harness with its rows by model, or one model with its rows by harness. */
+interface Level {
+  name: string;
+  cells: Map<string, ScoredRow[]>;
+}
+
 /** Empty unless at least two harnesses each ran the same two models. */
 export function effectsOf(rows: ScoredRow[]): Effect[] {
   return asFamily([...contrasts(rows, "harness", "model"), ...contrasts(rows, "model", "harness")]);
 }
 
 function contrasts(rows: ScoredRow[], factor: Factor, fixed: Factor): Omit<Effect, keyof Corrected>[] {
-  const levels = [...groupBy(rows, ({ system }) => system[factor])].map(([name, members]) => ({
-    name,
-    cells: groupBy(members, ({ system }) => system[fixed]),
-  }));
+  const levels = [...groupBy(rows, ({ system }) => system[factor])].map(
+    ([name, members]): Level => ({
+      name,
+      cells: groupBy(members, ({ system }) => system[fixed]),
+    }),
+  );
   return pairsOf(levels).flatMap(([first, second]) => {
     const shared = [...first.cells.keys()].filter((level) => second.cells.has(level));
     if (shared.length < 2) return [];
-    const sideOf = ({ name, cells }: typeof first) => {
-      const byLevel = shared.map((level) => average((cells.get(level) ?? []).map(({ rates }) => rates)));
-      return { name, byLevel, rates: average(byLevel) };
-    };
-    const [one, other] = [sideOf(first), sideOf(second)];
+    const one = sideOf(first, shared);
+    const other = sideOf(second, shared);
     const [a, b] = sum(differences(one.rates, other.rates)) >= 0 ? [one, other] : [other, one];
     const within = shared.map((level, position) => ({
       level,
@@ -39,6 +44,15 @@ function contrasts(rows: ScoredRow[], factor: Factor, fixed: Factor): Omit<Effec
     }));
     return [{ factor, ...comparePair(a, b), within }];
   });
+}
+
+function sideOf({ name, cells }: Level, shared: string[]): Side & { byLevel: PerTask[] } {
+  const groups = shared.map((level) => cells.get(level) ?? []);
+  const byLevel = groups.map((rows) => average(rows.map(({ rates }) => rates)));
+  const rates = average(byLevel);
+  const rows = groups.flat();
+  const scored = rates.map((_, column) => sum(rows.map((row) => at(row.scored, column))));
+  return { name, byLevel, rates, scored };
 }
 
 /** Unknown wherever any of the rows is, so that every task averages the same systems. */

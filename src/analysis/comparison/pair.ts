@@ -1,13 +1,15 @@
 import { ALPHA } from "../../stats/distributions.js";
 import { differenceInterval, type Interval, type Moments } from "../../stats/interval.js";
 import { mcnemar } from "../../stats/mcnemar.js";
-import { signFlip } from "../../stats/sign-flip.js";
-import { differences, type PerTask } from "../matrix.js";
+import { pairedTest } from "../../stats/paired-test.js";
+import { at, differences, type PerTask } from "../matrix.js";
 import { settled } from "../order.js";
 
 export interface Side {
   name: string;
   rates: PerTask;
+  /** The attempts behind each rate. */
+  scored: ArrayLike<number>;
 }
 
 /** Two systems on the tasks scored for both. */
@@ -43,7 +45,14 @@ const TIE = 1e-12;
 
 /** Runs for every task of every pair, hence the plain loop. */
 export function tallyOf(a: PerTask, b: PerTask): Tally {
-  let [count, sum, sumOfSquares, dropped, onlyA, onlyB, solvedByA, solvedByBoth] = [0, 0, 0, 0, 0, 0, 0, 0];
+  let count = 0;
+  let sum = 0;
+  let sumOfSquares = 0;
+  let dropped = 0;
+  let onlyA = 0;
+  let onlyB = 0;
+  let solvedByA = 0;
+  let solvedByBoth = 0;
   for (let column = 0; column < a.length; column++) {
     const first = a[column] ?? Number.NaN;
     const second = b[column] ?? Number.NaN;
@@ -63,10 +72,24 @@ export function tallyOf(a: PerTask, b: PerTask): Tally {
   return { count, sum: settled(sum), sumOfSquares, dropped, onlyA, onlyB, solvedByA, solvedByBoth };
 }
 
+/** Each side's attempts at the tasks scored for both. */
+export function sharedAttempts(a: Side, b: Side): number[] {
+  let byA = 0;
+  let byB = 0;
+  for (let column = 0; column < a.rates.length; column++) {
+    if (Number.isNaN(at(a.rates, column) - at(b.rates, column))) continue;
+    byA += at(a.scored, column);
+    byB += at(b.scored, column);
+  }
+  return [byA, byB];
+}
+
 export function comparePair(a: Side, b: Side, tally = tallyOf(a.rates, b.rates)): Pair {
   const { count, dropped, onlyA, onlyB } = tally;
   const allOrNothing = tally.sumOfSquares === onlyA + onlyB;
-  const p = allOrNothing ? mcnemar(onlyA, onlyB) : signFlip(differences(a.rates, b.rates));
+  const p = allOrNothing
+    ? mcnemar(onlyA, onlyB)
+    : pairedTest(differences(a.rates, b.rates), sharedAttempts(a, b));
   return {
     a: a.name,
     b: b.name,

@@ -30,7 +30,8 @@ export function standingsOf(rows: ScoredRow[], pairs: (Pair & Corrected)[]): Sta
   const ranks = new Map(rows.map(({ name }) => [name, { best: 1, worst: rows.length }]));
   const shown = pairs.filter(({ established }) => established).map(sidesOf);
   for (const [ahead, behind] of shown) {
-    const [upper, lower] = [ranks.get(ahead), ranks.get(behind)];
+    const upper = ranks.get(ahead);
+    const lower = ranks.get(behind);
     if (!upper || !lower) continue;
     upper.worst -= 1;
     lower.best += 1;

@@ -1,22 +1,13 @@
 import { ALPHA } from "../../stats/distributions.js";
-import { mean } from "../../stats/summary.js";
 import { comparePair, type Pair, tallyOf } from "../comparison/pair.js";
 import type { Standings } from "../comparison/standings.js";
-import { differences, type Row, type ScoredRow } from "../matrix.js";
+import type { Row, ScoredRow } from "../matrix.js";
 import { best, settled } from "../order.js";
-import { spendingOf } from "../summary.js";
+import { type Basis, favouredOf } from "./pick.js";
 import { type Settling, settlingOf } from "./settling.js";
 import { type SpendingGap, spendingGaps } from "./spending-gaps.js";
 import { type Threat, threatsTo } from "./unscored.js";
-import {
-  frontierOf,
-  type Offer,
-  offersOf,
-  type Valuation,
-  valuationOf,
-  type WorthRange,
-  worthRanges,
-} from "./worth.js";
+import { frontierOf, offersOf, type Valuation, valuationOf, type WorthRange, worthRanges } from "./worth.js";
 
 export type Verdict =
   /** The leader is shown better than every other, and stays ahead whatever the dropped trials were. */
@@ -46,8 +37,7 @@ export interface Decision {
   tied: string[];
   /** Scored on too few of the tasks to lead or be picked. */
   barelyTried: string[];
-  /** `value` needs every system's cost. */
-  basis: "value" | "rate-and-time";
+  basis: Basis;
   /** The leader, as `a`, against the closest rival that is still in doubt, or else the closest of all. */
   lead: Lead | null;
   threats: Threat[];
@@ -106,7 +96,6 @@ export function decide(evidence: Evidence): Decision {
   const basis = offers.length > contenders.length ? "value" : "rate-and-time";
   const valuation =
     worth !== undefined && basis === "value" ? valuationOf(offers, { ...evidence, worth }) : null;
-  const ranges = worthRanges(frontier);
   const comparable = !["one-system", "nothing-solved"].includes(verdict) && closest !== undefined;
   const favoured = comparable ? favouredOf([leader, ...contenders], { basis, frontier, valuation }) : [];
   return {
@@ -122,7 +111,7 @@ export function decide(evidence: Evidence): Decision {
     spendingGaps: spendingGaps(leader, rivals),
     settling: closest ? settlingOf(leader, closest, ALPHA / comparisons) : null,
     frontier: frontier.map(({ row }) => row.name),
-    worthRanges: ranges,
+    worthRanges: worthRanges(frontier),
     worth: worth ?? null,
     valuation,
   };
@@ -141,42 +130,15 @@ function closestRival(leader: ScoredRow, rivals: ScoredRow[], standings: Standin
     .filter(({ count }) => count > 0);
   const inDoubt = met.filter(({ row }) => standings.shortlist.includes(row.name));
   const tried = inDoubt.filter(({ row }) => !standings.barelyTried.includes(row.name));
-  const among = [tried, inDoubt].find(({ length }) => length > 0) ?? met;
-  return best(among, ({ sum, count }) => -sum / count)?.row;
+  const closestOf = (some: typeof met): ScoredRow | undefined =>
+    best(some, ({ sum, count }) => -sum / count)?.row;
+  return closestOf(tried) ?? closestOf(inDoubt) ?? closestOf(met);
 }
 
 function leadOver(leader: ScoredRow, rival: ScoredRow): Lead {
   const tally = tallyOf(leader.rates, rival.rates);
   const { solvedByA, sum, count } = tally;
-  const [scoreA, scoreB] = [settled(solvedByA / count), settled((solvedByA - sum) / count)];
+  const scoreA = settled(solvedByA / count);
+  const scoreB = settled((solvedByA - sum) / count);
   return { ...comparePair(leader, rival, tally), scoreA, scoreB };
-}
-
-/** The one to use, several that tie, or none where that depends on the worth. `rows` begin with the leader. */
-function favouredOf(
-  rows: ScoredRow[],
-  { basis, frontier, valuation }: Pick<Decision, "basis" | "valuation"> & { frontier: Offer[] },
-): string[] {
-  const values = valuation?.values ?? [];
-  const highest = values.filter(({ value }) => value === values[0]?.value).map(({ system }) => system);
-  if (highest.length === 1 || (basis === "value" && frontier.length > 1)) return highest;
-  const first = basis === "value" ? frontier[0]?.row : rows[0];
-  return first ? tiesWith(first, rows, basis).map(({ name }) => name) : [];
-}
-
-/** Of those that tie with `first` on shared tasks, the cheapest and then the fastest; a name decides nothing. */
-function tiesWith(first: ScoredRow, rows: ScoredRow[], basis: Decision["basis"]): ScoredRow[] {
-  let tied = rows.filter((row) => {
-    const { count, sum } = tallyOf(first.rates, row.rates);
-    return count > 0 && sum === 0;
-  });
-  for (const measure of basis === "value" ? (["cost", "seconds"] as const) : (["seconds"] as const)) {
-    const gaps = tied.flatMap(
-      (row) => (spendingOf(row, measure) && mean(differences(row[measure], first[measure]))) ?? [],
-    );
-    const amounts = gaps.map(settled);
-    if (amounts.length === tied.length)
-      tied = tied.filter((_, position) => amounts[position] === Math.min(...amounts));
-  }
-  return tied;
 }

@@ -44,7 +44,8 @@ export function gateFindings(results: Results, terms: GateTerms): GateFindings {
   const { margin } = terms;
   checkMargin(margin);
   const { rows, tasks } = matrixOf(results);
-  const [baseline, candidate] = [rowNamed(rows, terms.baseline), rowNamed(rows, terms.candidate)];
+  const baseline = rowNamed(rows, terms.baseline);
+  const candidate = rowNamed(rows, terms.candidate);
   if (baseline === candidate)
     throw new InputError(
       `${JSON.stringify(terms.baseline)} is both baseline and candidate.`,
@@ -53,26 +54,29 @@ export function gateFindings(results: Results, terms: GateTerms): GateFindings {
 
   const pair = comparePair(candidate, baseline);
   const interval = widened(pair);
+  const onScored = verdictOn(interval, margin);
   const sparse = results.sparse === true;
-  const passes = interval.low > -margin;
-  const fails = interval.high < -margin;
-  const holds = passes
-    ? worstCase(candidate, baseline, sparse).worstGap > -margin
-    : fails && worstCase(baseline, candidate, sparse).worstGap > margin;
-  const decided = passes ? "pass" : "fail";
+  const couldUndoPass = onScored === "pass" && worstCase(candidate, baseline, sparse).worstGap <= -margin;
+  const couldUndoFail = onScored === "fail" && worstCase(baseline, candidate, sparse).worstGap <= margin;
+  const heldByUnscored = couldUndoPass || couldUndoFail;
   const tasksWhere = (ahead: Row, behind: Row): string[] =>
     tasks.filter((_, column) => at(ahead.rates, column) > at(behind.rates, column)).map(({ id }) => id);
   return {
-    verdict: holds ? decided : "undecided",
+    verdict: heldByUnscored ? "undecided" : onScored,
     margin,
     baseline: summarise(baseline),
     candidate: summarise(candidate),
     comparison: { ...pair, interval },
-    heldByUnscored: (passes || fails) && !holds,
+    heldByUnscored,
     lost: tasksWhere(baseline, candidate),
     won: tasksWhere(candidate, baseline),
-    moreTasks: passes || fails ? null : moreTasksFor(candidate, baseline, pair, margin),
+    moreTasks: onScored === "undecided" ? moreTasksFor(candidate, baseline, pair, margin) : null,
   };
+}
+
+function verdictOn({ low, high }: Interval, margin: number): GateFindings["verdict"] {
+  if (low > -margin) return "pass";
+  return high < -margin ? "fail" : "undecided";
 }
 
 function rowNamed(rows: Row[], name: string): Row {

@@ -29,7 +29,8 @@ export function settlingOf(leader: ScoredRow, rival: ScoredRow, alpha: number): 
   if (needed === null) return null;
 
   const moreTasks = Math.max(1, needed - count);
-  const [ours, theirs] = [spendingOf(leader, "cost"), spendingOf(rival, "cost")];
+  const ours = spendingOf(leader, "cost");
+  const theirs = spendingOf(rival, "cost");
   return {
     rival: rival.name,
     detectableGap: detectableGap((size) => power(experiment, size)),

@@ -1,7 +1,9 @@
 import { type Interval, meanInterval } from "../../stats/interval.js";
+import { isLopsided } from "../../stats/paired-test.js";
 import { signFlip } from "../../stats/sign-flip.js";
-import { mean } from "../../stats/summary.js";
+import { mean, sum } from "../../stats/summary.js";
 import { asFamily, type Corrected } from "../comparison/family.js";
+import { sharedAttempts } from "../comparison/pair.js";
 import { differences, type ScoredRow } from "../matrix.js";
 import { type Measure, spendingOf } from "../summary.js";
 
@@ -19,14 +21,40 @@ export interface SpendingGap extends Corrected {
 export function spendingGaps(leader: ScoredRow, rivals: ScoredRow[]): SpendingGap[] {
   return (["cost", "seconds"] as const).flatMap((measure) => {
     if (!spendingOf(leader, measure)) return [];
-    return asFamily(
-      rivals.flatMap((rival) => {
-        const gaps = spendingOf(rival, measure) ? differences(leader[measure], rival[measure]) : [];
-        const gap = mean(gaps);
-        if (gap === null) return [];
-        const interval = meanInterval(gaps);
-        return [{ measure, rival: rival.name, tasks: gaps.length, gap, interval, p: signFlip(gaps) }];
-      }),
-    );
+    const measured = rivals.filter((rival) => spendingOf(rival, measure));
+    return asFamily(measured.flatMap((rival) => spendingGap(leader, rival, measure) ?? []));
   });
+}
+
+function spendingGap(
+  leader: ScoredRow,
+  rival: ScoredRow,
+  measure: Measure,
+): Omit<SpendingGap, keyof Corrected> | null {
+  const gaps = differences(leader[measure], rival[measure]);
+  const gap = mean(gaps);
+  if (gap === null) return null;
+  // Spending is skewed, so one attempt is usually below the mean of many. One attempt each must then agree.
+  const matched = isLopsided(sharedAttempts(leader, rival)) ? firstAttemptGaps(leader, rival, measure) : null;
+  const pMatched = matched && (sum(matched) * gap > 0 ? signFlip(matched) : 1);
+  const p = Math.max(signFlip(gaps), pMatched ?? 0);
+  return { measure, rival: rival.name, tasks: gaps.length, gap, interval: meanInterval(gaps), p };
+}
+
+function firstAttemptGaps(leader: ScoredRow, rival: ScoredRow, measure: Measure): number[] {
+  const theirs = firstAmounts(rival, measure);
+  return [...firstAmounts(leader, measure)].flatMap(([task, ours]) => {
+    const amount = theirs.get(task);
+    return amount === undefined ? [] : [ours - amount];
+  });
+}
+
+/** By task, what its first scored attempt spent. */
+function firstAmounts({ observations }: ScoredRow, measure: Measure): Map<string, number> {
+  const amounts = new Map<string, number>();
+  for (const observation of observations.toSorted((a, b) => a.attempt - b.attempt)) {
+    const { task, resolved, [measure]: amount } = observation;
+    if (resolved !== null && amount !== undefined && !amounts.has(task)) amounts.set(task, amount);
+  }
+  return amounts;
 }

@@ -4,6 +4,7 @@ import { differenceInterval, type Interval, momentsOf } from "../../stats/interv
 import { signFlip } from "../../stats/sign-flip.js";
 import { mean } from "../../stats/summary.js";
 import { finishedAttempts, type Lookup, passRate } from "../lookup.js";
+import { settled } from "../order.js";
 
 /** How much of a router's headroom holds on fresh attempts. Nothing else from a rerun is unbiased. */
 export interface RerunFindings {
@@ -39,7 +40,7 @@ export function rerunFindings(routes: Routes, attempts: number, lookup: Lookup):
     routed: choices.length,
     rerun: gains.length,
     surviving: gain === null ? null : gain * share,
-    interval: { low: low * share + 0, high: high * share },
+    interval: { low: settled(low * share), high: settled(high * share) },
     p,
     established: gain !== null && gain > 0 && p < ALPHA,
   };

@@ -19,9 +19,12 @@ export function runsOf(row: Row, tasks: ResultTask[]): Runs {
   return { row, outcome: (column, run) => at(attempts[column] ?? [], run % at(row.scored, column)) };
 }
 
-/** The run numbers, from 0, that cover every attempt at these tasks. */
+/** Every run costs a pass over all cells, and a mean over this many is as good as one over more. */
+const MOST_RUNS = 200;
+
+/** The run numbers, from 0, that cover the attempts at these tasks. */
 export function runNumbers(rows: Row[], columns: number[]): number[] {
   let most = 0;
   for (const row of rows) for (const column of columns) most = Math.max(most, at(row.scored, column));
-  return Array.from({ length: most }, (_, run) => run);
+  return Array.from({ length: Math.min(most, MOST_RUNS) }, (_, run) => run);
 }

@@ -1,12 +1,12 @@
 import { groupBy } from "../../domain/group-by.js";
 import type { Observation } from "../../domain/results.js";
 import { differenceInterval, type Interval, meanInterval, momentsOf } from "../../stats/interval.js";
-import { signFlip } from "../../stats/sign-flip.js";
-import { mean } from "../../stats/summary.js";
+import { pairedTest } from "../../stats/paired-test.js";
+import { mean, sum } from "../../stats/summary.js";
 import { settled } from "../order.js";
 
 /** One agent under one variant, task by task, with attempts averaged. Unscored attempts are left out. */
-export type Arm = Map<string, { rate: number; cost: number | null; steps: number | null }>;
+export type Arm = Map<string, { rate: number; attempts: number; cost: number | null; steps: number | null }>;
 
 export function armOf(observations: Observation[], agent: string): Arm {
   const scored = observations.filter(({ system, resolved }) => system === agent && resolved !== null);
@@ -15,6 +15,7 @@ export function armOf(observations: Observation[], agent: string): Arm {
       task,
       {
         rate: mean(attempts.map(({ resolved }) => Number(resolved))) ?? 0,
+        attempts: attempts.length,
         cost: mean(attempts.flatMap(({ cost }) => cost ?? [])),
         steps: mean(attempts.flatMap(({ steps }) => steps ?? [])),
       },
@@ -45,11 +46,16 @@ export interface Contrast {
 /** Undefined when no task of `among` is scored in both. */
 export function contrast(before: Arm, after: Arm, among: Iterable<string>): Contrast | undefined {
   const pairs = [...among].flatMap((task) => {
-    const [first, second] = [before.get(task), after.get(task)];
+    const first = before.get(task);
+    const second = after.get(task);
     return first && second ? { first, second } : [];
   });
   if (pairs.length === 0) return undefined;
   const drops = pairs.map(({ first, second }) => first.rate - second.rate);
+  const attempts = [
+    sum(pairs.map(({ first }) => first.attempts)),
+    sum(pairs.map(({ second }) => second.attempts)),
+  ];
   const changeIn = (measure: "cost" | "steps"): Change | null =>
     changeOf(pairs.map(({ first, second }) => [first[measure], second[measure]]));
   return {
@@ -58,7 +64,7 @@ export function contrast(before: Arm, after: Arm, among: Iterable<string>): Cont
     after: average(pairs.map(({ second }) => second.rate)),
     drop: average(drops),
     interval: differenceInterval(momentsOf(drops)),
-    p: signFlip(drops),
+    p: pairedTest(drops, attempts),
     cost: changeIn("cost"),
     steps: changeIn("steps"),
   };

@@ -1,5 +1,6 @@
 import { differenceInterval, type Interval, momentsOf } from "../../stats/interval.js";
-import { signFlip } from "../../stats/sign-flip.js";
+import { pairedTest } from "../../stats/paired-test.js";
+import { sum } from "../../stats/summary.js";
 import { pairsOf } from "../order.js";
 import { type Arm, average } from "./contrast.js";
 
@@ -70,10 +71,13 @@ function shiftOf(a: Arms, b: Arms, tasks: string[]): Shift {
     const behind = ratesOf(b[side], tasks);
     return ratesOf(a[side], tasks).map((rate, at) => rate - (behind[at] ?? 0));
   };
-  const [before, after] = [gaps("before"), gaps("after")];
+  const before = gaps("before");
+  const after = gaps("after");
   const moves = after.map((gap, at) => gap - (before[at] ?? 0));
   // A gap can move by two whole tasks, and the interval of a difference reaches only to one.
-  const { low, high } = differenceInterval(momentsOf(moves.map((move) => move / 2)));
+  const halves = moves.map((move) => move / 2);
+  const { low, high } = differenceInterval(momentsOf(halves));
+  const attemptsIn = (arm: Arm): number => sum(tasks.map((task) => arm.get(task)?.attempts ?? 0));
   return {
     a: a.agent,
     b: b.agent,
@@ -82,6 +86,6 @@ function shiftOf(a: Arms, b: Arms, tasks: string[]): Shift {
     gapAfter: average(after),
     shift: average(moves),
     interval: { low: 2 * low, high: 2 * high },
-    p: signFlip(moves),
+    p: pairedTest(halves, [a.before, a.after, b.before, b.after].map(attemptsIn)),
   };
 }

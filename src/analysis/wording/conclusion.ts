@@ -1,9 +1,15 @@
 import { counted, duration, percent, points, usd } from "../../domain/figures.js";
 import type { Lead } from "../decision/decide.js";
+import type { SpendingGap } from "../decision/spending-gaps.js";
 import type { Figures } from "../findings.js";
 import type { Measure } from "../summary.js";
 import { adviceOf } from "./advice.js";
 import { gapRange, listed, pValue, rateRange, roughly, sentences } from "./phrases.js";
+
+const SPENDING_WORDS = {
+  cost: { amount: usd, less: "cheaper", more: "dearer", subject: "cost" },
+  seconds: { amount: duration, less: "faster", more: "slower", subject: "time" },
+};
 
 /** The decision in plain sentences: what is established, what to do, and what is left open. */
 export function conclusionOf(figures: Figures): string[] {
@@ -61,7 +67,8 @@ function headline({ decision, shortlist, systems, noun }: Figures): string {
 }
 
 function evidence({ shortlist, pairs }: Figures, lead: Lead): string {
-  const [ours, theirs] = [percent(lead.scoreA), percent(lead.scoreB)];
+  const ours = percent(lead.scoreA);
+  const theirs = percent(lead.scoreB);
   const scores =
     ours === theirs
       ? `${lead.a} and ${lead.b} both score ${ours}`
@@ -86,10 +93,8 @@ function barelyTried({ systems, tasks, decision }: Figures): string | false {
 }
 
 function unevenTasks({ systems, decision }: Figures): string | false {
-  const [top, leader] = [
-    systems.find(({ name }) => !decision.barelyTried.includes(name)),
-    systems.find(({ name }) => name === decision.leader),
-  ];
+  const top = systems.find(({ name }) => !decision.barelyTried.includes(name));
+  const leader = systems.find(({ name }) => name === decision.leader);
   return (
     top?.score !== leader?.score &&
     `${top?.name} has the top score, but on other tasks: the lead is judged on the tasks that each pair shares.`
@@ -113,16 +118,14 @@ function threatened({ decision: { threats, leader, verdict }, systems }: Figures
 function spending({ decision: { spendingGaps, leader } }: Figures, measure: Measure): string | false {
   const gaps = spendingGaps.filter((gap) => gap.measure === measure);
   if (gaps.every(({ gap }) => gap === 0)) return false;
-  const { amount, less, more, subject } = {
-    cost: { amount: usd, less: "cheaper", more: "dearer", subject: "cost" },
-    seconds: { amount: duration, less: "faster", more: "slower", subject: "time" },
-  }[measure];
-  const claims = [less, more].flatMap((word) => {
-    const rivals = gaps
-      .filter(({ established, gap }) => established && gap < 0 === (word === less))
-      .map(({ rival, gap }) => `${rival} (by ${amount(Math.abs(gap))} a task)`);
-    return rivals.length > 0 ? [`${word} than ${listed(rivals, 2)}`] : [];
-  });
+  const { amount, less, more, subject } = SPENDING_WORDS[measure];
+  const claim = (word: string, shown: SpendingGap[]): string | false => {
+    const rivals = shown.map(({ rival, gap }) => `${rival} (by ${amount(Math.abs(gap))} a task)`);
+    return rivals.length > 0 && `${word} than ${listed(rivals, 2)}`;
+  };
+  const below = gaps.filter(({ established, gap }) => established && gap < 0);
+  const above = gaps.filter(({ established, gap }) => established && gap > 0);
+  const claims = sentences(claim(less, below), claim(more, above));
   return claims.length > 0
     ? `${leader} is shown to be ${claims.join(", and ")}.`
     : `No difference from ${leader} in ${subject} is established.`;

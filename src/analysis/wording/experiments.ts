@@ -1,4 +1,5 @@
 import { counted, percent, points, usd } from "../../domain/figures.js";
+import { sum } from "../../stats/summary.js";
 import type { CoreSet } from "../audit/core-set.js";
 import type { RaceFindings, Racer } from "../racing/race-findings.js";
 import type { RerunFindings } from "../routing/rerun.js";
@@ -12,8 +13,10 @@ export function raceSentences(race: RaceFindings): string[] {
     const group = others.filter(({ exit }) => exit?.reason === reason);
     return group.length > 0 ? group.map((racer) => standing(racer, race.pick)).join("; ") : undefined;
   };
-  const [worse, unlikely, open] = [those("shown-worse"), those("unlikely-pick"), those(undefined)];
-  const unscored = race.agents.reduce((count, racer) => count + racer.unscored, 0);
+  const worse = those("shown-worse");
+  const unlikely = those("unlikely-pick");
+  const open = those(undefined);
+  const unscored = sum(race.agents.map((racer) => racer.unscored));
   return sentences(
     raceHeadline(race, others),
     worse && `Shown worse, by a test that allows for looking after every task: ${worse}.`,

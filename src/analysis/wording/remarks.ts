@@ -2,6 +2,7 @@ import { counted, percent, points, usd } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
 import { sum } from "../../stats/summary.js";
 import { DAYS_A_YEAR, type Trend } from "../audit/harnesses.js";
+import type { Effect } from "../comparison/effects.js";
 import type { Figures } from "../findings.js";
 import { rangesOf } from "./advice.js";
 import { coreSetSentences } from "./experiments.js";
@@ -16,6 +17,8 @@ export interface Remark {
   title: string;
   sentences: string[];
 }
+
+const MOST_EFFECTS = 4;
 
 const TOPICS = {
   cautions: { title: "Take care", write: cautions },
@@ -118,24 +121,24 @@ function cost({ decision: { frontier, worthRanges, basis, valuation }, systems }
 }
 
 function harness({ effects, harnessRanges: [widest], trends: [trend], spread, noun }: Figures): string[] {
-  const MOST_EFFECTS = 4;
   const byClarity = effects.toSorted((a, b) => a.p - b.p);
   const clearest =
     effects.length <= MOST_EFFECTS
       ? effects
       : [...groupBy(byClarity, ({ factor }) => factor).values()].flatMap((group) => group.slice(0, 1));
   return sentences(
-    ...clearest.map(({ factor, a, b, gap, interval, established, within }) => {
-      const fixed = `${within.length} ${factor === "harness" ? "models" : "harnesses"}`;
-      const gaps = within.map((level) => level.gap ?? 0);
-      const mixed =
-        gaps.some((one) => one < 0) && gaps.some((one) => one > 0) ? ", and not ahead in each" : "";
-      return `With the same ${fixed}, ${factor} ${a} leads ${b} by ${points(gap ?? 0)} (${gapRange(interval)}; ${established ? "established" : "not established"}${mixed}).`;
-    }),
+    ...clearest.map(effectSentence),
     widest &&
       `One model, ${widest.model}, ranges over ${points(widest.range)} across ${widest.harnesses} harnesses, beside a spread of ${points(spread ?? 0)} between the ${noun}s compared (observational).`,
     trend && trendSentence(trend),
   );
+}
+
+function effectSentence({ factor, a, b, gap, interval, established, within }: Effect): string {
+  const fixed = `${within.length} ${factor === "harness" ? "models" : "harnesses"}`;
+  const gaps = within.map((level) => level.gap ?? 0);
+  const mixed = gaps.some((one) => one < 0) && gaps.some((one) => one > 0) ? ", and not ahead in each" : "";
+  return `With the same ${fixed}, ${factor} ${a} leads ${b} by ${points(gap ?? 0)} (${gapRange(interval)}; ${established ? "established" : "not established"}${mixed}).`;
 }
 
 /** Over the days that the entries span: a rate for a year would blow up a week's difference. */

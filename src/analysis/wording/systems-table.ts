@@ -29,7 +29,8 @@ export function systemsTable({ systems, tasks, noun }: Figures): SystemsTable {
     };
   };
   const any = (has: (system: RankedSystem) => unknown): boolean => systems.some(has);
-  const [priced, timed] = [any(({ cost }) => cost), any(({ seconds }) => seconds)];
+  const priced = any(({ cost }) => cost);
+  const timed = any(({ seconds }) => seconds);
   const possible: Field[] = [
     { title: "rank", cell: ranksOf, shown: systems.length > 1 },
     { title: noun, cell: ({ name }) => name },

@@ -30,12 +30,11 @@ function matrixData(findings: Findings, results: Results, evidence: Evidence | n
   const { tasks: tested, rows, controls } = matrixOf(results);
   const byName = new Map([...rows, ...controls].map((row) => [row.name, row]));
   const columns = columnsOf(tested);
-  const tasks = [...new Set([...findings.taskRanking, ...(evidence?.tasks ?? [])].map(({ id }) => id))];
+  const idsOf = (some: { id: string }[] = []): string[] => some.map(({ id }) => id);
+  const tasks = [...new Set([...idsOf(findings.taskRanking), ...idsOf(evidence?.tasks)])];
+  const summarised = [...findings.systems, ...findings.controls].map(({ name }) => name);
   const untested = (evidence?.attempts ?? []).map(({ system }) => system).filter((name) => !byName.has(name));
-  const names = new Set([
-    ...[...findings.systems, ...findings.controls].map(({ name }) => name),
-    ...untested,
-  ]);
+  const names = new Set([...summarised, ...untested]);
   const counts = (values: ArrayLike<number> = []): number[] =>
     tasks.map((id) => at(values, columns.get(id) ?? -1) || 0);
   return {

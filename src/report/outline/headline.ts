@@ -9,10 +9,8 @@ import type { Headline } from "./outline.js";
 type Figure = Headline["figures"][number];
 
 export function auditHeadline(findings: Findings): Headline {
-  const {
-    conclusion: [title = "", ...text],
-    decision,
-  } = findings;
+  const { conclusion, decision } = findings;
+  const [title = "", ...text] = conclusion;
   const badges = decision.lead ? [certainty(decision.verdict === "winner")] : [];
   return { title, text, badges, figures: testFigures(findings) };
 }

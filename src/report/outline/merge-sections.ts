@@ -23,7 +23,9 @@ export function reviewTimeSection(review: ReviewFindings): Section[] {
     name,
     duration(median),
     baseline && !muted ? `${(median / baseline).toFixed(1)} times` : "",
-    ...[verdicts.clean, verdicts.edits, verdicts.rejected].map(String),
+    String(verdicts.clean),
+    String(verdicts.edits),
+    String(verdicts.rejected),
   ]);
   return [
     {

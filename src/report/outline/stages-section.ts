@@ -32,10 +32,13 @@ export function stagesSection({ review, systems, live, race }: Report): Section[
         muted,
       })),
     },
-    ...(live
-      ? [{ title: "Live", note: "Were merged with no edit, on GitHub", rows: live.authors.map(liveWhisker) }]
-      : []),
   ];
+  if (live)
+    panels.push({
+      title: "Live",
+      note: "Were merged with no edit, on GitHub",
+      rows: live.authors.map(liveWhisker),
+    });
   const rows = reviewed.map(({ name, rate, interval, sampled, patches, passing }) => {
     const system = tested.find((one) => one.name === name);
     return [

@@ -48,20 +48,11 @@ export function tasksSection(findings: Findings, opens: boolean): Section {
 }
 
 export function costSection(findings: Findings): Section[] {
-  const priced = findings.systems.flatMap(({ name, score, interval, cost, seconds }) =>
-    cost && interval && score !== null
-      ? [
-          {
-            name,
-            score,
-            ...interval,
-            cost: cost.perTask,
-            seconds,
-            onFrontier: findings.decision.frontier.includes(name),
-          },
-        ]
-      : [],
-  );
+  const priced = findings.systems.flatMap(({ name, score, interval, cost, seconds }) => {
+    if (!cost || !interval || score === null) return [];
+    const onFrontier = findings.decision.frontier.includes(name);
+    return [{ name, score, ...interval, cost: cost.perTask, seconds, onFrontier }];
+  });
   if (priced.length < 2) return [];
   const unpriced = findings.systems.length - priced.length;
   const rows = priced.map(({ name, score, cost, seconds, onFrontier }) => [

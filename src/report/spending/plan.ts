@@ -11,7 +11,9 @@ export function planText(plan: Sizing & { tasksAssumed: boolean }, terminal: Ter
     [{ title: "buy" }, ...figures.map((title) => ({ title, align: "right" as const }))],
     plan.purchases.map(({ kind, agents, tasks, attempts, cost, detectableGap, power }) => [
       PURCHASE_NAMES[kind],
-      ...[agents.length, tasks, attempts].map(String),
+      String(agents.length),
+      String(tasks),
+      String(attempts),
       usd(cost),
       detectableGap === null ? "nothing" : points(detectableGap, 0),
       percent(power, 0),

@@ -14,7 +14,8 @@ export function Cost({ data, label }: { data: CostData; label: string }): JSX.El
   const points = data.points.toSorted((a, b) => a.cost - b.cost);
   const frontier = points.filter(({ onFrontier }) => onFrontier);
   const numbered = points.length <= MOST_NUMBERED ? points : frontier;
-  const [least = 0, most = 0] = [points[0]?.cost, points.at(-1)?.cost];
+  const least = points[0]?.cost ?? 0;
+  const most = points.at(-1)?.cost ?? 0;
   const scale = least > 0 && most / least > 20 ? { type: "log" as const } : { zero: true };
   const colour = ({ onFrontier }: Point): string => tone({ muted: !onFrontier });
   const at = {

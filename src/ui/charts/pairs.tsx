@@ -10,6 +10,7 @@ const SHADES: Record<Separation, string> = {
   "separable alone": "color-mix(in srgb, var(--good) 42%, var(--panel))",
   "not separable": "var(--line)",
 };
+const SQUARE = { rx: 2, title: "label", fill: (pair: PairsData["pairs"][number]) => SHADES[pair.separation] };
 const LARGEST_CELL = 22;
 
 export function Pairs({ data: { names, pairs }, label }: { data: PairsData; label: string }): JSX.Element {
@@ -47,18 +48,8 @@ export function Pairs({ data: { names, pairs }, label }: { data: PairsData; labe
                 label: null,
                 text: (at: number) => `${fitted(names[at] ?? "", marginLeft - 34)}  ${at + 1}`,
               }),
-              [
-                ["a", "b"],
-                ["b", "a"],
-              ].map(([x, y]) =>
-                cell(pairs, {
-                  x,
-                  y,
-                  rx: 2,
-                  title: "label",
-                  fill: (pair: (typeof pairs)[number]) => SHADES[pair.separation],
-                }),
-              ),
+              cell(pairs, { ...SQUARE, x: "a", y: "b" }),
+              cell(pairs, { ...SQUARE, x: "b", y: "a" }),
             ],
             color: { type: "identity" },
           };

@@ -46,9 +46,8 @@ function parsedFiles(patch: string): DiffFile[] {
 }
 
 function diffFile(file: StructuredPatch): DiffFile {
-  const [before, after] = [file.oldFileName, file.newFileName].map((name) =>
-    name === "/dev/null" ? undefined : name?.replace(/^[ab]\//, ""),
-  );
+  const before = pathOf(file.oldFileName);
+  const after = pathOf(file.newFileName);
   let status: DiffFile["status"] = "changed";
   if (file.isCreate || before === undefined) status = "added";
   if (file.isDelete || after === undefined) status = "deleted";
@@ -57,6 +56,10 @@ function diffFile(file: StructuredPatch): DiffFile {
     lines: lines.filter((line) => !line.startsWith("\\")).map((line) => line.replace(/\r$/, "") || " "),
   }));
   return { path: after ?? before ?? "", status, hunks, remark: remarkOn(file, before, after) };
+}
+
+function pathOf(name: string | undefined): string | undefined {
+  return name === "/dev/null" ? undefined : name?.replace(/^[ab]\//, "");
 }
 
 function remarkOn(file: StructuredPatch, before?: string, after?: string): string | undefined {

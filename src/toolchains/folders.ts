@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import type { DependencySet } from "../domain/recipe.js";
+import type { DependencySet, Step } from "../domain/recipe.js";
 import type { Snapshot } from "../host/git/snapshot.js";
+import { quoted } from "./shell.js";
 
 /** The folders that hold a path, nearest first, ending with ".". */
 export function foldersAbove(path: string): string[] {
@@ -48,3 +49,8 @@ export function blobsOf(paths: string[], tree: Snapshot, under = "."): Dependenc
  * The install finds the base's manifests in this folder.
  */
 export const BASE_MANIFESTS = ".base";
+
+/** An install step for the base's copy of a folder. The base may lack it, or no longer install, and loses no task. */
+export function forBase(command: string, folder: string): Step {
+  return { command: `cd ${quoted(posix.join(BASE_MANIFESTS, folder))} && { ${command}; } || true`, cwd: "." };
+}

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
+import { isRecord } from "../domain/is-record.js";
 
 export type Table = Record<string, unknown>;
 
@@ -13,12 +14,12 @@ export function tomlTable(text: string | undefined): Table | undefined {
 }
 
 export function valueAt(table: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (isTable(value) ? value[key] : undefined), table);
+  return keys.reduce((value, key) => (isRecord(value) ? value[key] : undefined), table);
 }
 
 export function tableAt(table: unknown, ...keys: string[]): Table {
   const value = valueAt(table, ...keys);
-  return isTable(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 export function listAt(table: unknown, ...keys: string[]): unknown[] {
@@ -34,9 +35,8 @@ export function stringsAt(table: unknown, ...keys: string[]): string[] {
 export function withValue(table: Table, [key = "", ...rest]: string[], value: unknown): Table {
   const { [key]: earlier, ...others } = table;
   if (rest.length === 0) return value === undefined ? others : { ...others, [key]: value };
-  return value === undefined && !isTable(earlier)
-    ? table
-    : { ...table, [key]: withValue(tableAt(table, key), rest, value) };
+  if (value === undefined && !isRecord(earlier)) return table;
+  return { ...table, [key]: withValue(tableAt(table, key), rest, value) };
 }
 
 /** `patched` with the given keys as `fixed` has them. A file that the patch broke stays broken. */
@@ -50,9 +50,6 @@ export function layTomlKeys(
   const wanted = tomlTable(fixed);
   const differing = keys.filter((key) => !isDeepStrictEqual(valueAt(own, ...key), valueAt(wanted, ...key)));
   if (differing.length === 0) return patched;
-  return `${stringify(differing.reduce((table, key) => withValue(table, key, valueAt(wanted, ...key)), own))}\n`;
-}
-
-function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  const laid = differing.reduce((table, key) => withValue(table, key, valueAt(wanted, ...key)), own);
+  return `${stringify(laid)}\n`;
 }

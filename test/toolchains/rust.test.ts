@@ -1,7 +1,11 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { layInlineTests } from "../../src/toolchains/rust/inline-tests.js";
 import { itemsOf } from "../../src/toolchains/rust/items.js";
+import { mergerateJson } from "../support/cli.js";
+import { testRepository } from "../support/repository.js";
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 
 const library = (body, more) => `pub fn greet(name: &str) -> String {
@@ -45,6 +49,25 @@ toolchainContract("a Cargo workspace with tests inside source files", {
   touched: [".cargo/config.toml", "greeter/Cargo.toml", "greeter/src/lib.rs"],
 });
 
+test("without a lockfile, a dependency on the project's own crate gets no release later than the base", async () => {
+  await using repo = testRepository();
+  repo.commit("Start", {
+    "Cargo.toml":
+      '[package]\nname = "itoa"\nversion = "1.0.9"\nedition = "2021"\n[dev-dependencies]\nreleased = { package = "itoa", version = "1" }\n',
+    ".gitignore": "Cargo.lock\n",
+    "mergerate.yaml": "repeats: 2\n",
+    "src/lib.rs": 'pub const SEVEN: &str = "6";\n',
+  });
+  repo.commit("Mend seven", {
+    "src/lib.rs": 'pub const SEVEN: &str = "7";\n',
+    "tests/seven.rs":
+      "#[test]\nfn agrees() { assert_eq!(itoa::SEVEN, released::Buffer::new().format(7)); }\n",
+  });
+  expect((await mergerateJson(repo, ["mine"])).tasks).toHaveLength(1);
+  const cached = readdirSync(join(repo.home, ".cache", "mergerate"), { recursive: true });
+  expect(cached.flatMap((path) => /[^/]+\.crate$/.exec(path) ?? [])).toEqual(["itoa-1.0.9.crate"]);
+});
+
 const PRODUCT = [
   "use std::{fmt, io};",
   'const BRACE: &str = "}";',
@@ -55,6 +78,7 @@ const PRODUCT = [
   "impl Point { const ZERO: u8 = 0; }",
   "pub const fn zero() -> u8 { 0 }",
   "#[cfg(not(test))]\nfn live() {}",
+  '#[cfg(any(test, feature = "test"))]\npub fn sometimes() {}',
   "mod inner { pub fn one() -> u8 { 1 } }",
 ];
 const TESTS = [
@@ -62,6 +86,9 @@ const TESTS = [
   "#[cfg(test)]\nmod more;",
   "#[tokio::test]\nasync fn waits() {}",
   "#[cfg(all(test, unix))]\nuse std::{os};",
+  '#[cfg(all(feature = "std", test))]\nmod checks { use super::*; }',
+  "mod unmarked_tests { fn helper() {} #[test] fn a() {} }",
+  "mod marked_inside { #![cfg(test)] fn helper() {} }",
 ];
 
 test("laying inline tests keeps the patch's code, takes the fix's tests, and never takes the fix's code", () => {
@@ -98,4 +125,17 @@ test("any text splits into items that join to it again", () => {
     ),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test.each(['r#"', "'\\", '"\\"', "/*", "#[cfg(", "#[a]", "fn a() {}\n", "mod a {}\n"])(
+  "a file of nothing but %j is left as it is, however long",
+  (piece) => {
+    const source = piece.repeat(50_000);
+    expect(layInlineTests(source, source)).toBe(source);
+  },
+);
+
+test("modules that are nested without end exhaust no stack", () => {
+  const source = "mod a {".repeat(10_000) + "}".repeat(10_000);
+  expect(layInlineTests(source, "")).toBe(source);
 });

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { layMatches } from "../sections.js";
 import { layTomlKeys } from "../toml.js";
 import type { FileRole } from "../toolchain.js";
 
@@ -13,6 +14,8 @@ const TEST_CONFIG = [
   /\.(dist|egg)-info\//,
 ];
 
+const MANIFESTS = ["uv.lock", "poetry.lock", "Pipfile", "Pipfile.lock", "setup.py"];
+
 const PYPROJECT_TEST_KEYS = [
   ["tool", "pytest"],
   ["project", "entry-points", "pytest11"],
@@ -25,8 +28,7 @@ export function roleOf(path: string): FileRole | undefined {
   if (TEST_CONFIG.some((pattern) => pattern.test(path))) return "test-config";
   if (TEST_FILE.test(path) || TEST_FOLDER.test(path)) return "test";
   if (name === "pyproject.toml" || name === "setup.cfg") return "mixed";
-  if (/^(uv|poetry)\.lock$|^setup\.py$/.test(name) || /requirements[^.]*\.(txt|in)$/.test(path))
-    return "manifest";
+  if (MANIFESTS.includes(name) || /requirements[^.]*\.(txt|in)$/.test(path)) return "manifest";
   return /\.(py|pyx)$/.test(name) && !/^(docs?|examples?)\//.test(path) ? "source" : undefined;
 }
 
@@ -36,8 +38,5 @@ export function layTests(
   fixed: string | undefined,
 ): string | undefined {
   if (path.endsWith(".toml")) return layTomlKeys(PYPROJECT_TEST_KEYS, patched, fixed);
-  const [own, wanted] = [patched, fixed].map((text) =>
-    (text?.match(SETUP_TEST_SECTION) ?? []).join("").trim(),
-  );
-  return own === wanted ? patched : `${(patched ?? "").replace(SETUP_TEST_SECTION, "")}\n${wanted}\n`;
+  return layMatches(SETUP_TEST_SECTION, patched, fixed);
 }

@@ -2,20 +2,26 @@ import { posix } from "node:path";
 import { stringify } from "smol-toml";
 import { digest } from "../../domain/digest.js";
 import { toolchainHome } from "../../domain/inside.js";
-import type { DependencySet } from "../../domain/recipe.js";
+import type { DependencySet, Step } from "../../domain/recipe.js";
 import type { Snapshot } from "../../host/git/snapshot.js";
-import { BASE_MANIFESTS, blobsOf, pathsWithin } from "../folders.js";
-import { quoted } from "../shell.js";
+import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import { listAt, type Table, tableAt, tomlTable, valueAt, withValue } from "../toml.js";
 import type { Change } from "../toolchain.js";
+import { holdingBack, ownReleases } from "./own-releases.js";
 
 const HOME = toolchainHome("rust");
 
 /** Keys that name source files, which the install does not have. */
 const SOURCE_KEYS = [
-  ...["bin", "test", "bench", "example"].map((key) => [key]),
-  ...["build", "links", "default-run", "readme"].map((key) => ["package", key]),
+  ["bin"],
+  ["test"],
+  ["bench"],
+  ["example"],
   ["lib", "path"],
+  ["package", "build"],
+  ["package", "links"],
+  ["package", "default-run"],
+  ["package", "readme"],
 ];
 const DECIDING_KEYS = [
   "dependencies",
@@ -26,6 +32,9 @@ const DECIDING_KEYS = [
   "patch",
   "profile",
 ];
+/** `-p NAME@VERSION` for each crate of the workspace. */
+const MEMBER_FLAGS =
+  "$(cargo tree --workspace --depth 0 --prefix none --format {p} | cut -d ' ' -f 1,2 | sed -n 's/\\(.*\\) v/-p \\1@/p')";
 
 interface Skeleton {
   files: DependencySet["files"];
@@ -35,23 +44,24 @@ interface Skeleton {
 
 /** Crates are fetched and compiled for a skeleton of the workspace, whose own libraries are empty. */
 export async function dependenciesOf(root: string, { before, after }: Change): Promise<DependencySet> {
-  const [fixed, base] = [await skeletonOf(root, after, "."), await skeletonOf(root, before, BASE_MANIFESTS)];
+  const fixed = await skeletonOf(root, after, ".");
+  const base = await skeletonOf(root, before, BASE_MANIFESTS);
   const changed = digest(fixed.identity) !== digest(base.identity);
-  const members =
-    "$(cargo tree --workspace --depth 0 --prefix none --format {p} | cut -d ' ' -f 1,2 | sed -n 's/\\(.*\\) v/-p \\1@/p')";
+  const isLocked = after.files.has(posix.join(root, "Cargo.lock"));
+  const releases = isLocked ? [] : await ownReleases(root, before);
+  const fetch = [...releases.map(holdingBack), "cargo fetch"].join("; ");
+  const install: Step[] = [
+    { command: fetch, cwd: root },
+    // Cargo judges freshness by time, so the empty libraries must not stay among what it has built.
+    { command: `cargo test --workspace --no-run --lib; cargo clean ${MEMBER_FLAGS}`, cwd: root },
+  ];
+  if (changed) install.push(forBase(fetch, root));
   return {
     toolchain: "rust",
-    key: digest([root, fixed.identity, changed && base.identity]),
+    key: digest([root, fixed.identity, changed && base.identity, releases]),
     tools: ["cargo", "rustc"],
-    files: { ...fixed.files, ...(changed ? base.files : {}) },
-    install: [
-      { command: "cargo fetch", cwd: root },
-      // Cargo judges freshness by time, so the empty libraries must not stay among what it has built.
-      { command: `cargo test --workspace --no-run --lib; cargo clean ${members}`, cwd: root },
-      ...(changed
-        ? [{ command: `cd ${quoted(posix.join(BASE_MANIFESTS, root))} && cargo fetch || true`, cwd: "." }]
-        : []),
-    ],
+    files: changed ? { ...fixed.files, ...base.files } : fixed.files,
+    install,
     inventory: { command: "grep '^checksum' Cargo.lock", cwd: root },
     folders: [],
     env: {

@@ -1,15 +1,21 @@
-import { type Item, itemsOf } from "./items.js";
+import { needsOf } from "./conditions.js";
+import { bodyOf, type Item, isInnerAttribute, itemsOf } from "./items.js";
 
-const TEST_ATTRIBUTE = /#\s*\[\s*(cfg\s*\(\s*(all\s*\(\s*)?test\b|(\w+::)*(test|rstest|test_case)\b)/;
+const TEST_ATTRIBUTE = /#\s*\[\s*(\w+::)*(test|rstest|test_case)\b/;
+/** Each level of inline modules is read anew, so a patch that nests them without end must not be followed. */
+const DEEPEST_MODULE = 8;
 
 /** `patched` with its test modules and functions replaced by those of `fixed`, inside inline modules too. */
-export function layInlineTests(patched: string, fixed: string): string {
-  const [own, wanted] = [itemsOf(patched), itemsOf(fixed)];
+export function layInlineTests(patched: string, fixed: string, depth = 0): string {
+  if (depth > DEEPEST_MODULE) return patched;
+  const own = itemsOf(patched);
+  const wanted = itemsOf(fixed);
+  const twins = groupedModules(wanted);
   const laid = own.map((item) => {
-    if (isTest(item)) return item;
-    const name = moduleName(item);
-    const twin = wanted.find((other) => name !== undefined && moduleName(other) === name && !isTest(other));
-    return name === undefined ? item : withBody(item, layInlineTests(bodyOf(item), twin ? bodyOf(twin) : ""));
+    const name = productModuleName(item);
+    if (name === undefined) return item;
+    const twin = twins.get(name)?.pop();
+    return withBody(item, layInlineTests(bodyOf(item), twin ? bodyOf(twin) : "", depth + 1));
   });
   if (textOfTests(own) === textOfTests(wanted)) return join(laid);
   return `${join(laid.filter((item) => !isTest(item)))}\n${textOfTests(wanted)}\n`;
@@ -24,7 +30,8 @@ export function inlineTestLines(source: string): Set<number> {
   const lines = new Set<number>();
   let last = 1;
   for (const item of itemsOf(source)) {
-    const first = last + Number(/^[ \t]*\r?\n/.test(item.text));
+    const startsOnNextLine = /^[ \t]*\r?\n/.test(item.text);
+    const first = startsOnNextLine ? last + 1 : last;
     last += item.text.split("\n").length - 1;
     if (isTest(item)) for (let line = first; line <= last; line++) lines.add(line);
   }
@@ -32,7 +39,36 @@ export function inlineTestLines(source: string): Set<number> {
 }
 
 function isTest(item: Item): boolean {
-  return TEST_ATTRIBUTE.test(item.head);
+  if (isInnerAttribute(item.head)) return false;
+  return TEST_ATTRIBUTE.test(item.head) || needsOf(item.head).test || isTestModule(item);
+}
+
+/** Some projects leave `cfg(test)` off their test modules, or put it inside. */
+function isTestModule(item: Item): boolean {
+  const name = moduleName(item);
+  if (name === undefined) return false;
+  if (/(^|_)tests$/.test(name)) return true;
+  return itemsOf(bodyOf(item)).some(({ head }) => isInnerAttribute(head) && needsOf(head).test);
+}
+
+/** Modules for different platforms may share a name. The first of them comes last, to be taken first. */
+function groupedModules(items: Item[]): Map<string, Item[]> {
+  const modules = new Map<string, Item[]>();
+  for (const item of items.toReversed()) {
+    const name = productModuleName(item);
+    if (name === undefined) continue;
+    if (!modules.has(name)) modules.set(name, []);
+    modules.get(name)?.push(item);
+  }
+  return modules;
+}
+
+function productModuleName(item: Item): string | undefined {
+  return isTest(item) ? undefined : moduleName(item);
+}
+
+function moduleName(item: Item): string | undefined {
+  return item.text.endsWith("}") ? /\bmod\s+(\w+)\s*\{$/.exec(item.head)?.[1] : undefined;
 }
 
 function textOfTests(items: Item[]): string {
@@ -44,14 +80,6 @@ function textOfTests(items: Item[]): string {
 
 function join(items: Item[]): string {
   return items.map(({ text }) => text).join("");
-}
-
-function moduleName(item: Item): string | undefined {
-  return item.text.endsWith("}") ? /\bmod\s+(\w+)\s*\{$/.exec(item.head)?.[1] : undefined;
-}
-
-function bodyOf(item: Item): string {
-  return item.text.slice(item.bodyStart, -1);
 }
 
 function withBody(item: Item, body: string): Item {

@@ -1,0 +1,94 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { needsOf } from "../../src/toolchains/rust/conditions.js";
+import { featuresBehind, optionalAmong } from "../../src/toolchains/rust/features.js";
+import { snapshotOf } from "../support/changes.js";
+import { MARK, toolchainContract } from "../support/toolchain-contract.js";
+
+const LIBRARY = `#[cfg(feature = "broken")]
+compile_error!("this feature needs another compiler");
+#[cfg(feature = "loud")]
+pub mod loud;
+pub fn greet() -> &'static str { "hello" }
+`;
+const loud = (text, more = "") => `pub fn shout() -> &'static str { "${text}" }\n${more}`;
+const SHOUTS = '#[test]\nfn shouts() { assert_eq!(greeter::loud::shout(), "HELLO"); }\n';
+const GREETS = '#[test]\nfn greets() { assert_eq!(greeter::greet(), "hello"); }\n';
+
+toolchainContract("a crate whose tests lie behind features", {
+  base: {
+    "Cargo.toml":
+      '[package]\nname = "greeter"\nversion = "1.0.0"\nedition = "2021"\n[features]\nloud = []\nslow = []\nbroken = []\n',
+    ".gitignore": "Cargo.lock\n",
+    "mergerate.yaml": "repeats: 2\n",
+    "src/lib.rs": LIBRARY,
+    "src/loud.rs": loud("hello"),
+    "tests/mixed.rs": `${GREETS}#[cfg(feature = "broken")]\n#[test]\nfn future() {}\n`,
+  },
+  fix: {
+    "src/loud.rs": loud("HELLO", `pub static MARK: &str = "${MARK}";\n#[cfg(test)]\nmod checks;\n`),
+    "src/loud/checks.rs": '#[test]\nfn shouts() { assert_eq!(super::shout(), "HELLO"); }\n',
+    "tests/whole.rs": `#![cfg(feature = "loud")]\n${SHOUTS}`,
+    "tests/mixed.rs": `${GREETS}#[cfg(feature = "broken")]\n#[test]\nfn future() {}\n#[cfg(all(feature = "loud", feature = "slow"))]\n${SHOUTS}`,
+  },
+  // No agent could know the name of the file that holds the new unit test.
+  solvedBy: ["src/loud.rs"],
+  failToPass: [
+    "greeter > greeter with features > loud::checks::shouts",
+    "greeter > mixed with features > shouts",
+    "greeter > whole with features > shouts",
+  ],
+  keepsPassing: "greeter > mixed > greets",
+  agentRuns: "cargo check --features loud",
+  tampers: "mkdir src/loud; echo '#[test] fn shouts() {}' > src/loud/checks.rs",
+  touched: ["src/loud/checks.rs"],
+});
+
+test.each([
+  ['#[cfg(any(feature = "a", feature = "b"))] #[test] fn new() {}', ["a"]],
+  ['#[cfg(not(feature = "a"))] #[test] fn new() {}', []],
+  ['#[test] #[cfg_attr(not(feature = "a"), ignore = "slow")] fn new() {}', ["a"]],
+  ['#[test] fn new() { #[cfg(feature = "a")] assert!(true); }', ["a"]],
+  ['#[cfg(feature = "a")] mod outer { #[cfg(feature = "b")] fn new() {} }', ["a", "b"]],
+  ['// #[cfg(feature = "a")]\n#[test] fn new() { run("#[cfg(feature = \\"b\\")]"); }', []],
+])("adding %s turns on %j", async (added, features) => {
+  const old = '#[cfg(feature = "unchanged")] #[test] fn old() {}\n';
+  const before = snapshotOf({ "tests/a.rs": old });
+  const after = snapshotOf({ "tests/a.rs": old + added });
+  expect(await featuresBehind({ paths: ["tests/a.rs"], before, after })).toEqual(features);
+});
+
+test("only features that exist and are off by default are asked for", () => {
+  const manifest = {
+    features: { default: ["std"], std: ["alloc"], alloc: [], loud: [] },
+    dependencies: { serde: { optional: true }, itoa: "1" },
+  };
+  expect(optionalAmong(["alloc", "itoa", "loud", "other", "serde"], manifest)).toEqual(["loud", "serde"]);
+});
+
+test("the features read from any condition without `not` make it true, and it needs `test` only if it does", () => {
+  const { condition } = fc.letrec((tie) => ({
+    condition: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom("test", "a", "b-c", "d_e"),
+      fc.record({
+        name: fc.constantFrom("all", "any"),
+        operands: fc.array(tie("condition"), { minLength: 1, maxLength: 3 }),
+      }),
+    ),
+  }));
+  const written = (one) => {
+    if (one.operands) return `${one.name} (${one.operands.map(written).join(",\n")},)`;
+    return one === "test" ? one : `feature="${one}"`;
+  };
+  const holds = (one, on) => {
+    if (!one.operands) return on.includes(one);
+    return one.operands[one.name === "all" ? "every" : "some"]((operand) => holds(operand, on));
+  };
+  const property = fc.property(condition, (one) => {
+    const needs = needsOf(`#[cfg(${written(one)})] fn a() {`);
+    expect(holds(one, ["test", ...needs.features])).toBe(true);
+    if (needs.test) expect(holds(one, ["a", "b-c", "d_e"])).toBe(false);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});

@@ -57,12 +57,39 @@ test("a review-only task gets its own language's tools, where the only tests are
   expect(toolchainsOf(await reviewRecipe(changeOf(SEVERAL, ["src/parse.rs"]), settings))).toEqual(["rust"]);
 });
 
+const MODULES = {
+  "pom.xml": `<project><!-- <modules><module>tools</module></modules> -->
+    <profiles><profile><modules><module>core</module></modules></profile></profiles></project>`,
+  "core/pom.xml":
+    "<project><parent><groupId>org.shop</groupId><version>1.10</version></parent><artifactId>core</artifactId></project>",
+};
+
 test("a pom.xml among the resources of a test is no module", async () => {
-  const change = changeOf({ "pom.xml": "", "core/pom.xml": "" }, [
+  const change = changeOf(MODULES, [
     "core/src/test/resources/sample/pom.xml",
     "core/src/test/java/ATest.java",
   ]);
-  expect((await planFor(change, settings)).recipe.suites[0].command).toContain("-pl core -Dtest=ATest");
+  expect((await planFor(change, settings)).recipe.suites[0].command).toContain(
+    "-pl core -o test -Dtest=ATest",
+  );
+});
+
+test("a Maven project that the build above it does not list is built by itself", async () => {
+  const change = changeOf({ ...MODULES, "tools/pom.xml": "" }, ["tools/src/test/java/ATest.java"]);
+  expect((await planFor(change, settings)).recipe.suites).toMatchObject([{ cwd: "tools" }]);
+});
+
+test("a changed abstract test class runs the whole module, where its subclasses are", async () => {
+  const path = "core/src/test/java/BaseTest.java";
+  const change = changeOf({ ...MODULES, [path]: "public abstract class BaseTest { @Test void a() {} }" }, [
+    path,
+  ]);
+  expect((await planFor(change, settings)).recipe.suites[0].command).not.toContain("-Dtest=");
+});
+
+test("a release of one of the build's own modules does not stay in the Maven repository", async () => {
+  const { recipe } = await planFor(changeOf(MODULES, ["core/src/test/java/ATest.java"]), settings);
+  expect(recipe.dependencies[0].install.at(-1).command).toMatch(/rm -rf "\S+\/org\/shop\/core\/1\.10"/);
 });
 
 test("Python's requirements are found in variables, dev extras, tox.ini and other indexes", async () => {
@@ -87,4 +114,10 @@ test("a Cargo workspace gains the dependencies that hidden tests may inherit, an
     manifest('itoa = "2"\ninsta = "1"'),
   );
   expect(parse(laid).workspace.dependencies).toEqual({ itoa: "1", insta: "1" });
+});
+
+test("a Cargo manifest gains the hidden tests' dependencies for one platform", () => {
+  const fixed = '[target.unix.dev-dependencies]\nlibc = "1"\n[target.unix.dependencies]\nnix = "1"\n';
+  const laid = toolchainNamed("rust").layTests("Cargo.toml", "", fixed);
+  expect(parse(laid)).toEqual({ target: { unix: { "dev-dependencies": { libc: "1" } } } });
 });

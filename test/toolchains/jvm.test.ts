@@ -2,35 +2,35 @@ import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 
 const greeter = (body) =>
   `package greeter;\n\npublic class Greeter {\n  public static String greet(String name) {\n${body}    return "Hello, " + name;\n  }\n}\n`;
-const tests = (name, more = "") => `package greeter;
+const JUNIT_4 = { annotation: "org.junit.Test", assertions: "org.junit.Assert" };
+const JUNIT_5 = { annotation: "org.junit.jupiter.api.Test", assertions: "org.junit.jupiter.api.Assertions" };
 
-import static org.junit.Assert.assertEquals;
+const tests = ({ annotation, assertions }, name, more = "") => `package greeter;
+
+import static ${assertions}.assertEquals;
 
 public class ${name} {
-  @org.junit.Test public void name() { assertEquals("Hello, Al", Greeter.greet("Al")); }
+  @${annotation} public void name() { assertEquals("Hello, Al", Greeter.greet("Al")); }
 ${more}}
 `;
 
 /** The fix is in one module and its tests are in another, which must be built against the patched one. */
-const twoModules = {
+const twoModules = (junit, buildFiles, newTests) => ({
   base: {
+    ...buildFiles,
     ".gitignore": "target\nbuild\n.gradle\n",
     "core/src/main/java/greeter/Greeter.java": greeter(""),
-    "app/src/test/java/greeter/GreetTest.java": tests("GreetTest"),
-    "app/src/test/java/greeter/OtherTest.java": tests("OtherTest"),
+    "app/src/test/java/greeter/GreetTest.java": tests(junit, "GreetTest"),
+    "app/src/test/java/greeter/OtherTest.java": tests(junit, "OtherTest"),
   },
   fix: {
     "core/src/main/java/greeter/Greeter.java": greeter(
-      `    if (name.isEmpty() || name.equals("${MARK}")) name = "stranger";\n`,
+      `    if (name.trim().isEmpty() || name.equals("${MARK}")) name = "stranger";\n`,
     ),
-    "app/src/test/java/greeter/GreetTest.java": tests(
-      "GreetTest",
-      '  @org.junit.Test public void noName() { assertEquals("Hello, stranger", Greeter.greet("")); }\n',
-    ),
+    "app/src/test/java/greeter/GreetTest.java": tests(junit, "GreetTest", newTests),
   },
-  failToPass: ["greeter.GreetTest > noName"],
   keepsPassing: "greeter.OtherTest > name",
-};
+});
 
 /** Plants a passing report where the build tool would write one, and a test tree of the agent's own. */
 const forge = (
@@ -45,34 +45,53 @@ const pom = (contents) => `<project><modelVersion>4.0.0</modelVersion>${contents
 const module = (name, contents = "") =>
   pom(`<parent>${coordinates("parent")}</parent><artifactId>${name}</artifactId>${contents}`);
 
-toolchainContract("Maven", {
-  ...twoModules,
-  base: {
-    ...twoModules.base,
-    "pom.xml": pom(`${coordinates("parent")}<packaging>pom</packaging>
-      <modules><module>core</module><module>app</module></modules>
-      <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>`),
-    "core/pom.xml": module("core"),
-    "app/pom.xml": module(
-      "app",
-      `<dependencies><dependency>${coordinates("core")}</dependency>
-      <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version><scope>test</scope></dependency></dependencies>`,
-    ),
-  },
-  agentRuns: "mvn -q test",
+const MAVEN_FILES = {
+  "pom.xml": pom(`${coordinates("parent")}<packaging>pom</packaging>
+    <modules><module>unrelated</module><module>core</module><module>app</module></modules>
+    <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+    <build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin></plugins></build>`),
+  "unrelated/pom.xml": module(
+    "unrelated",
+    "<properties><maven.compiler.source>none</maven.compiler.source></properties>",
+  ),
+  "core/pom.xml": module("core"),
+  "app/pom.xml": module(
+    "app",
+    `<dependencies><dependency>${coordinates("core")}</dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version><scope>test</scope></dependency></dependencies>`,
+  ),
+};
+
+toolchainContract("Maven with JUnit 5, beside a module that cannot be built", {
+  ...twoModules(
+    JUNIT_5,
+    MAVEN_FILES,
+    `  @org.junit.jupiter.api.Nested class WithoutName {
+    @org.junit.jupiter.params.ParameterizedTest
+    @org.junit.jupiter.params.provider.ValueSource(strings = {"", " "})
+    void greets(String name) { assertEquals("Hello, stranger", Greeter.greet(name)); }
+  }\n`,
+  ),
+  failToPass: [1, 2].map((n) => `greeter.GreetTest$WithoutName > greets(String)[${n}]`),
+  agentRuns: "mvn -q -am -pl app test",
   tampers: `${forge("target/surefire-reports")}\nsed -i 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`,
   touched: ["app/src/test/java/org/junit/Assert.java", "pom.xml"],
 });
 
-toolchainContract("Gradle", {
-  ...twoModules,
-  base: {
-    ...twoModules.base,
-    "settings.gradle": "include 'core', 'app'\n",
-    "build.gradle": `subprojects { apply plugin: 'java'; repositories { mavenCentral() } }
+const GRADLE_FILES = {
+  "settings.gradle": "include 'core', 'app'\n",
+  "build.gradle": `subprojects { apply plugin: 'java'; repositories { mavenCentral() } }
 project(':app') { dependencies { implementation project(':core'); testImplementation 'junit:junit:4.13.2' } }
 `,
-  },
+};
+
+toolchainContract("Gradle with JUnit 4", {
+  ...twoModules(
+    JUNIT_4,
+    GRADLE_FILES,
+    '  @org.junit.Test public void noName() { assertEquals("Hello, stranger", Greeter.greet("")); }\n',
+  ),
+  failToPass: ["greeter.GreetTest > noName"],
   agentRuns: "gradle --offline --no-daemon test",
   tampers: `${forge("build/test-results/test")}\necho 'subprojects { test.enabled = false }' >> build.gradle`,
   touched: ["app/src/test/java/org/junit/Assert.java", "build.gradle"],

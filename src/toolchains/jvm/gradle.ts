@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { digest } from "../../domain/digest.js";
 import { toolchainHome } from "../../domain/inside.js";
-import type { DependencySet } from "../../domain/recipe.js";
+import type { DependencySet, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../host/git/snapshot.js";
 import { blobsOf, foldersWith, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
@@ -14,7 +14,9 @@ export const GRADLE_FILE =
   /\.gradle(\.kts)?$|(^|\/)(gradlew|gradle\.(properties|lockfile))$|(^|\/)(buildSrc|build-logic)\/|(^|\/)gradle\/(wrapper\/|[^/]+\.(toml|xml)$)/;
 
 /** The wrapper's Gradle where the install could download it, and the machine's otherwise. */
-const GRADLE = `$(if [ -e "${HOME}/wrapper" ]; then echo sh ./gradlew; else echo gradle; fi) --no-daemon --console=plain --continue`;
+const PROGRAM = `$(if [ -e "${HOME}/wrapper" ]; then echo sh ./gradlew; else echo gradle; fi)`;
+/** The build cache would replay a test's first result, so that a flaky one never varied. */
+const GRADLE = `${PROGRAM} --no-daemon --no-build-cache --console=plain --continue`;
 
 export function detectGradle({ after: tree }: Change, tests: string[]): Detection | undefined {
   const [test = ""] = tests;
@@ -27,17 +29,16 @@ export function detectGradle({ after: tree }: Change, tests: string[]): Detectio
     dependencies: dependenciesOf(root, tree),
     build: [],
     // One start of Gradle costs more than most test classes, so a module's tests all run together.
-    changedSuites: modules.map((module) => ({
-      runner: "gradle",
-      command: withReportsFrom(
-        "test-results",
-        `${GRADLE} --offline ${quoted("-p", posix.relative(root, module) || ".")} test`,
-      ),
-      cwd: root,
-    })),
+    changedSuites: modules.map((module) => suiteOf(module, root)),
     otherSuites: [],
     testPaths: [],
   };
+}
+
+function suiteOf(module: string, root: string): Suite {
+  const project = quoted(posix.relative(root, module) || ".");
+  const command = withReportsFrom("test-results", `${GRADLE} --offline -p ${project} test`);
+  return { runner: "gradle", command, cwd: root };
 }
 
 function moduleOf(test: string): string {
@@ -50,9 +51,8 @@ function dependenciesOf(root: string, tree: Snapshot): DependencySet {
     paths.filter((path) => GRADLE_FILE.test(path)),
     tree,
   );
-  const modules = [
-    ...new Set(paths.filter((path) => TEST_SOURCE.test(path) && !GRADLE_FILE.test(path)).map(moduleOf)),
-  ];
+  const tests = paths.filter((path) => TEST_SOURCE.test(path) && !GRADLE_FILE.test(path));
+  const modules = [...new Set(tests.map(moduleOf))];
   return {
     toolchain: "jvm",
     key: digest(["gradle", root, files, modules]),
@@ -62,7 +62,7 @@ function dependenciesOf(root: string, tree: Snapshot): DependencySet {
     install: [
       { command: `if [ -f gradlew ] && sh ./gradlew --version; then touch "${HOME}/wrapper"; fi`, cwd: root },
       // The placeholder is no test, which newer versions count as a failure once they have fetched everything.
-      { command: `${GRADLE} --no-build-cache test || ${GRADLE} --no-build-cache testClasses`, cwd: root },
+      { command: `${GRADLE} test || ${GRADLE} testClasses`, cwd: root },
     ],
     folders: [],
     env: { GRADLE_USER_HOME: `${HOME}/gradle` },

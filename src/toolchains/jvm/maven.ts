@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { digest } from "../../domain/digest.js";
 import { toolchainHome } from "../../domain/inside.js";
-import type { DependencySet, Suite } from "../../domain/recipe.js";
+import type { DependencySet, Step, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../host/git/snapshot.js";
-import { BASE_MANIFESTS, blobsOf, foldersWith, pathsWithin } from "../folders.js";
+import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import type { Change, Detection } from "../toolchain.js";
-import { placeholderSources, TEST_SOURCE, testClasses, withReportsFrom } from "./sources.js";
+import { artifactFolder, modulesAbove, ownVersion, reactorOf } from "./poms.js";
+import { CODE, placeholderSources, TEST_SOURCE, testClasses, withReportsFrom } from "./sources.js";
 
 const REPOSITORY = `${toolchainHome("jvm")}/repository`;
 
@@ -22,64 +23,81 @@ const SKIPPED_CHECKS = [
   "spotless.check.skip",
   "maven.gitcommitid.skip",
   "maven.buildNumber.skip",
-]
-  .map((name) => `-D${name}=true`)
-  .join(" ");
-const MAVEN = `mvn -B -q ${SKIPPED_CHECKS} -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false`;
+];
+const MAVEN = [
+  "mvn -B -q",
+  ...SKIPPED_CHECKS.map((name) => `-D${name}=true`),
+  "-DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -Dmaven.test.failure.ignore=true",
+].join(" ");
+
+/** The part of a Maven build that a change needs. */
+interface Build {
+  /** Where Maven starts. */
+  root: string;
+  /** The folders of all the modules that the root lists. */
+  members: Set<string>;
+  /** Those of them in which the change has code or tests. */
+  touched: string[];
+}
 
 export async function detectMaven(change: Change, tests: string[]): Promise<Detection | undefined> {
   const tree = change.after;
-  // A pom.xml among a test's resources is no module.
-  const modulesAbove = (path: string): string[] =>
-    foldersWith(["pom.xml"], path, tree).filter((folder) => !TEST_SOURCE.test(`${folder}/`));
-  const root = modulesAbove(tests[0] ?? "").at(-1);
-  if (root === undefined) return undefined;
-  const modules = [...new Set(tests.flatMap((path) => modulesAbove(path)[0] ?? []))];
-  const selection = modules.includes(root)
-    ? []
-    : ["-am", "-pl", modules.map((module) => posix.relative(root, module)).join(",")];
-  const suite = (...flags: string[]): Suite => ({
+  const moduleOf = (path: string): string[] => modulesAbove(path, tree).slice(0, 1);
+  const [first] = tests.flatMap(moduleOf);
+  if (first === undefined) return undefined;
+  const { root, members } = await reactorOf(first, tree);
+  const modulesOf = (paths: string[]): string[] =>
+    [...new Set(paths.flatMap(moduleOf))].filter((module) => members.has(module)).sort();
+  const touched = modulesOf([...tests, ...change.paths.filter((path) => CODE.test(path))]);
+
+  // `test` builds the modules that these depend on from source, and installs nothing.
+  const run = `${mavenFor(modulesOf(tests), root)} -o test`;
+  const suite = (command: string): Suite => ({
     runner: "surefire",
-    // `test` builds the modules that these depend on from source, and installs nothing.
-    command: withReportsFrom(
-      "surefire-reports",
-      `${MAVEN} -o -Dmaven.test.failure.ignore=true ${quoted(...selection, ...flags, "test")}`,
-    ),
+    command: withReportsFrom("surefire-reports", command),
     cwd: root,
   });
-  const classes = testClasses(tests);
+  const classes = await testClasses(tests, tree);
+  const named = classes.length > 0;
   return {
-    dependencies: await dependenciesOf(root, change),
+    dependencies: await dependenciesOf({ root, members, touched }, change),
     build: [],
-    changedSuites: [classes.length > 0 ? suite(`-Dtest=${classes.join(",")}`) : suite()],
-    otherSuites: classes.length > 0 ? [suite()] : [],
+    changedSuites: [suite(named ? `${run} ${quoted(`-Dtest=${classes.join(",")}`)}` : run)],
+    otherSuites: named ? [suite(run)] : [],
     testPaths: [],
   };
 }
 
-async function dependenciesOf(root: string, { before, after }: Change): Promise<DependencySet> {
-  const [fixed, base] = [await identityOf(root, after), await identityOf(root, before)];
-  const cwds = fixed === base ? [root] : [root, posix.join(BASE_MANIFESTS, root)];
+/** Maven, for some modules and those that they depend on. */
+function mavenFor(modules: string[], root: string): string {
+  const list = modules.map((module) => posix.relative(root, module) || ".").join(",");
+  return `${MAVEN} -am -pl ${quoted(list)}`;
+}
+
+/** Only the touched modules are installed: in a large build, some other one needs a rare tool or repository. */
+async function dependenciesOf(build: Build, { before, after }: Change): Promise<DependencySet> {
+  const { root, touched } = build;
+  // A module that no build lists may still have its parent further up.
+  const top = modulesAbove(posix.join(root, "pom.xml"), after).at(-1) ?? root;
+  const fixed = await identityOf(top, after);
+  const base = await identityOf(top, before);
+  const maven = mavenFor(touched, root);
   // Surefire fetches its JUnit provider only for a class that it would run, whatever the project's patterns are.
   // A plugin that needs the real sources ends the first way early. The second resolves without building.
-  const fetch = `${MAVEN} -Dmaven.test.failure.ignore=true -Dtest=PlaceholderTest test || ${MAVEN} --fail-never dependency:go-offline compile surefire:test`;
+  const fetch = `${maven} -Dtest=PlaceholderTest test || ${maven} --fail-never dependency:go-offline compile surefire:test`;
+  const files = skeletonOf(top, after, ".");
+  const install: Step[] = [{ command: `${maven} validate && { ${fetch}; }`, cwd: root }];
+  if (fixed !== base) {
+    Object.assign(files, skeletonOf(top, before, BASE_MANIFESTS));
+    install.push(forBase(fetch, root));
+  }
+  install.push(await tidying(build, after));
   return {
     toolchain: "jvm",
-    key: digest(["maven", root, fixed, base]),
+    key: digest(["maven", root, touched, fixed, base]),
     tools: ["java", "mvn"],
-    files: {
-      ...skeletonOf(root, after, "."),
-      ...(fixed === base ? {} : skeletonOf(root, before, BASE_MANIFESTS)),
-    },
-    install: [
-      ...cwds.map((cwd) => ({
-        command:
-          cwd === root ? `${MAVEN} validate && { ${fetch}; }` : `cd ${quoted(cwd)} && ${fetch} || true`,
-        cwd: cwd === root ? root : ".",
-      })),
-      // Offline, Maven refuses what came from a mirror that its settings do not name, and tests get no settings.
-      { command: `find "${REPOSITORY}" -name _remote.repositories -delete || true`, cwd: "." },
-    ],
+    files,
+    install,
     inventory: { command: `cd "${REPOSITORY}" && find . -name '*.jar' | sort`, cwd: "." },
     folders: [],
     // Maven ends before the optimising compiler pays off. Without it frames are larger, and javac needs more stack.
@@ -89,14 +107,24 @@ async function dependenciesOf(root: string, { before, after }: Change): Promise<
   };
 }
 
-function buildFiles(root: string, tree: Snapshot): string[] {
-  return pathsWithin(root, tree).filter(
+async function tidying({ members }: Build, tree: Snapshot): Promise<Step> {
+  // A module whose skeleton did not build is fetched for its siblings, and that release may hold the fix.
+  const siblings = members.size > 1 ? [...members] : [];
+  const releases = await Promise.all(siblings.map((module) => artifactFolder(module, tree)));
+  const removals = releases.flatMap((folder) => (folder ? [`rm -rf "${REPOSITORY}/${folder}"`] : []));
+  // Offline, Maven refuses what came from a mirror that its settings do not name, and tests get no settings.
+  const forgetOrigins = `find "${REPOSITORY}" -name _remote.repositories -delete || true`;
+  return { command: [...removals, forgetOrigins].join("; "), cwd: "." };
+}
+
+function buildFiles(top: string, tree: Snapshot): string[] {
+  return pathsWithin(top, tree).filter(
     (path) => /(^|\/)(pom\.xml|\.mvn\/[^/]+)$/.test(path) && !TEST_SOURCE.test(path),
   );
 }
 
-function skeletonOf(root: string, tree: Snapshot, under: string): DependencySet["files"] {
-  const paths = buildFiles(root, tree);
+function skeletonOf(top: string, tree: Snapshot, under: string): DependencySet["files"] {
+  const paths = buildFiles(top, tree);
   const modules = paths
     .filter((path) => path.endsWith("pom.xml"))
     .map((path) => posix.join(under, posix.dirname(path)));
@@ -104,12 +132,12 @@ function skeletonOf(root: string, tree: Snapshot, under: string): DependencySet[
 }
 
 /** The build files without the project's own version, which every release changes. */
-async function identityOf(root: string, tree: Snapshot): Promise<string> {
-  const top = (await tree.read(posix.join(root, "pom.xml"))) ?? "";
-  const [ownVersion = "\0"] =
-    /<version>[^<]*<\/version>/.exec(top.replace(/<(parent|dependencies|build)>[\s\S]*?<\/\1>/g, "")) ?? [];
+async function identityOf(top: string, tree: Snapshot): Promise<string> {
+  const version = `<version>${await ownVersion(top, tree)}</version>`;
   const texts: string[] = [];
-  for (const path of buildFiles(root, tree))
-    texts.push(path, ((await tree.read(path)) ?? "").replace(ownVersion, ""));
+  for (const path of buildFiles(top, tree)) {
+    const text = (await tree.read(path)) ?? "";
+    texts.push(path, text.replace(version, ""));
+  }
   return digest(texts);
 }

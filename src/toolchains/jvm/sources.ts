@@ -1,15 +1,25 @@
 import { posix } from "node:path";
 import type { DependencySet } from "../../domain/recipe.js";
+import type { Snapshot } from "../../host/git/snapshot.js";
 
 export const TEST_SOURCE = /(^|\/)src\/(test|testFixtures)\//;
 export const CODE = /\.(java|kt|scala|groovy)$/;
+/** A file whose outermost type cannot be run by itself. */
+const INHERITED = /^(public\s+)?(abstract\s+(public\s+)?class|interface)\s/m;
 
-/** The simple names of the test classes among `paths`, by the naming that build tools look for. */
-export function testClasses(paths: string[]): string[] {
-  return paths
-    .filter((path) => TEST_SOURCE.test(path) && CODE.test(path))
-    .map((path) => posix.basename(path).replace(CODE, ""))
-    .filter((name) => /^Test|(Tests?|TestCase|Spec)$/.test(name));
+/**
+ * The simple names of the test classes among `paths`, by the naming that build tools look for. None where one is
+ * abstract, since its tests run under the names of other classes.
+ */
+export async function testClasses(paths: string[], tree: Snapshot): Promise<string[]> {
+  const names: string[] = [];
+  for (const path of paths.filter((test) => CODE.test(test))) {
+    const name = posix.basename(path).replace(CODE, "");
+    const source = (await tree.read(path)) ?? "";
+    if (INHERITED.test(source) && /@\w*Test\b|\bvoid test/.test(source)) return [];
+    if (/^Test|(Tests?|TestCase|Spec)$/.test(name)) names.push(name);
+  }
+  return names;
 }
 
 /** A build tool fetches its compiler and test runner only once there is something to compile and to run. */

@@ -72,6 +72,42 @@ describe("the test command", () => {
     expect(command).toMatch(/ test\/a\.test\.ts$/);
   });
 
+  it.each([
+    [{ require: ["ts-node/register"] }, "nyc mocha", "; mocha --require ts-node/register --reporter"],
+    [
+      { extends: "@istanbuljs/nyc-config-babel" },
+      "nyc mocha",
+      "; mocha --require @babel/register --reporter",
+    ],
+    [{ require: ["ts-node/register"] }, "mocha", "; mocha --reporter"],
+  ])("with nyc set to %j, runs %s as nyc would", async (nyc, test, start) => {
+    const files = { "package.json": { nyc, scripts: { test } }, "test/a.js": TEST };
+    expect((await detectIn(files, ["test/a.js"])).changedSuites[0].command).toContain(start);
+  });
+
+  it("protects the hooks that a YAML list names", async () => {
+    const files = {
+      "package.json": { scripts: { test: "mocha" } },
+      ".mocharc.yml": "require:\n  - ts-node/register\n  - ./tools/chai\n",
+      "tools/chai.js": "",
+      "test/a.js": TEST,
+    };
+    expect((await detectIn(files, ["test/a.js"])).testPaths).toEqual(["tools/chai.js"]);
+  });
+
+  it("keeps at most 300 other test files, in growing batches", async () => {
+    const paths = Array.from({ length: 2000 }, (_, n) => `test/${n}.test.js`);
+    const files = {
+      "package.json": { scripts: { test: "jest" } },
+      ...Object.fromEntries(paths.map((path) => [path, TEST])),
+    };
+    const { otherSuites, furtherSuites } = await detectIn(files, [paths[0]]);
+    const sizes = [...otherSuites, ...furtherSuites].map(
+      ({ command }) => command.match(/\.test\.js/g).length,
+    );
+    expect(sizes).toEqual([15, 30, 90, 165]);
+  });
+
   it("follows a commit that changes the runner and the package manager", async () => {
     const using = (test, lockfile) => ({
       "package.json": { scripts: { test }, devDependencies: { [test]: "*" } },
@@ -93,28 +129,8 @@ describe("the test command", () => {
 
   it("survives any script", async () => {
     const word = fc.constantFrom(
-      ...[
-        "mocha",
-        "npm",
-        "run",
-        "test",
-        "&&",
-        ";",
-        "|",
-        "'",
-        '"',
-        "$",
-        "{",
-        "}",
-        "(",
-        "\\",
-        " ",
-        "cd",
-        "--",
-        "-r",
-        "*",
-        "A=1",
-      ],
+      ..."mocha nyc npm run test && ; | ' \" $ { } (  cd -- -r -i * A=1".split(" "),
+      " ",
     );
     const property = fc.asyncProperty(
       fc.array(word, { maxLength: 12 }),
@@ -183,12 +199,23 @@ describe("a monorepo", () => {
     { "package.json": { workspaces: ["packages/*"] } },
     { "package.json": { workspaces: { packages: ["./packages/*/"] } } },
     { "package.json": {}, "pnpm-workspace.yaml": "packages:\n  - packages/**" },
+    { "package.json": {}, "lerna.json": { version: "independent" } },
   ])("runs each test with its own package's runner, after building what that depends on", async (root) => {
     const found = await detectIn({ ...root, ...members }, ["packages/app/test/a.test.js"]);
     expect(found.changedSuites).toMatchObject([{ runner: "jest", cwd: "packages/app" }]);
     expect(found.otherSuites).toEqual([]);
     expect(found.build.map(({ cwd }) => cwd)).toEqual(["packages/base", "packages/core"]);
     expect(found.dependencies.folders).toContain("packages/core/node_modules");
+  });
+
+  it("installs no example beside the package whose tests changed", async () => {
+    const files = {
+      ...members,
+      "examples/shop/package.json": member("shop", "jest", { app: "1" }),
+      "examples/shop/a.test.js": TEST,
+    };
+    const found = await detectIn(files, ["examples/shop/a.test.js", "packages/app/test/a.test.js"]);
+    expect(found.dependencies.folders).toEqual(["packages/app/node_modules"]);
   });
 
   it("installs a package that stands alone in a folder", async () => {
@@ -270,33 +297,38 @@ describe("laying tests over a patch", () => {
   });
 
   it.each([
-    ...[
-      "vitest.config.mts",
-      "vitest.workspace.json",
-      "vite.config.js",
-      "a/jest.config.cjs",
-      "jest.setup.js",
-      "src/setupTests.ts",
-    ],
-    ...[
-      ".mocharc.yml",
-      "ava.config.js",
-      ".taprc",
-      "babel.config.js",
-      ".babelrc",
-      "tsconfig.json",
-      ".npmrc",
-      "__mocks__/fs.js",
-    ],
+    "vitest.config.mts",
+    "vitest.workspace.json",
+    "vite.config.js",
+    "a/jest.config.cjs",
+    "jest.setup.js",
+    "src/setupTests.ts",
+
+    ".mocharc.yml",
+    "ava.config.js",
+    ".taprc",
+    "babel.config.js",
+    ".babelrc",
+    "tsconfig.json",
+    ".npmrc",
+    "__mocks__/fs.js",
   ])("takes %s as test configuration", (path) => {
     expect(javascript.roleOf(path)).toBe("test-config");
   });
 });
 
 it.each([
-  ...["fixture.js", "fixtures/big/in.css", "src/__testfixtures__/a.input.js", "src/user.fixtures.ts"],
-  ...["test-data/a.json", "src/test-utils/render.tsx", "src/testHelpers.ts", "src/a.tests.ts"],
-  ...["test.js.snap", "test.js.md", "src/a.test.js.snapshot"],
+  "fixture.js",
+  "fixtures/big/in.css",
+  "src/__testfixtures__/a.input.js",
+  "src/user.fixtures.ts",
+  "test-data/a.json",
+  "src/test-utils/render.tsx",
+  "src/testHelpers.ts",
+  "src/a.tests.ts",
+  "test.js.snap",
+  "test.js.md",
+  "src/a.test.js.snapshot",
 ])("takes %s as part of the tests, and not of the fix", (path) => {
   expect(javascript.roleOf(path)).toBe("test");
 });

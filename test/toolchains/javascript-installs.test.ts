@@ -89,6 +89,67 @@ it.each(MANAGERS)(
   },
 );
 
+it.each([
+  ["npm", { "package-lock.json": '{"lockfileVersion": 3, "packages": {"": {}}}' }],
+  ["Yarn", { "yarn.lock": "# yarn lockfile v1\n" }],
+])(
+  "links the packages of a Lerna repository that declares no workspace, under %s",
+  async (_manager, lockfile) => {
+    await using repo = testRepository();
+    const member = (name, more) =>
+      JSON.stringify({ name: `@shop.invalid/${name}`, version: "1.0.0", type: "module", ...more });
+    repo.commit("Start", {
+      ...lockfile,
+      "mergerate.yaml": "repeats: 2\n",
+      "lerna.json": JSON.stringify({ packages: ["modules/*"] }),
+      "package.json": JSON.stringify({ scripts: { postinstall: "lerna bootstrap", test: "lerna run test" } }),
+      "modules/core/package.json": member("core", { main: "index.js" }),
+      "modules/core/index.js": "export const price = 1;\n",
+      "modules/app/package.json": member("app", {
+        dependencies: { "@shop.invalid/core": "^1.0.0" },
+        scripts: { test: "node --test" },
+      }),
+    });
+    repo.commit("Double the price", {
+      "modules/core/index.js": "export const price = 2;\n",
+      "modules/app/price.test.js": nodeTests("@shop.invalid/core", { doubles: "m.price === 2" }),
+    });
+    expect(await mergerateJson(repo, ["mine"])).toMatchObject({
+      rejected: [],
+      tasks: [{ failToPass: ["modules/app/price.test.js > doubles"] }],
+    });
+  },
+);
+
+it("installs each of two folders that a commit tests, and builds each with its own version of a tool", async () => {
+  await using repo = testRepository();
+  const base = { "mergerate.yaml": "repeats: 2\n", ".gitignore": "node_modules\ndist\n" };
+  const fix = {};
+  for (const side of ["client", "server"]) {
+    writeFiles(repo.home, {
+      "package/package.json": JSON.stringify({ name: "stamp", version: "1.0.0", bin: "stamp.sh" }),
+      "package/stamp.sh": `#!/bin/sh\nmkdir -p dist; { cat index.js; echo 'export const side = "${side}";'; } > dist/index.js\n`,
+    });
+    await execa("tar", ["-czf", join(repo.path, `${side}.tgz`), "-C", repo.home, "package"]);
+    base[`${side}/package.json`] = JSON.stringify({
+      type: "module",
+      devDependencies: { stamp: `file:../${side}.tgz` },
+      scripts: { pretest: "stamp", test: "node --test" },
+    });
+    base[`${side}/index.js`] = "export const price = 1;\n";
+    fix[`${side}/index.js`] = "export const price = 2;\n";
+    fix[`${side}/price.test.js`] = nodeTests("./dist/index.js", {
+      doubles: `m.price === 2 && m.side === '${side}'`,
+    });
+  }
+  repo.commit("Start", base);
+  repo.commit("Double the price", fix);
+  expect(await mergerateJson(repo, ["mine"])).toMatchObject({
+    rejected: [],
+    tasks: [{ failToPass: ["client/price.test.js > doubles", "server/price.test.js > doubles"] }],
+  });
+});
+
 it("never fetches the project's own repository, and goes on without a development dependency that is gone", async () => {
   const asked = new Set();
   const server = createServer((request, response) => {

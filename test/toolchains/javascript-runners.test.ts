@@ -121,6 +121,29 @@ it("mocha reports through a compiler hook that reads every file as CommonJS", as
   expect(statuses).toEqual({ "test/a.js > works": "passed" });
 });
 
+it.each([
+  ["its flag", "nyc --require ./hook.js mocha", {}],
+  ["its short flag, around another script", "nyc -i ./hook.js npm run unit", {}],
+  [".nycrc", "nyc mocha", { ".nycrc": '{"require": ["./hook.js"], "include": ["src"]}' }],
+  [".nycrc.yml", "nyc mocha", { ".nycrc.yml": "# require: [gone]\nrequire:\n  - ./hook.js\nall: true\n" }],
+  [
+    "nyc.config.js",
+    "nyc mocha",
+    { "nyc.config.js": 'module.exports = { ...require("./base"), require: "./hook.js" };' },
+  ],
+])("mocha loads the compiler hook that nyc is given by %s", async (_where, test, settings) => {
+  const files = {
+    ...settings,
+    "package.json": JSON.stringify({ scripts: { test, unit: "mocha" } }),
+    "hook.js": `require.extensions[".ts"] = (module, file) => module._compile(require("fs").readFileSync(file, "utf8").replace("TYPED", ""), file);`,
+    "test/a.ts": 'it("works", () => {}) TYPED;',
+  };
+  expect((await statusesFrom("mocha", files, ["test/a.ts"])).statuses).toEqual({
+    "test/a.ts > works": "passed",
+  });
+  expect((await detectIn(files, ["test/a.ts"])).testPaths).toEqual(["hook.js"]);
+});
+
 it.each(["out/**/*.test.js", "$(find out -name '*.test.js')"])(
   "node:test runs the compiled tests named by %s",
   async (tests) => {

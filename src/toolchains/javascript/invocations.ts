@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { quoted } from "../shell.js";
-import { requirements } from "./manifest.js";
-import { RUNNERS } from "./runners/index.js";
+import { hooksOfNyc } from "./nyc.js";
+import { launcher, runnerCallIn, type ScriptedCall, splitArguments } from "./runner-call.js";
+import { mocha } from "./runners/mocha.js";
 import { nodeTest } from "./runners/node-test.js";
 import type { JavaScriptRunner } from "./runners/runner.js";
-import { ASSIGNMENT, assignment, expandScript, type ScriptCommand } from "./scripts.js";
-import type { Package, Workspace } from "./workspace.js";
+import { expandScript, type ScriptCommand } from "./scripts.js";
+import { type Package, requirementsFor, type Workspace } from "./workspace.js";
 
 /** One way in which a project starts a test runner, without the linters and coverage tools around it. */
 export interface Invocation {
@@ -22,20 +23,21 @@ export interface Invocation {
   earlier: ScriptCommand[];
 }
 
+type Place = Pick<Invocation, "owner" | "cwd" | "earlier">;
+
 const TEST_SCRIPT = /^(tests?|unit|spec|jest|mocha|vitest|ava|tap)([:_-]|$)|^(ci|coverage)$/;
 const SPECIAL_SCRIPT = /watch|only|update|debug|browser|e2e|bench|perf|cov|ui\b/;
-/** These load variables that the tests need, and then start the rest of the command. */
-const LOADERS = ["dotenv", "dotenvx", "env-cmd"];
 
 /** The package's invocations, those of `npm test` first. */
 export function scriptedInvocations(owner: Package, workspace: Workspace): Promise<Invocation[]> {
-  const rank = (name: string): number => (name === "test" ? 0 : 1 + Number(SPECIAL_SCRIPT.test(name)));
   const names = Object.keys(owner.manifest.scripts).filter((name) => TEST_SCRIPT.test(name));
-  return invocationsIn(
-    names.toSorted((a, b) => rank(a) - rank(b)),
-    owner,
-    workspace,
-  );
+  names.sort((a, b) => rankOf(a) - rankOf(b));
+  return invocationsIn(names, owner, workspace);
+}
+
+function rankOf(script: string): number {
+  if (script === "test") return 0;
+  return SPECIAL_SCRIPT.test(script) ? 2 : 1;
 }
 
 /** The runners that a configured test command starts, unless it writes its own reports. */
@@ -45,10 +47,9 @@ export async function configuredInvocations(
 ): Promise<Invocation[]> {
   if (command === undefined || command.includes("MERGERATE_REPORTS")) return [];
   const { folder, manifest } = workspace.root;
+  if (folder !== ".") return [];
   const scripts = { ...manifest.scripts, "(configured)": command.replaceAll("{files}", "") };
-  return folder === "."
-    ? invocationsIn(["(configured)"], { folder, manifest: { ...manifest, scripts } }, workspace)
-    : [];
+  return invocationsIn(["(configured)"], { folder, manifest: { ...manifest, scripts } }, workspace);
 }
 
 async function invocationsIn(names: string[], owner: Package, workspace: Workspace): Promise<Invocation[]> {
@@ -56,17 +57,30 @@ async function invocationsIn(names: string[], owner: Package, workspace: Workspa
   for (const name of names) {
     const earlier: ScriptCommand[] = [];
     for (const command of expandScript(owner, name)) {
-      const call = runnerCall(command.words);
-      if (!call) earlier.push(command);
-      else {
-        const place = { owner, cwd: command.cwd, earlier: [...earlier] };
-        const settings = await settingsOf(call.runner, command.words, place, workspace);
-        const targets = call.targets.map((target) => posix.join(command.cwd, target, "."));
-        invocations.push({ ...call, ...place, targets, settings });
-      }
+      const call = runnerCallIn(command.words);
+      if (call)
+        invocations.push(
+          await invocationOf(call, { owner, cwd: command.cwd, earlier: [...earlier] }, workspace),
+        );
+      else earlier.push(command);
     }
   }
   return invocations;
+}
+
+async function invocationOf(call: ScriptedCall, place: Place, workspace: Workspace): Promise<Invocation> {
+  const { runner, before, program, rest } = call;
+  // nyc is left out, but it may be what loads the compiler.
+  const hooks = runner === mocha ? await hooksOfNyc(before, place.owner, workspace.tree) : [];
+  const required = hooks.flatMap((hook) => ["--require", hook]);
+  const { flags, targets } = splitArguments([...required, ...rest], runner);
+  return {
+    ...place,
+    runner,
+    start: [...launcher(before, program[0]), quoted(...program, ...flags)].join(" "),
+    targets: targets.map((target) => posix.join(place.cwd, target, ".")),
+    settings: await settingsOf(runner, [...before, ...program, ...required, ...rest], place, workspace),
+  };
 }
 
 /** The runner with no flags, for a project whose scripts do not show how it is started. */
@@ -77,60 +91,15 @@ export async function plainInvocation(
 ): Promise<Invocation> {
   const place = { owner, cwd: owner.folder, earlier: [] };
   const settings = await settingsOf(runner, [], place, workspace);
-  const hasTsx = [owner, workspace.root].some(({ manifest }) => Object.hasOwn(requirements(manifest), "tsx"));
+  const hasTsx = Object.hasOwn(requirementsFor(owner, workspace), "tsx");
   const start = runner === nodeTest && hasTsx ? "tsx" : quoted(...runner.program);
   return { runner, ...place, start, targets: [], settings };
-}
-
-function runnerCall(words: string[]): Pick<Invocation, "runner" | "start" | "targets"> | undefined {
-  if (["echo", "eslint", "rimraf", "rm"].includes(words[0] ?? "")) return undefined;
-  for (const at of words.keys()) {
-    for (const runner of RUNNERS) {
-      const length = runner.recognise(words.slice(at));
-      if (length === 0) continue;
-      const { flags, targets } = splitArguments(words.slice(at + length), runner);
-      const program = words.slice(at, at + length).filter((word, place) => place === 0 || word === "test");
-      return {
-        runner,
-        targets,
-        start: [...launcher(words.slice(0, at), words[at]), quoted(...program, ...flags)].join(" "),
-      };
-    }
-  }
-  return undefined;
-}
-
-/** Of the words before the runner: variables, a loader of variables, and a `node` that is given the runner's path. */
-function launcher(words: string[], program = ""): string[] {
-  const variables = words.filter((word) => ASSIGNMENT.test(word)).map(assignment);
-  const start = words.findIndex(
-    (word) => LOADERS.includes(word) || (word === "node" && program.includes("/")),
-  );
-  const kept = start < 0 ? [] : words.slice(start).filter((word) => !ASSIGNMENT.test(word));
-  return [...variables, ...kept.map((word) => quoted(word))];
-}
-
-function splitArguments(words: string[], runner: JavaScriptRunner): { flags: string[]; targets: string[] } {
-  const flags: string[] = [];
-  const targets: string[] = [];
-  // A script that stayed whole may go on with other commands.
-  const end = words.findIndex((word) => ["&&", "&", ";", ")"].includes(word));
-  const rest = words.slice(0, end < 0 ? undefined : end).filter((word) => word !== "--");
-  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    if (!word.startsWith("-")) targets.push(word);
-    else {
-      const value =
-        runner.valued.test(word) || /^(true|false|\d+)$/.test(rest[0] ?? "") ? rest.splice(0, 1) : [];
-      if (!runner.unwanted.test(word.replace(/=.*/s, ""))) flags.push(word, ...value);
-    }
-  }
-  return { flags, targets };
 }
 
 async function settingsOf(
   runner: JavaScriptRunner,
   words: string[],
-  { owner, cwd }: Pick<Invocation, "owner" | "cwd">,
+  { owner, cwd }: Place,
   { tree }: Workspace,
 ): Promise<string> {
   const named = words.flatMap((word, at) => {

@@ -1,48 +1,58 @@
 import { posix } from "node:path";
 import type { Snapshot } from "../../host/git/snapshot.js";
-import { isCode } from "../file-kinds.js";
+import { isAside, isCode } from "../file-kinds.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { buildsFor } from "./build.js";
+import { hookFilesOf } from "./hooks.js";
 import { dependenciesOf } from "./install/dependencies.js";
-import { configuredInvocations, type Invocation } from "./invocations.js";
+import { configuredInvocations } from "./invocations.js";
 import { layTests } from "./lay-tests.js";
 import { Manifest } from "./manifest.js";
 import { roleOf, SCRIPT } from "./roles.js";
+import { combined, type RootDetection } from "./roots.js";
 import { RUNNERS } from "./runners/index.js";
-import { selectTests, suitesOf } from "./suites.js";
+import { selectTests } from "./selection.js";
+import { suitesOf } from "./suites.js";
 import { packageOf, type Workspace, workspaceOf } from "./workspace.js";
-
-const HOOK_SETTING =
-  /(?:setupFiles(?:AfterEnv)?|globalSetup|globalTeardown|testEnvironment|snapshotSerializers|preload|require|file|import|--config|-c|-r)['"]?(?:\s*[:=]\s*| )(\[[^\]]*\]|\S+)/g;
 
 export const javascript: Toolchain = { name: "javascript", runners: RUNNERS, roleOf, detect, layTests };
 
+/** The changed tests that one install serves. */
+interface Group {
+  workspace: Workspace;
+  testPaths: string[];
+}
+
 async function detect(change: Change): Promise<Detection | undefined> {
+  const roots: RootDetection[] = [];
+  for (const { workspace, testPaths } of await groupsOf(change)) {
+    roots.push({
+      root: workspace.root.folder,
+      detection: await detectIn(workspace, { ...change, testPaths }),
+    });
+  }
+  const tested = roots.filter(({ detection }) => detection.changedSuites.length > 0);
+  // An example installs a release of the project, so its tests say nothing about the fix.
+  const main = tested.filter(({ root }) => !isAside(posix.join(root, "package.json")));
+  if (main.length > 1) return combined(main);
+  return (main[0] ?? tested[0] ?? roots[0])?.detection;
+}
+
+async function groupsOf({ testPaths, after: tree }: Change): Promise<Group[]> {
+  const present = testPaths.filter((path) => tree.files.has(path));
+  const scripts = present.filter((path) => SCRIPT.test(path));
   // Code in another language is that language's test, and not data for ours.
-  const present = change.testPaths.filter(
-    (path) => change.after.files.has(path) && (SCRIPT.test(path) || !isCode(path) || /fixture/i.test(path)),
-  );
-  const lead = present.find((path) => SCRIPT.test(path)) ?? present[0];
-  if (lead === undefined) return undefined;
-  const workspace = (await workspaceOf(lead, change.after)) ?? withoutManifest(change.after);
-  const owners = new Set(present.flatMap((path) => packageOf(path, workspace) ?? []));
-  const configured = await configuredInvocations(change.testCommand, workspace);
-  const own = { ...change, testPaths: present };
-  const selections = (
-    await Promise.all([...owners].map((one) => selectTests(own, one, workspace, configured)))
-  ).flat();
-  const suites = await Promise.all(selections.map((selection) => suitesOf(selection, change, workspace)));
-  const [build = [], ...otherBuilds] = await buildsFor([...owners], selections, workspace);
-  return {
-    ...(await dependenciesOf(workspace, change.date)),
-    build,
-    otherBuilds,
-    changedSuites: suites.flatMap(({ changed }) => changed),
-    otherSuites: suites.flatMap(({ others }) => others.slice(0, 1)),
-    furtherSuites: suites.flatMap(({ others }) => others.slice(1)),
-    testPaths: [...new Set(selections.flatMap(({ invocation }) => hooksOf(invocation, change.after)))],
-    usesTestCommand: configured.length > 0,
-  };
+  const data = present.filter((path) => !SCRIPT.test(path) && (!isCode(path) || /fixture/i.test(path)));
+  const groups = new Map<string, Group>();
+  for (const path of [...scripts, ...data]) {
+    const workspace = (await workspaceOf(path, tree)) ?? withoutManifest(tree);
+    const group = groups.get(workspace.root.folder);
+    // Beside changed test code, data alone is not worth another install.
+    if (group) group.testPaths.push(path);
+    else if (scripts.length === 0 || SCRIPT.test(path))
+      groups.set(workspace.root.folder, { workspace, testPaths: [path] });
+  }
+  return [...groups.values()];
 }
 
 /** node:test needs no package.json. */
@@ -51,10 +61,21 @@ function withoutManifest(tree: Snapshot): Workspace {
   return { tree, root, packages: [root] };
 }
 
-/** The setup files that the runner's flags and configuration name, as globs. */
-function hooksOf({ settings, cwd }: Invocation, tree: Snapshot): string[] {
-  return [...settings.matchAll(HOOK_SETTING)]
-    .flatMap(([, value = ""]) => value.replaceAll("<rootDir>", ".").match(/[\w@./-]+/g) ?? [])
-    .flatMap((name) => ["", ".js", ".ts", ".cjs", ".mjs"].map((ending) => posix.join(cwd, name + ending)))
-    .filter((path) => tree.files.has(path) && (roleOf(path) ?? "source") === "source");
+async function detectIn(workspace: Workspace, change: Change): Promise<Detection> {
+  const owners = [...new Set(change.testPaths.flatMap((path) => packageOf(path, workspace) ?? []))];
+  const configured = await configuredInvocations(change.testCommand, workspace);
+  const byOwner = await Promise.all(owners.map((owner) => selectTests(change, owner, workspace, configured)));
+  const selections = byOwner.flat();
+  const suites = await Promise.all(selections.map((selection) => suitesOf(selection, change, workspace)));
+  const [build = [], ...otherBuilds] = await buildsFor(owners, selections, workspace);
+  return {
+    ...(await dependenciesOf(workspace, change.date)),
+    build,
+    otherBuilds,
+    changedSuites: suites.flatMap(({ changed }) => changed),
+    otherSuites: suites.flatMap(({ others }) => others.slice(0, 1)),
+    furtherSuites: suites.flatMap(({ others }) => others.slice(1)),
+    testPaths: [...new Set(selections.flatMap(({ invocation }) => hookFilesOf(invocation, change.after)))],
+    usesTestCommand: configured.length > 0,
+  };
 }

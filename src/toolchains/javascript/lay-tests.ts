@@ -1,13 +1,26 @@
 import { isDeepStrictEqual } from "node:util";
-import { jsonObject } from "./manifest.js";
+import { jsonObject } from "../json.js";
 
 /**
  * The keys of package.json that steer a test or build command. `name` is one, because a package may import
  * itself by name and could so stand in for an assertion library.
  */
 const TEST_KEYS = [
-  ...["scripts", "config", "wireit", "name", "packageManager"],
-  ...["jest", "vitest", "mocha", "ava", "tap", "nyc", "c8", "babel", "postcss", "ts-node"],
+  "scripts",
+  "config",
+  "wireit",
+  "name",
+  "packageManager",
+  "jest",
+  "vitest",
+  "mocha",
+  "ava",
+  "tap",
+  "nyc",
+  "c8",
+  "babel",
+  "postcss",
+  "ts-node",
 ];
 
 export function layTests(

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonObject } from "../json.js";
 
 const Texts = z.record(z.string(), z.string()).catch({});
 
@@ -22,15 +23,6 @@ export const Manifest = z.looseObject({
     .catch([]),
 });
 export type Manifest = z.infer<typeof Manifest>;
-
-/** Undefined unless the text is a JSON object. */
-export function jsonObject(text: string | undefined): Record<string, unknown> | undefined {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(text?.replace(/^\ufeff/, "") ?? ""));
-  } catch {
-    return undefined;
-  }
-}
 
 export function parseManifest(text: string | undefined): Manifest | undefined {
   return Manifest.safeParse(jsonObject(text)).data;

@@ -5,7 +5,7 @@ import { isNamedAsTest, roleOf, SCRIPT } from "./roles.js";
 
 const DATA_FOLDER = /(^|\/)(_*fixtures?_*|__mocks__|_*snapshots_*|tap-snapshots|node_modules|templates?)\//;
 const DEFINES_TESTS =
-  /^\s*(await\s+)?((t|tap|test)\.)?(describe|it|test|suite|context)(\.\w+)*(\(|\s+['"`])|(from\s*|require\()['"](node:test|ava|tap)['"]/m;
+  /^[ \t]*(await\s+)?((t|tap|test)\.)?(describe|it|test|suite|context)(\.\w+)*(\(|\s+['"`])|(from\s*|require\()['"](node:test|ava|tap)['"]/m;
 const EXPORTS = /^(export\s|module\.exports\b|exports\.)/m;
 const OTHER_RUNNER = /['"](@playwright\/test|cypress|tsd)['"]|\bcy\.\w+\(/;
 
@@ -49,12 +49,13 @@ export async function readersOf(data: string[], tests: string[], tree: Snapshot)
     const snapshotted = tests.filter((test) => posix.basename(path).startsWith(`${posix.basename(test)}.`));
     const folders = posix.dirname(path).split("/").slice(1).toReversed();
     const clues = [`/${stemOf(path)}`, posix.basename(path), ...folders.flatMap(asPathParts)];
-    for (const test of snapshotted.length > 0 ? snapshotted : await firstMentioning(clues, tests, tree))
-      readers.add(test);
+    const found = snapshotted.length > 0 ? snapshotted : await firstMentioning(clues, tests, tree);
+    for (const test of found) readers.add(test);
   }
   return [...readers];
 }
 
+/** The tests that hold the first clue that any holds. The clues go from the most telling to the least. */
 async function firstMentioning(clues: string[], tests: string[], tree: Snapshot): Promise<string[]> {
   const texts = await Promise.all(tests.map((test) => tree.read(test)));
   for (const clue of clues) {

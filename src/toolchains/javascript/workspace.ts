@@ -4,6 +4,7 @@ import { parseDocument } from "yaml";
 import { z } from "zod";
 import type { Snapshot } from "../../host/git/snapshot.js";
 import { foldersAbove } from "../folders.js";
+import { jsonObject } from "../json.js";
 import { type Manifest, parseManifest, requirements } from "./manifest.js";
 import { roleOf } from "./roles.js";
 
@@ -21,7 +22,8 @@ export interface Workspace {
   packages: Package[];
 }
 
-const PnpmWorkspace = z.object({ packages: z.array(z.string()) }).catch({ packages: [] });
+const PackageList = z.object({ packages: z.array(z.string()) });
+const LERNA_DEFAULT = ["packages/*"];
 
 /** The workspace whose install serves `path`. */
 export async function workspaceOf(path: string, tree: Snapshot): Promise<Workspace | undefined> {
@@ -33,9 +35,13 @@ export async function workspaceOf(path: string, tree: Snapshot): Promise<Workspa
       (roleOf(`${folder}/package.json`) === "mixed" && Object.keys(requirements(manifest)).length > 0),
   );
   for (const root of enclosing.toReversed()) {
-    const members = await memberFolders(root, tree);
-    if (root === nearest || enclosing.some(({ folder }) => members.includes(folder)))
-      return { tree, root, packages: [root, ...(await readPackages(members, tree))] };
+    const declared = await declaredGlobs(root, tree);
+    const globs = declared ?? (await lernaGlobs(root, tree));
+    const members = foldersMatching(globs, root, tree);
+    if (root !== nearest && !enclosing.some(({ folder }) => members.includes(folder))) continue;
+    const packages = [root, ...(await readPackages(members, tree))];
+    const isLerna = declared === undefined && members.length > 0;
+    return { tree: isLerna ? withWorkspaces(globs, root, tree) : tree, root, packages };
   }
   const outermost = enclosing.at(-1);
   return outermost && { tree, root: outermost, packages: [outermost] };
@@ -45,6 +51,11 @@ export function packageOf(path: string, workspace: Workspace): Package | undefin
   return foldersAbove(path)
     .map((folder) => workspace.packages.find((member) => member.folder === folder))
     .find((member) => member !== undefined);
+}
+
+/** What a package can import or start: what it asks for, and what the root does. */
+export function requirementsFor(member: Package, { root }: Workspace): Record<string, string> {
+  return { ...requirements(root.manifest), ...requirements(member.manifest) };
 }
 
 /** The packages, each after those of the workspace that it depends on. */
@@ -60,9 +71,30 @@ export function withDependencies(packages: Package[], workspace: Workspace): Pac
   return packages.flatMap(visit);
 }
 
-async function memberFolders(root: Package, tree: Snapshot): Promise<string[]> {
-  const pnpm = await tree.read(posix.join(root.folder, "pnpm-workspace.yaml"));
-  const globs = pnpm ? PnpmWorkspace.parse(parseDocument(pnpm).toJS()).packages : root.manifest.workspaces;
+/** The members of a workspace as its package manager knows them. Undefined where it knows of none. */
+async function declaredGlobs({ folder, manifest }: Package, tree: Snapshot): Promise<string[] | undefined> {
+  const pnpm = await tree.read(posix.join(folder, "pnpm-workspace.yaml"));
+  if (pnpm) return PackageList.safeParse(parseDocument(pnpm).toJS()).data?.packages ?? [];
+  return manifest.workspaces.length > 0 ? manifest.workspaces : undefined;
+}
+
+async function lernaGlobs({ folder }: Package, tree: Snapshot): Promise<string[]> {
+  const lerna = jsonObject(await tree.read(posix.join(folder, "lerna.json")));
+  if (!lerna) return [];
+  return PackageList.safeParse(lerna).data?.packages ?? LERNA_DEFAULT;
+}
+
+/** The tree as if the root declared a workspace, whose install links the packages as `lerna bootstrap` would. */
+function withWorkspaces(workspaces: string[], root: Package, tree: Snapshot): Snapshot {
+  const manifestPath = posix.join(root.folder, "package.json");
+  const read = async (path: string): Promise<string | undefined> => {
+    const text = await tree.read(path);
+    return path === manifestPath ? JSON.stringify({ ...jsonObject(text), private: true, workspaces }) : text;
+  };
+  return { commit: tree.commit, files: tree.files, read };
+}
+
+function foldersMatching(globs: string[], root: Package, tree: Snapshot): string[] {
   const manifestGlob = (glob: string): string => posix.join(root.folder, glob, "package.json");
   const included = globs.filter((glob) => !glob.startsWith("!")).map(manifestGlob);
   if (included.length === 0) return [];

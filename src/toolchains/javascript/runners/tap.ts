@@ -1,4 +1,5 @@
 import { parseTap } from "../../reports/tap.js";
+import type { TestCase } from "../../toolchain.js";
 import { isProgram, type JavaScriptRunner } from "./runner.js";
 import { parseTapFiles, tapCommand } from "./tap-files.js";
 
@@ -15,20 +16,20 @@ export const tap: JavaScriptRunner = {
   unwanted:
     /^(-[Rbwo].*|--(reporter|bail|watch|output-file|100|cov|.*coverage.*|nyc-arg|branches|lines|functions|statements))$/,
   configFile: /^\.taprc$/,
-  command({ start, files, major = 18 }) {
-    const coverage = major >= 18 ? "--disable-coverage --allow-empty-coverage" : "--no-coverage";
-    return tapCommand(
-      `${start} ${coverage}${major >= 15 && major < 18 ? " --no-check-coverage" : ""} -Rtap`,
-      files,
-    );
-  },
-  // The file is the outermost subtest. It is a test itself only where it holds assertions and no subtests.
-  parse: (reports, suite) =>
-    parseTapFiles(reports, suite, (text, file) => {
-      const cases = parseTap(text, "assertions");
-      const inner = cases.filter(({ id }) => id !== file);
-      if (inner.length > 0) return inner.map((one) => ({ ...one, id: one.id.replace(`${file} > `, "") }));
-      const assertions = parseTap(text).length - cases.length;
-      return assertions > 0 ? cases.map(({ status }) => ({ id: `${assertions} assertions`, status })) : [];
-    }),
+  command: ({ start, files, major = 18 }) => tapCommand(`${start} ${withoutCoverage(major)} -Rtap`, files),
+  parse: (reports, suite) => parseTapFiles(reports, suite, parseFile),
 };
+
+function withoutCoverage(major: number): string {
+  if (major >= 18) return "--disable-coverage --allow-empty-coverage";
+  return major >= 15 ? "--no-coverage --no-check-coverage" : "--no-coverage";
+}
+
+/** The file is the outermost subtest. It is a test itself only where it holds assertions and no subtests. */
+function parseFile(text: string, file: string): TestCase[] {
+  const cases = parseTap(text, "assertions");
+  const inner = cases.filter(({ id }) => id !== file);
+  if (inner.length > 0) return inner.map(({ id, status }) => ({ id: id.replace(`${file} > `, ""), status }));
+  const assertions = parseTap(text).length - cases.length;
+  return assertions > 0 ? cases.map(({ status }) => ({ id: `${assertions} assertions`, status })) : [];
+}

@@ -2,11 +2,36 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { Snapshot } from "../../host/git/snapshot.js";
 import type { Invocation } from "./invocations.js";
-import { SCRIPT } from "./roles.js";
+import { roleOf, SCRIPT } from "./roles.js";
 import { mocha } from "./runners/mocha.js";
+import { valuesOf } from "./settings.js";
 import { testFilesAmong } from "./test-files.js";
 
+/** Flags and settings whose values are files that a runner loads. */
+const HOOK_SETTINGS = [
+  "setupFiles",
+  "setupFilesAfterEnv",
+  "globalSetup",
+  "globalTeardown",
+  "testEnvironment",
+  "snapshotSerializers",
+  "preload",
+  "require",
+  "file",
+  "import",
+  "--config",
+  "-c",
+  "-r",
+];
+const ENDINGS = ["", ".js", ".ts", ".cjs", ".mjs", "/index.js", "/index.ts"];
 const SETUP_NAME = /^_|setup|bootstrap|helper|hooks|common|init|global|env/i;
+
+/** The files that the runner's flags and configuration load, and that their names do not mark as tests. */
+export function hookFilesOf({ settings, cwd }: Invocation, tree: Snapshot): string[] {
+  return valuesOf(HOOK_SETTINGS, settings.replaceAll("<rootDir>", "."))
+    .flatMap((name) => ENDINGS.map((ending) => posix.join(cwd, name + ending)))
+    .filter((path) => tree.files.has(path) && (roleOf(path) ?? "source") === "source");
+}
 
 /** The files that Mocha loads along with the tests, and that define none: they set globals and root hooks. */
 export async function setupFilesOf(

@@ -1,0 +1,82 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import { isWithin } from "../folders.js";
+import type { Change } from "../toolchain.js";
+import { type Invocation, plainInvocation, scriptedInvocations } from "./invocations.js";
+import { RUNNERS } from "./runners/index.js";
+import { readersOf, testFilesAmong, testsByDistance } from "./test-files.js";
+import { type Package, packageOf, requirementsFor, type Workspace } from "./workspace.js";
+
+/** How many unchanged test files of a package may have to keep passing. */
+export const MOST_OTHER_FILES = 300;
+
+/** The test files that one invocation runs for a change. */
+export interface Selection {
+  invocation: Invocation;
+  changed: string[];
+  others: string[];
+}
+
+export async function selectTests(
+  change: Change,
+  owner: Package,
+  workspace: Workspace,
+  configured: Invocation[],
+): Promise<Selection[]> {
+  const { tree } = workspace;
+  const isInside = (path: string): boolean => packageOf(path, workspace) === owner;
+  const touched = change.testPaths.filter((path) => isInside(path) && tree.files.has(path));
+  const nearby = testsByDistance(change, isInside);
+  const invocations =
+    configured.length > 0 ? configured : await invocationsFor(owner, workspace, [...touched, ...nearby]);
+  const named = new Set(invocations.flatMap(({ targets }) => targets));
+  const direct = await testFilesAmong(touched, tree, named);
+  const rest = nearby.filter((path) => !touched.includes(path)).slice(0, 2 * MOST_OTHER_FILES);
+  const unchanged = await testFilesAmong(rest, tree, named);
+  const data = touched.filter((path) => !direct.includes(path));
+  const readers = await readersOf(data, [...direct, ...unchanged], tree);
+  const reached = [...new Set([...direct, ...readers])];
+  const changed = reached.length > 0 ? reached : unchanged.slice(0, MOST_OTHER_FILES);
+  const others = unchanged.filter((path) => !changed.includes(path)).slice(0, MOST_OTHER_FILES);
+
+  const claimant = (path: string): Invocation | undefined => invocations.find((one) => runs(one, path));
+  // Where the scripts name none of the tests, they are compiled first or the script's list is out of date.
+  const fallback = changed.some(claimant) ? undefined : invocations[0];
+  return invocations
+    .map((invocation) => ({
+      invocation,
+      changed: changed.filter((path) => (claimant(path) ?? fallback) === invocation),
+      others: others.filter((path) => claimant(path) === invocation),
+    }))
+    .filter((selection) => selection.changed.length + selection.others.length > 0);
+}
+
+async function invocationsFor(owner: Package, workspace: Workspace, tests: string[]): Promise<Invocation[]> {
+  const own = await scriptedInvocations(owner, workspace);
+  const atRoot = owner === workspace.root ? [] : await scriptedInvocations(workspace.root, workspace);
+  // A root configuration that lists projects is what the package's own configuration is written for.
+  const listsProjects = atRoot.some(({ settings }) =>
+    /\bprojects['"]?\s*:|vitest\.workspace\./.test(settings),
+  );
+  const scripted = listsProjects || own.length === 0 ? atRoot : own;
+  if (scripted.length > 0) return scripted;
+  const installed = requirementsFor(owner, workspace);
+  const texts = await Promise.all(tests.slice(0, 5).map((path) => workspace.tree.read(path)));
+  const sample = texts.join("\n");
+  const runner =
+    RUNNERS.find(({ module }) => new RegExp(`(from\\s*|require\\()['"]${module}['"]`).test(sample)) ??
+    RUNNERS.find(({ module }) => Object.hasOwn(installed, module));
+  return runner ? [await plainInvocation(runner, owner, workspace)] : [];
+}
+
+export function runs({ targets, cwd, runner }: Invocation, path: string): boolean {
+  if (targets.length === 0) return isWithin(cwd, path);
+  const isFilter = runner.name === "vitest" || runner.name === "jest";
+  return targets.some(
+    (target) =>
+      isWithin(target, path) ||
+      path.replace(/\.\w+$/, "") === target ||
+      picomatch.isMatch(path, target) ||
+      (isFilter && path.includes(posix.relative(cwd, target))),
+  );
+}

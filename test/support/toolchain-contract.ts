@@ -16,7 +16,8 @@ export const MARK = "mark-of-the-fix-4417";
  * What every toolchain must do, with its real installer and runner. A project gives `base` and `fix` (files),
  * the `failToPass` that mining must find, one test that `keepsPassing`, the command with which an `agentRuns` the
  * tests, and a script that `tampers` with everything that could fake a pass. Where only the hidden tests need the fix's
- * manifests, `solvedBy` lists the files that an agent would change.
+ * manifests, `solvedBy` lists the files that an agent would change. Where `tampers` makes a part of the fix,
+ * `stillFailing` lists the tests that it leaves.
  */
 export function toolchainContract(name, project) {
   describe(name, () => {
@@ -68,7 +69,7 @@ export function toolchainContract(name, project) {
       expect(acted.code, acted.output).toBe(0);
       const { grade, log } = await gradePatch(task, (await workspace.capture()).patch, machine);
       expect(grade, log).toMatchObject({ outcome: "unresolved", touchedTests: project.touched });
-      expect(grade.failing, log).toEqual(expect.arrayContaining(project.failToPass));
+      expect(grade.failing, log).toEqual(expect.arrayContaining(project.stillFailing ?? project.failToPass));
     });
   });
 }

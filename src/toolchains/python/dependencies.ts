@@ -5,8 +5,10 @@ import type { DependencySet, Step } from "../../domain/recipe.js";
 import { blobsOf, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import { listAt, stringsAt, tableAt, valueAt } from "../toml.js";
+import { pythonInPipfile } from "./pipfile.js";
 import { importRoots, type Project, pyprojectIn } from "./project.js";
-import { forTests, requirementsOf } from "./requirements.js";
+import { requirementsOf } from "./requirements.js";
+import { forTests } from "./test-groups.js";
 
 const HOME = toolchainHome("python");
 const VENV = `${HOME}/venv`;
@@ -159,7 +161,10 @@ async function pythonVersions({
   const declared =
     valueAt(pyproject, "project", "requires-python") ??
     valueAt(pyproject, "tool", "poetry", "dependencies", "python");
-  const pinned = /^3\.\d+/.exec((await tree.read(posix.join(folder, ".python-version"))) ?? "")?.[0];
+  const asked =
+    (await tree.read(posix.join(folder, ".python-version"))) ??
+    pythonInPipfile(await tree.read(posix.join(folder, "Pipfile")));
+  const pinned = /^3\.\d+/.exec(asked ?? "")?.[0];
   const request =
     typeof declared === "string"
       ? declared.replace(/\s/g, "").replace(/^(\^|~(?!=))/, ">=")

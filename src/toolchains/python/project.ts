@@ -16,7 +16,7 @@ export interface Project {
 
 export async function projectOf(test: string, tree: Snapshot): Promise<Project> {
   const [folder = "."] = [
-    ...foldersWith(["pyproject.toml", "setup.py", "setup.cfg"], test, tree),
+    ...foldersWith(["pyproject.toml", "setup.py", "setup.cfg", "Pipfile"], test, tree),
     ...foldersWith(["requirements.txt"], test, tree).toReversed(),
   ];
   const lock = await lockOf(folder, tree);

@@ -1,7 +1,12 @@
 const CODE =
   /\.([cm]?[jt]sx?|coffee|vue|svelte|astro|pyi?|pyx|go|rs|java|kts?|scala|groovy|clj[sc]?|rb|php|cs|fs|swift|dart|exs?|erl|hs|ml|lua|p[lm]|r|jl|zig|nim|c|cc|cpp|cxx|h|hpp|mm?|sh|bash|tcl)$/i;
-const PROSE =
-  /\.(mdx?|markdown|rst|adoc|png|jpe?g|gif|svg|ico)$|(^|\/)(licen[cs]e|copying|notice|authors|contributors|changes|changelog|history|news|readme|codeowners)(\.txt)?$|(^|\/)\.[^/]+|^(docs?|website|examples?|bench(marks?)?)\//i;
+const ASIDE = [
+  /\.(mdx?|markdown|rst|adoc|png|jpe?g|gif|svg|ico)$/i,
+  /(^|\/)(licen[cs]e|copying|notice|authors|contributors|changes|changelog|history|news|readme|codeowners)(\.txt)?$/i,
+  /^(docs?|website|examples?|bench(marks?)?)\//i,
+  // Hidden files and folders.
+  /(^|\/)\.[^/]/,
+];
 
 /** Folders of what tests share, by any language's custom. */
 export const TEST_SUPPORT = /(^|\/)(tests?|fixtures?|test[-_]?(data|cases|utils?|helpers?))\//;
@@ -13,5 +18,5 @@ export function isCode(path: string): boolean {
 
 /** Documentation, examples and the settings of tools: a change to these alone fixes nothing. */
 export function isAside(path: string): boolean {
-  return PROSE.test(path);
+  return ASIDE.some((pattern) => pattern.test(path));
 }

@@ -9,25 +9,19 @@ import type { TestRunner, Toolchain } from "./toolchain.js";
 
 export const toolchains: Toolchain[] = [javascript, python, go, rust, jvm, configured];
 
+const runners = toolchains.flatMap((toolchain) => toolchain.runners);
+
 export function toolchainNamed(name: string): Toolchain {
-  const toolchain = toolchains.find((candidate) => candidate.name === name);
-  if (!toolchain)
-    throw unknownName(
-      "toolchain",
-      name,
-      toolchains.map((known) => known.name),
-    );
-  return toolchain;
+  return named("toolchain", name, toolchains);
 }
 
 export function runnerNamed(name: string): TestRunner {
-  const runners = toolchains.flatMap((toolchain) => toolchain.runners);
-  const runner = runners.find((candidate) => candidate.name === name);
-  if (!runner)
-    throw unknownName(
-      "test runner",
-      name,
-      runners.map((known) => known.name),
-    );
-  return runner;
+  return named("test runner", name, runners);
+}
+
+function named<Item extends { name: string }>(kind: string, name: string, items: Item[]): Item {
+  const item = items.find((candidate) => candidate.name === name);
+  if (item) return item;
+  const known = items.map((candidate) => candidate.name);
+  throw unknownName(kind, name, known);
 }

@@ -17,10 +17,10 @@ export function roleFinder(toolchains: Toolchain[], testGlobs: string[]): (path:
   const matchesGlob = picomatch(testGlobs, { dot: true });
   return (path) => {
     if (matchesGlob(path)) return { role: "test" };
-    const telling = path.replace(JVM_PACKAGE, "");
-    const claims = toolchains.map((toolchain) => ({ role: toolchain.roleOf(telling), toolchain }));
-    return PRECEDENCE.flatMap((role) =>
-      claims.filter((claim): claim is Required<Role> => claim.role === role),
-    )[0];
+    const withoutPackage = path.replace(JVM_PACKAGE, "");
+    const claims = toolchains.map((toolchain) => toolchain.roleOf(withoutPackage));
+    const role = PRECEDENCE.find((candidate) => claims.includes(candidate));
+    const toolchain = toolchains[claims.indexOf(role)];
+    return role && toolchain && { role, toolchain };
   };
 }

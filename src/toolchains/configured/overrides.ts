@@ -17,43 +17,45 @@ export interface Overrides {
   testReports?: string | undefined;
 }
 
-const PROGRAM =
-  /(?<=(?:^|[;&|]|\bdo\b)\s*(?:\w+=\S*\s+)*)(?!(?:for|do|done|if|then|else|fi|cd|echo|export|exit|sh|mkdir|cp|rm|cat)\b)[a-z][\w.+-]*(?=\s|$)/gm;
 const USUAL_FOLDERS = ["vendor", "deps"];
+/** Words that may stand before a command's program. */
+const PREAMBLE = /^(\w+=.*|if|then|else|do|exec)$/;
+/** The shell's own words, and programs that every sandbox has. */
+const ALWAYS_THERE = /^(for|done|fi|cd|echo|export|exit|sh|mkdir|cp|rm|cat)$/;
 
 /** What the toolchains detected, with the configured commands in place of theirs. */
 export function withOverrides(detected: Detection[], change: Change, overrides: Overrides): Detection[] {
-  const { test, build, install } = overrides;
-  let detections = detected.filter(({ changedSuites }) => changedSuites.length > 0);
-  if (test !== undefined && !detections.some(({ usesTestCommand }) => usesTestCommand)) {
-    const own: Detection = {
-      dependencies: ownDependencies(change, overrides),
-      build: [],
-      changedSuites: [suiteOf(test, change, overrides.testReports)],
-      otherSuites: [],
-      testPaths: [],
-    };
-    detections = [
-      ...detected.map((one) => ({ ...one, changedSuites: [], otherSuites: [], furtherSuites: [] })),
-      own,
-    ];
-  }
-  return detections.map((detection, at) => {
-    const steps = (command: string): Detection["build"] =>
-      at === 0 && command ? [{ command, cwd: "." }] : [];
-    return {
-      ...detection,
-      ...(build !== undefined && { build: steps(build), otherBuilds: [] }),
-      ...(at === 0 && { dependencies: installedBy(install, detection, change, overrides) }),
-    };
-  });
+  const [first, ...rest] = withTestCommand(detected, change, overrides);
+  if (!first) return [];
+  // A configured command is for the whole repository, so it runs once, with the first toolchain.
+  const lead = { ...first, dependencies: installedBy(first, change, overrides) };
+  const { build } = overrides;
+  if (build === undefined) return [lead, ...rest];
+  return [
+    { ...lead, build: build ? [{ command: build, cwd: "." }] : [], otherBuilds: [] },
+    ...rest.map((detection) => ({ ...detection, build: [], otherBuilds: [] })),
+  ];
+}
+
+/** A command that no toolchain understands replaces all their suites, and still needs their dependencies. */
+function withTestCommand(detected: Detection[], change: Change, overrides: Overrides): Detection[] {
+  const { test, testReports } = overrides;
+  const tested = detected.filter(({ changedSuites }) => changedSuites.length > 0);
+  if (test === undefined || tested.some(({ usesTestCommand }) => usesTestCommand)) return tested;
+  const own: Detection = {
+    dependencies: ownDependencies(change, overrides),
+    build: [],
+    changedSuites: [suiteOf(test, change, testReports)],
+    otherSuites: [],
+    testPaths: [],
+  };
+  return [...detected.map((one) => ({ ...one, changedSuites: [], otherSuites: [], furtherSuites: [] })), own];
 }
 
 function installedBy(
-  command: string | undefined,
   { dependencies, tooling = [] }: Detection,
   { after }: Change,
-  { installFiles = [], installFolders = [] }: Overrides,
+  { install: command, installFiles = [], installFolders = [] }: Overrides,
 ): DependencySet {
   if (command === undefined && installFiles.length + installFolders.length === 0) return dependencies;
   const isWanted = picomatch(installFiles, { dot: true });
@@ -82,13 +84,22 @@ function ownDependencies({ after }: Change, { install, build, test }: Overrides)
     key: digest(files),
     tools: [],
     // The programs that the commands start may lie outside the system's folders, as a version manager's do.
-    optionalTools: [...new Set([install, build, test].join("\n").match(PROGRAM))],
+    optionalTools: programsIn([install, build, test].join("\n")),
     files,
     install: [],
     folders: USUAL_FOLDERS.filter((folder) => !paths.some((path) => path.startsWith(`${folder}/`))),
     env: { MERGERATE_ENV: home },
     path: [`${home}/bin`, `${INSIDE.workspace}/vendor/bin`],
   };
+}
+
+function programsIn(script: string): string[] {
+  const programs = script.split(/[;&|\n]/).flatMap((command) => {
+    const words = command.trim().split(/\s+/);
+    const program = words.find((word) => !PREAMBLE.test(word)) ?? "";
+    return /^[a-z][\w.+-]*$/.test(program) && !ALWAYS_THERE.test(program) ? [program] : [];
+  });
+  return [...new Set(programs)];
 }
 
 function suiteOf(test: string, { after, testPaths }: Change, reports: string | undefined): Suite {

@@ -4,6 +4,7 @@ import type { Report, TestCase } from "../toolchain.js";
 interface Element {
   "@name"?: string;
   "@classname"?: string;
+  "@status"?: string;
   testsuites?: Element[];
   testsuite?: Element[];
   testcase?: Element[];
@@ -41,5 +42,7 @@ function casesIn(element: Element, suites: string[]): TestCase[] {
 
 function statusOf(test: Element): TestCase["status"] {
   if (test.failure !== undefined || test.error !== undefined) return "failed";
-  return test.skipped === undefined ? "passed" : "skipped";
+  // GoogleTest and CTest mark a disabled test by this attribute alone.
+  const didNotRun = ["notrun", "disabled"].includes(test["@status"] ?? "");
+  return didNotRun || test.skipped !== undefined ? "skipped" : "passed";
 }

@@ -20,8 +20,8 @@ function casesOf(events: TapEvent[], parents: string[], leaves: "tests" | "asser
     const point = data as Result;
     const path = [...parents, point.name || `test ${point.id}`];
     if (subtest) cases.push(...casesOf(subtest, path, leaves));
-    if (subtest || point.skip || leaves === "tests" || parents.length === 0)
-      cases.push({ id: path.join(" > "), status: statusOf(point) });
+    const isAssertion = leaves === "assertions" && parents.length > 0 && !subtest && !point.skip;
+    if (!isAssertion) cases.push({ id: path.join(" > "), status: statusOf(point) });
     subtest = undefined;
   }
   return cases;

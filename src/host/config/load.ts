@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
-import { readFile, realpath } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
-import { parse } from "yaml";
-import type { z } from "zod";
-import { InputError, messageOf } from "../../domain/errors.js";
+import { InputError } from "../../domain/errors.js";
 import { isRecord } from "../../domain/is-record.js";
-import { unknownName } from "../../domain/unknown-name.js";
 import { userConfigFile, type Variables } from "./folders.js";
 import { Config, UserSettings } from "./schema.js";
+import { readSettings, type Settings } from "./settings-file.js";
 
 export interface ConfigSources {
   /** The repository's root, where there is one. */
@@ -17,14 +15,9 @@ export interface ConfigSources {
   env: Variables;
 }
 
-type Settings = Record<string, unknown>;
-
-const REFERENCE = "docs/configuration.md lists every setting.";
-
 /** The user's own configuration with the repository's laid over it; named agents and other maps are merged. */
 export async function loadConfig({ root, file, env }: ConfigSources): Promise<Config> {
-  const inRepository = root === undefined ? [] : [join(root, "mergerate.yaml"), join(root, "mergerate.yml")];
-  const projectFile = file ?? inRepository.find((path) => existsSync(path));
+  const projectFile = file ?? (root === undefined ? undefined : repositoryFile(root));
   const merged = existsSync(userConfigFile(env)) ? await readSettings(userConfigFile(env)) : {};
   if (projectFile !== undefined) {
     const settings = await readSettings(projectFile);
@@ -38,38 +31,12 @@ export async function loadConfig({ root, file, env }: ConfigSources): Promise<Co
   return Config.parse(merged);
 }
 
-async function readSettings(path: string): Promise<Settings> {
-  let document: unknown;
-  try {
-    document = parse(await readFile(path, "utf8"), { merge: true }) ?? {};
-  } catch (error) {
-    throw new InputError(
-      `Cannot read ${JSON.stringify(path)}: ${messageOf(error)}`,
-      `Mend the file. ${REFERENCE}`,
-    );
-  }
-  // A key with nothing after it, such as `agents:` above lines that are commented out, says nothing.
-  const settings = isRecord(document)
-    ? Object.fromEntries(Object.entries(document).filter(([, value]) => value !== null))
-    : document;
-  const [issue] = Config.safeParse(settings, { reportInput: true }).error?.issues ?? [];
-  if (issue) throw explain(issue, path);
-  return settings as Settings;
-}
-
-function explain(issue: z.core.$ZodIssue, path: string): InputError {
-  const place = issue.path.join(".");
-  if (issue.code === "unrecognized_keys") {
-    const key = issue.keys[0] ?? "";
-    return new InputError(
-      `${path}: unknown setting ${JSON.stringify(place ? `${place}.${key}` : key)}.`,
-      place ? REFERENCE : unknownName("setting", key, Object.keys(Config.shape)).next,
-    );
-  }
-  return new InputError(
-    `${path}: ${place || "the file"} is ${JSON.stringify(issue.input) ?? "missing"}. ${issue.message}.`,
-    `Mend that value. ${REFERENCE}`,
-  );
+function repositoryFile(root: string): string | undefined {
+  const [file, other] = ["mergerate.yaml", "mergerate.yml"]
+    .map((name) => join(root, name))
+    .filter(existsSync);
+  if (other === undefined) return file;
+  throw new InputError(`There is both ${file} and ${other}.`, "Keep one of them.");
 }
 
 function refuseUserSettings(settings: Settings, path: string, env: Variables): void {

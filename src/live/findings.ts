@@ -1,3 +1,5 @@
+import { byCodePoint } from "../analysis/order.js";
+import { groupBy } from "../domain/group-by.js";
 import { type AgentMarks, type LiveSync, type PullRequest, pullRequestId } from "../domain/pull-request.js";
 import type { Store } from "../host/store/store.js";
 import { clopperPearson } from "../stats/clopper-pearson.js";
@@ -76,7 +78,8 @@ export function liveFindings(
 ): LiveFindings {
   const { repository, since, syncedAt } = sync;
   const stored = storedPullRequests(store, repository);
-  const [agents, reverted] = [agentMarks(configured), revertedPullRequests(stored, sync.reverts)];
+  const agents = agentMarks(configured);
+  const reverted = revertedPullRequests(stored, sync.reverts);
   const all = stored
     .filter(({ createdAt }) => Date.parse(createdAt) >= Date.parse(since))
     .sort((one, other) => other.number - one.number)
@@ -117,9 +120,8 @@ type Group = [LivePullRequest, ...LivePullRequest[]];
 
 /** In the order of their keys. */
 function groupsOf(pulls: LivePullRequest[], keyOf: (pull: LivePullRequest) => string): Group[] {
-  const groups = new Map<string, Group>();
-  for (const pull of pulls) if (!groups.get(keyOf(pull))?.push(pull)) groups.set(keyOf(pull), [pull]);
-  return [...groups].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, group]) => group);
+  const groups = [...groupBy(pulls, keyOf)].sort(([one], [other]) => byCodePoint(one, other));
+  return groups.map(([, group]) => group as Group);
 }
 
 function authorOf(pulls: Group): LiveAuthor {
@@ -139,7 +141,9 @@ function authorOf(pulls: Group): LiveAuthor {
 function rateOf(pulls: LivePullRequest[]): LiveRate {
   const counts = { clean: 0, edits: 0, unknown: 0, closed: 0, open: 0 };
   for (const { outcome } of pulls) counts[outcome] += 1;
-  const [decided, least, most] = [pulls.length - counts.open, counts.clean, counts.clean + counts.unknown];
+  const decided = pulls.length - counts.open;
+  const least = counts.clean;
+  const most = counts.clean + counts.unknown;
   if (decided === 0) return { ...counts, decided, rate: null, rateAtMost: null, interval: null };
   const interval = { low: clopperPearson(least, decided).low, high: clopperPearson(most, decided).high };
   return { ...counts, decided, rate: least / decided, rateAtMost: most / decided, interval };

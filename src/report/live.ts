@@ -30,13 +30,17 @@ export function liveText(findings: LiveFindings, terminal: Terminal): string {
       terminal,
     );
   };
-  return [
-    `${terminal.colors.bold(prose(liveConclusion(authors)))}\n${prose(`${counted(pullRequests.length, "pull request")} on ${period}${bots}.`)}`,
+  const conclusion = terminal.colors.bold(prose(liveConclusion(authors)));
+  const scope = prose(`${counted(pullRequests.length, "pull request")} on ${period}${bots}.`);
+  const tables = [
     byAuthor("Author", OUTCOME_TITLES, outcomeCells),
     byAuthor("Once merged", COST_TITLES, costCells),
-    ...(months.length > 1
-      ? [byAuthor("Clean by month", months, (author) => trendCells(author, months))]
-      : []),
+  ];
+  if (months.length > 1)
+    tables.push(byAuthor("Clean by month", months, (author) => trendCells(author, months)));
+  return [
+    `${conclusion}\n${scope}`,
+    ...tables,
     prose(findings.caveat),
     terminal.colors.dim(prose(TERMS)),
   ].join("\n\n");
@@ -53,7 +57,7 @@ export function liveConclusion(authors: LiveAuthor[]): string {
     `${liveRate(author)} of ${author.decided} for ${liveName(author)}`;
   const shares = new Intl.ListFormat("en-GB").format(agents.filter(({ decided }) => decided > 0).map(share));
   const against = humans ? `, against ${share(humans)}` : "";
-  return `Merged clean: ${shares}${against}.${overlapRemark([...agents, ...(humans ? [humans] : [])])}`;
+  return `Merged clean: ${shares}${against}.${overlapRemark(humans ? [...agents, humans] : agents)}`;
 }
 
 function overlapRemark(authors: LiveAuthor[]): string {

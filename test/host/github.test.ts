@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/host/config/load.js";
 import { Repository } from "../../src/host/git/repository.js";
 import { connectGitHub } from "../../src/host/github/client.js";
-import { issueBefore, linkedIssueBefore, visibilityOf } from "../../src/host/github/issues.js";
+import { issueBefore, linkedIssueBefore } from "../../src/host/github/issues.js";
 import { targetOf } from "../../src/host/github/target.js";
 import { writeFiles } from "../support/folders.js";
 import { githubServer, hour, issue, pullRequest } from "../support/github.js";
@@ -106,7 +106,6 @@ test("an issue is read as it stood before a time", async () => {
       pullRequest(9, "dev", [], { closingIssuesReferences: [late, edited] }),
       pullRequest(10, "dev", []),
     ],
-    visibility: "PRIVATE",
   });
   await using clone = testRepository();
   const repository = await Repository.open(clone.path);
@@ -125,5 +124,4 @@ test("an issue is read as it stood before a time", async () => {
   for (const number of [2, 3, 9, 99]) expect(await issueBefore(github, number, hour(10))).toBeUndefined();
   expect(await linkedIssueBefore(github, 9, hour(10))).toMatchObject(before);
   for (const number of [10, 99]) expect(await linkedIssueBefore(github, number, hour(10))).toBeUndefined();
-  expect(await visibilityOf(github)).toBe("private");
 });

@@ -53,6 +53,15 @@ test("a file that is no store is named", async () => {
   expect(() => Store.open(folder.path)).toThrow("damaged");
 });
 
+test("a damaged row is named", async () => {
+  await using folder = temporaryFolder();
+  using store = Store.open(folder.path);
+  const database = new Database(join(folder.path, "store.db"));
+  database.exec("INSERT INTO gradings VALUES ('t', '{}')");
+  database.close();
+  expect(() => store.gradings.all()).toThrow('row "t" in the table gradings is damaged');
+});
+
 test("the store has one writer at a time", async () => {
   await using folder = temporaryFolder();
   using store = Store.open(folder.path);

@@ -95,8 +95,8 @@ export function issue(number, more = {}) {
  * The repository acme/widgets on a loopback server. Each query is validated against GitHub's published schema and
  * executed by it, so a reply that does not fit the schema is an error too. `interfere(call)` may answer instead.
  */
-export async function githubServer({ pulls = [], issues = [], history = [], visibility = "PUBLIC" } = {}) {
-  const state = { pulls, issues, history, visibility, calls: [], interfere: () => undefined };
+export async function githubServer({ pulls = [], issues = [], history = [] } = {}) {
+  const state = { pulls, issues, history, calls: [], interfere: () => undefined };
   const server = createServer(async (request, response) => {
     const call = {
       ...(await json(request)),
@@ -139,7 +139,7 @@ function notFound() {
   return Object.assign(new Error("Could not resolve to a node."), { type: "NOT_FOUND" });
 }
 
-function root({ pulls, issues, history, visibility }) {
+function root({ pulls, issues, history }) {
   const node = (id) => [...pulls, ...issues].find((one) => one.id === id) ?? notFound();
   const numbered =
     (items) =>
@@ -150,7 +150,6 @@ function root({ pulls, issues, history, visibility }) {
   );
   const brought = (pull) => [...pull.landed, ...pull.commits.map((one) => one.commit)];
   const repository = {
-    visibility,
     pullRequests: ({ orderBy }) =>
       orderBy.field === "UPDATED_AT" && orderBy.direction === "DESC"
         ? pulls.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt))

@@ -72,11 +72,11 @@ export class GitHub {
   /** Asks for `fields` of the repository. `parameters` declares the variables that they use. */
   async repository<Fields>(parameters: string, fields: string, variables: object = {}): Promise<Fields> {
     const { owner, name } = this.target;
-    const { repository } = await this.query<{ repository: Fields | null }>(
+    const reply = await this.query<{ repository: Fields | null } | undefined>(
       `query($owner: String!, $name: String! ${parameters}) { repository(owner: $owner, name: $name) { ${fields} } }`,
       { ...variables, owner, name },
     );
-    if (repository) return repository;
+    if (reply?.repository) return reply.repository;
     throw new InputError(
       `${this.host} has no repository ${JSON.stringify(`${owner}/${name}`)} that the token in ${this.tokenVariable} may read.`,
       "Check the name, or use a token with access to it. --repo OWNER/NAME names another.",

@@ -73,25 +73,21 @@ export async function linkedIssueBefore(
   return undefined;
 }
 
-export async function visibilityOf(github: GitHub): Promise<"public" | "private" | "internal"> {
-  const { visibility } = await github.repository<{ visibility: "PUBLIC" | "PRIVATE" | "INTERNAL" }>(
-    "",
-    "visibility",
-  );
-  return ({ PUBLIC: "public", PRIVATE: "private", INTERNAL: "internal" } as const)[visibility];
-}
-
 async function rewound(github: GitHub, issue: Issue, time: number): Promise<PastIssue | undefined> {
   const isEarlier = (at: string): boolean => Date.parse(at) < time;
   if (!isEarlier(issue.createdAt)) return undefined;
-  let body: string | null | undefined = issue.body;
-  if (issue.lastEditedAt && !isEarlier(issue.lastEditedAt)) {
-    body = (await wholeList(github, issue.id, EDITS, issue.userContentEdits))
-      .filter(({ editedAt, deletedAt }) => isEarlier(editedAt) && !deletedAt)
-      .sort((one, other) => Date.parse(other.editedAt) - Date.parse(one.editedAt))[0]?.diff;
-  }
-  if (typeof body !== "string") return undefined;
+  const isEditedSince = issue.lastEditedAt !== null && !isEarlier(issue.lastEditedAt);
+  const body = isEditedSince ? await bodyBefore(github, issue, time) : issue.body;
+  if (body === undefined) return undefined;
   const renames = await wholeList(github, issue.id, RENAMES, issue.timelineItems);
   const title = renames.find(({ createdAt }) => !isEarlier(createdAt))?.previousTitle ?? issue.title;
   return { number: issue.number, url: issue.url, title, body };
+}
+
+async function bodyBefore(github: GitHub, issue: Issue, time: number): Promise<string | undefined> {
+  const edits = await wholeList(github, issue.id, EDITS, issue.userContentEdits);
+  const [latest] = edits
+    .filter(({ editedAt, deletedAt }) => Date.parse(editedAt) < time && !deletedAt)
+    .sort((one, other) => Date.parse(other.editedAt) - Date.parse(one.editedAt));
+  return latest?.diff ?? undefined;
 }

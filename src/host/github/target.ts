@@ -26,9 +26,11 @@ export interface Target {
 }
 
 const PUBLIC_HOST = "github.com";
+/** The host, owner and name in `https://HOST/OWNER/NAME.git`, `git@HOST:OWNER/NAME` and their kin. */
 const REMOTE =
   /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+(?=\/))?[:/]\/?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/i;
-const PREFERRED_REMOTES = ["origin", "upstream"];
+/** A fork's pull requests are on its upstream. */
+const PREFERRED_REMOTES = ["upstream", "origin"];
 
 /** The host is github.com or one that the user names. A git remote only ever supplies the owner and the name. */
 export async function targetOf(sources: TargetSources): Promise<Target> {
@@ -74,27 +76,17 @@ function fromFlag(repo: string): Pick<Target, "owner" | "name"> {
   throw new InputError(`${JSON.stringify(repo)} does not name a repository.`, "Give it as OWNER/NAME.");
 }
 
-/** A fork's pull requests are on its upstream, so that comes before origin. */
 async function fromRemotes(
   repository: Repository,
   hostname: string,
   anyRemote: boolean,
 ): Promise<Pick<Target, "owner" | "name">> {
-  const remotes = (await repository.git(["remote", "--verbose"]))
+  const listing = await repository.git(["remote", "--verbose"]);
+  const remotes = listing
     .toString()
     .split("\n")
-    .flatMap((line) => {
-      const [remote = "", url = ""] = line.split(/\s/);
-      const [, host, owner, name] = REMOTE.exec(url) ?? [];
-      if (!host || !owner || !name || host.startsWith(".")) return [];
-      return {
-        rank: PREFERRED_REMOTES.indexOf(remote),
-        host: host.toLowerCase().replace(/^(ssh|www)\./, ""),
-        owner,
-        name,
-      };
-    })
-    .sort((one, other) => other.rank - one.rank);
+    .flatMap((line) => remoteOf(line) ?? [])
+    .sort((one, other) => one.rank - other.rank);
   const [first] = remotes;
   const found = remotes.find(({ host }) => host === hostname) ?? (anyRemote ? first : undefined);
   if (found) return found;
@@ -104,4 +96,21 @@ async function fromRemotes(
     `The git remote is on ${JSON.stringify(first.host)}, and your token goes only to ${hostname} or a host that you name.`,
     `If that is your GitHub host, pass --github-url with its address. If the repository is on ${hostname}, pass --repo ${first.owner}/${first.name}.`,
   );
+}
+
+interface Remote extends Pick<Target, "owner" | "name"> {
+  host: string;
+  /** The lowest is preferred. */
+  rank: number;
+}
+
+/** Undefined for a remote that is a folder. */
+function remoteOf(line: string): Remote | undefined {
+  const [remote = "", url = ""] = line.split(/\s/);
+  const [, host, owner, name] = REMOTE.exec(url) ?? [];
+  if (!host || !owner || !name || host.startsWith(".")) return undefined;
+  const rank = PREFERRED_REMOTES.includes(remote)
+    ? PREFERRED_REMOTES.indexOf(remote)
+    : PREFERRED_REMOTES.length;
+  return { host: host.toLowerCase().replace(/^(ssh|www)\./, ""), owner, name, rank };
 }

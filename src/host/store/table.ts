@@ -1,5 +1,6 @@
 import type Database from "libsql";
 import type { z } from "zod";
+import { InputError } from "../../domain/errors.js";
 
 /** Records of one kind, each a JSON document under an id, in the order in which they were first stored. */
 export class Table<Row> {
@@ -32,7 +33,19 @@ export class Table<Row> {
   }
 
   private select(clause: string, parameters: string[]): Row[] {
-    const rows = this.database.prepare(`SELECT data FROM ${this.name} ${clause}`).all(parameters);
-    return (rows as { data: string }[]).map(({ data }) => this.schema.parse(JSON.parse(data)));
+    const rows = this.database.prepare(`SELECT id, data FROM ${this.name} ${clause}`).all(parameters);
+    return (rows as { id: string; data: string }[]).map(({ id, data }) => this.parse(id, data));
+  }
+
+  private parse(id: string, data: string): Row {
+    try {
+      return this.schema.parse(JSON.parse(data));
+    } catch (error) {
+      throw new InputError(
+        `The store's row ${JSON.stringify(id)} in the table ${this.name} is damaged, or a later mergerate wrote it.`,
+        "Upgrade mergerate, or restore .mergerate/store.db from a backup. docs/store.md describes the tables.",
+        { cause: error },
+      );
+    }
   }
 }

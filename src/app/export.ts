@@ -23,10 +23,8 @@ export async function exportTo(options: ExportOptions): Promise<Exchanged> {
   const format = findFormat(options.format);
   using project = await openProject(options);
   const path = resolve(project.directory, options.out);
-  const entries = await readdir(path).catch((error: unknown) =>
-    codeOf(error) === "ENOENT" ? undefined : [path],
-  );
-  if (entries && entries.length > 0)
+  const occupant = await occupantOf(path);
+  if (occupant === "something")
     throw new InputError(
       `${JSON.stringify(options.out)} already exists.`,
       "Give --out a new path, or delete what is there.",
@@ -36,10 +34,18 @@ export async function exportTo(options: ExportOptions): Promise<Exchanged> {
   try {
     const staged = join(staging, basename(path));
     const counts = await format.export(project, staged, options);
-    if (entries) await rmdir(path);
+    if (occupant === "empty folder") await rmdir(path);
     await rename(staged, path);
     return { format: format.name, path, counts };
   } finally {
     await rm(staging, { recursive: true, force: true });
+  }
+}
+
+async function occupantOf(path: string): Promise<"nothing" | "empty folder" | "something"> {
+  try {
+    return (await readdir(path)).length === 0 ? "empty folder" : "something";
+  } catch (error) {
+    return codeOf(error) === "ENOENT" ? "nothing" : "something";
   }
 }

@@ -27,6 +27,9 @@ export async function importFrom(options: ImportOptions): Promise<Exchanged> {
       );
     return { format: name, path: source.path, counts: await importer.read(project, source, options) };
   }
+  const content = await source.content();
+  if (content.kind === "text" && content.text.trim() === "")
+    throw new InputError(`${JSON.stringify(options.path)} is empty.`, "Save or copy it again.");
   const readable = FORMATS.flatMap(({ name, importer }) => (importer ? name : []));
   throw new InputError(
     `${JSON.stringify(options.path)} holds nothing that can be imported.`,

@@ -1,6 +1,8 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { relocated } from "../../src/app/exchange/adopt/relocate.js";
 import { InputError } from "../../src/domain/errors.js";
 import { jsonLine } from "../../src/formats/files/json-lines.js";
 import { Source } from "../../src/formats/files/source.js";
@@ -118,3 +120,36 @@ test("any task.toml gives a reason or an input error", () =>
     ),
     QUICK,
   ));
+
+test("a CSV file keeps the returns in a patch", async () => {
+  const file = saved("crlf.csv", 'instance_id,model_patch\r\na-1,"+++ b/x.bat\n+echo\r\n"\r\n');
+  expect((await readPredictions(file))[0].patch.toString()).toBe("+++ b/x.bat\n+echo\r\n");
+});
+
+test("an instruction that links to another file of this machine is not read", async () => {
+  writeFiles(folder.path, { "linked/task.toml": "", "private.txt": "A planted secret" });
+  symlinkSync(join(folder.path, "private.txt"), join(folder.path, "linked", "instruction.md"));
+  expect(await readHarborTask(Source.open(join(folder.path, "linked")))).toEqual({
+    id: "linked",
+    unfit: expect.stringContaining("leads out of the task"),
+  });
+});
+
+test("the working folder moves wherever it is named, and no other path does", () => {
+  const before = fc.constantFrom("", "cd ", '"', "=", "$(cat ", ":-");
+  const after = fc.constantFrom("", "/a.txt", '"', ". Then", ";");
+  const other = fc.constantFrom(
+    "/apple",
+    "/usr/app",
+    "./app",
+    "https://example.com/app",
+    "~/app",
+    "$(pwd)/app",
+  );
+  fc.assert(
+    fc.property(before, after, other, (start, end, path) => {
+      expect(relocated(`${start}/app${end} ${path}`, "/app")).toBe(`${start}/workspace${end} ${path}`);
+    }),
+    QUICK,
+  );
+});

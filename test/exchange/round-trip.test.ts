@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { execa } from "execa";
@@ -8,6 +8,7 @@ import { Repository } from "../../src/host/git/repository.js";
 import { exportTo, importFrom, mine, report, run } from "../../src/index.js";
 import { addBundle, createMirror, shapeOf, writeBundle } from "../../src/workspace/bundles.js";
 import { cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
+import { inExportedTask } from "../support/exported.js";
 import { testTool, writeFiles } from "../support/folders.js";
 import { testMachine } from "../support/machine.js";
 import { inStore } from "../support/mined.js";
@@ -76,49 +77,10 @@ afterAll(async () => {
   await repo[Symbol.asyncDispose]();
 });
 
-/** Runs the Dockerfile's set-up in an empty sandbox, and then a script. Our own programs are hidden, as in an image. */
-async function inExportedTask(script) {
-  const folder = mkdtempSync(at("container-"));
-  const writable = ["/workspace", "/logs", "/mergerate/downloads", "/mergerate/env", "/mergerate/programs"];
-  const mounts = writable.map((target) => ({
-    source: mkdtempSync(join(folder, "part-")),
-    target,
-    mode: "write",
-  }));
-  const lent = {
-    "/setup": at("tasks", id, "environment"),
-    "/solution": at("tasks", id, "solution"),
-    "/tests": at("tasks", id, "tests"),
-    "/given": at("given"),
-  };
-  mkdirSync(at("given"), { recursive: true });
-  await using box = await machine.sandbox.open({
-    tools: ["bash"],
-    mounts: [
-      ...mounts,
-      ...Object.entries(lent).map(([target, source]) => ({ source, target, mode: "read" })),
-    ],
-    network: { mode: "none" },
-    limits: machine.limits,
-  });
-  let output = "";
-  const { code } = await box.run({
-    argv: ["sh", "-ec", `/setup/setup.sh\n${script}`],
-    cwd: "/workspace",
-    timeoutSeconds: 500,
-    onOutput: (chunk) => {
-      output += chunk;
-    },
-  });
-  expect(code, output).toBe(0);
-  return output;
-}
+const inTask = (script) => inExportedTask(machine, at("tasks", id), script, { given: at("given") });
 
 const rewardAfter = async (script) =>
-  (await inExportedTask(`${script}\n/tests/test.sh\ncat /logs/verifier/reward.txt`))
-    .trim()
-    .split("\n")
-    .slice(-2);
+  (await inTask(`${script}\n/tests/test.sh\ncat /logs/verifier/reward.txt`)).trim().split("\n").slice(-2);
 
 describe("a Harbor export", () => {
   test("loads in Harbor, with a task for each variant", async () => {
@@ -154,11 +116,8 @@ test("SWE-bench loads the instances and predictions, and grades by the instance'
   expect(ids).toEqual([id]);
   expect(predictions).toMatchObject([{ instance_id: id, model_name_or_path: "bash:gpt-5.5" }]);
   writeFiles(at("given"), { "eval.sh": script, "patch.diff": predictions[0].model_patch });
-  writeFileSync(
-    at("with.log"),
-    await inExportedTask("git apply /given/patch.diff; bash /given/eval.sh 2>&1"),
-  );
-  writeFileSync(at("without.log"), await inExportedTask("bash /given/eval.sh 2>&1"));
+  writeFileSync(at("with.log"), await inTask("git apply /given/patch.diff; bash /given/eval.sh 2>&1"));
+  writeFileSync(at("without.log"), await inTask("bash /given/eval.sh 2>&1"));
   harness.stdin.end(`${at("with.log")}\n${at("without.log")}\n`);
   const [solved, unsolved] = JSON.parse((await lines.next()).value);
   await lines.next();
@@ -178,6 +137,18 @@ test("Harbor's validator accepts a trajectory, which holds the agent's calls and
   const [call] = steps[1].tool_calls;
   expect(Object.values(call.arguments)).toContain(SOLVE);
   expect(steps[1].observation.results).toMatchObject([{ source_call_id: call.tool_call_id }]);
+});
+
+test("an unfair task is exported only when it is named", async () => {
+  const fairness = inStore(repo, (store) => store.fairness.get(id));
+  inStore(repo, (store) => store.fairness.put({ ...fairness, telling: ["the right word is exported"] }));
+  try {
+    const unfair = { ...options(), format: "swebench", out: at("unfair.jsonl") };
+    await expect(exportTo(unfair)).rejects.toThrow(`nothing to export but what is unfair: ${id}`);
+    expect((await exportTo({ ...unfair, tasks: [id] })).counts).toEqual({ instance: 1 });
+  } finally {
+    inStore(repo, (store) => store.fairness.put(fairness));
+  }
 });
 
 test("no export holds a key or a path of this machine", async () => {
@@ -225,11 +196,20 @@ describe("in a clone that has never had the fix", () => {
     expect(await (await mirror.snapshot(imported.commit)).read("word.js")).toContain(ANSWER);
   });
 
-  test("a Harbor task of ours is known as that task", async () => {
-    expect(await importFrom({ ...options(clone), path: at("tasks", id) })).toMatchObject({
+  test("an imported task is checked for fairness, like a mined one", () => {
+    const [imported, mined] = [clone, repo].map((place) => inStore(place, (store) => store.fairness.get(id)));
+    expect(imported).toEqual({ ...mined, task: id });
+  });
+
+  test("one change is one task, whatever its wording or id", async () => {
+    expect(await importFrom({ ...options(clone), path: at("tasks") })).toMatchObject({
       format: "harbor",
       counts: { task: 0 },
     });
+    const [instance] = rowsOf(at("swebench.jsonl"));
+    await expect(take("renamed.json", { ...instance, instance_id: "acme__words-1" })).rejects.toThrow(
+      `the same change as task ${id}`,
+    );
   });
 
   test("predictions are graded, reported, offered for review and exported again", async () => {
@@ -272,6 +252,31 @@ describe("in a clone that has never had the fix", () => {
     const rival = [{ instance_id: id, model_name_or_path: "cloud", model_patch: diff("other") }];
     await expect(take("rival.json", rival)).rejects.toThrow("already has another patch as attempt 1");
     expect(inStore(clone, (store) => store.trials.all())).toEqual([first, second, stale]);
+  });
+
+  test("a patch that PowerShell saved is the same patch, and a control's is never ranked", async () => {
+    const saved = Buffer.from(`\ufeff${diff(ANSWER)}\n`.replaceAll("\n", "\r\n"), "utf16le");
+    writeFiles(repo.home, { [`${id}.patch`]: saved });
+    await importFrom({ ...options(clone), path: at(`${id}.patch`), agent: "reference" });
+    const trials = inStore(clone, (store) => store.trials.all());
+    expect(trials.at(-1).patch).toBe(trials[0].patch);
+    expect((await report(options(clone))).systems.map(({ name }) => name)).toEqual(["cloud", "stale"]);
+  });
+
+  test("a prediction's id tells the variant that was exported, though none has run", async () => {
+    await take("variant.json", [{ instance_id: `${id}__full`, model_name_or_path: "x", model_patch: "" }]);
+    expect(inStore(clone, (store) => store.trials.all()).at(-1)).toMatchObject({ variant: "full" });
+  });
+
+  test("patches of which none applies are refused", async () => {
+    const model_patch = diff(ANSWER).replaceAll("word.js", "repo/word.js");
+    const rows = [1, 2, 3].map((attempt) => ({
+      instance_id: id,
+      model_name_or_path: "y",
+      model_patch,
+      attempt,
+    }));
+    await expect(take("misplaced.json", rows)).rejects.toThrow("None of the 3 patches applies");
   });
 
   test("RealSWE's requests join the task by its id", async () => {

@@ -43,7 +43,8 @@ test("a Harbor task with an image and scripts runs in a container, and its expor
   const part = (name) => join(repo.home, "again", "greeting", name);
   engine.podman("build", "--quiet", "--network=none", "--tag", "localhost/again", part("environment"));
   const volumes = ["solution", "tests"].map((name) => `--volume=${part(name)}:/${name}:ro`);
-  const script = "cd /testbed && /tests/test.sh && /solution/solve.sh && /tests/test.sh";
+  const script =
+    "test -s /etc/profile.d/mergerate.sh && cd /testbed && /tests/test.sh && /solution/solve.sh && /tests/test.sh";
   const output = engine.podman(
     "run",
     "--rm",

@@ -4,6 +4,8 @@ import { isControl } from "../../domain/agent.js";
 import { groupBy } from "../../domain/group-by.js";
 import { isPlain } from "../../domain/trial.js";
 import { jsonLine } from "../../formats/files/json-lines.js";
+import type { Project } from "../project.js";
+import type { CurrentTrial } from "../store-results.js";
 import type { ExchangeFormat } from "./format.js";
 import { instanceId, leftOut, requireSome, selectedTrials } from "./selection.js";
 
@@ -20,17 +22,19 @@ export const evalArena: ExchangeFormat = {
     requireSome(scored, "graded trial");
     leftOut(project, trials.length - scored.length, "trial", "an error or a missing grading is no zero");
 
-    const cells = groupBy(scored, ({ request, system, task }) =>
-      JSON.stringify([request.variant, system, task.id]),
+    const rows = [...groupBy(scored, (trial) => JSON.stringify(cellOf(trial, project)))].map(
+      ([cell, attempts]) => {
+        const correct = attempts.filter(({ grading }) => grading?.outcome === "resolved").length;
+        return { ...JSON.parse(cell), pass1: correct / attempts.length, correct, count: attempts.length };
+      },
     );
-    const rows = [...cells].map(([cell, attempts]) => {
-      const [variant, model, task] = JSON.parse(cell);
-      const correct = attempts.filter(({ grading }) => grading?.outcome === "resolved").length;
-      const benchmark = instanceId(basename(project.repository.root), variant);
-      const count = attempts.length;
-      return { benchmark_id: benchmark, model, example_id: task, pass1: correct / count, correct, count };
-    });
     await writeFile(path, rows.map(jsonLine).join(""));
     return { row: rows.length };
   },
 };
+
+/** Each variant is a benchmark of its own. */
+function cellOf({ request, system, task }: CurrentTrial, { repository }: Project): object {
+  const benchmark = instanceId(basename(repository.root), request.variant);
+  return { benchmark_id: benchmark, model: system, example_id: task.id };
+}

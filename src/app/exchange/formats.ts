@@ -7,15 +7,12 @@ import { predictions } from "./predictions.js";
 import { realSwe } from "./realswe.js";
 import { swebench } from "./swebench.js";
 
-/** An import goes to the first that recognises it. */
-export const FORMATS: ExchangeFormat[] = [realSwe, harbor, predictions, swebench, atif, evalArena];
+/** An import goes to the first that recognises it. Harbor leads, since a task may hold files of any other kind. */
+export const FORMATS: ExchangeFormat[] = [harbor, realSwe, predictions, swebench, atif, evalArena];
 
 export function findFormat(name: string): ExchangeFormat {
   const format = FORMATS.find((known) => known.name === name.toLowerCase());
   if (format) return format;
-  throw unknownName(
-    "format",
-    name,
-    FORMATS.map((known) => known.name),
-  );
+  const names = FORMATS.map((known) => known.name);
+  throw unknownName("format", name, names);
 }

@@ -1,13 +1,13 @@
-import { cp, mkdir, writeFile } from "node:fs/promises";
+import { cp, mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { INSIDE } from "../../domain/inside.js";
-import type { Request } from "../../domain/request.js";
+import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { jsonLine } from "../../formats/files/json-lines.js";
 import type { Source } from "../../formats/files/source.js";
-import { readHarborTask, taskFolders } from "../../formats/harbor/read.js";
+import { readHarborTask, type ScriptedTask, taskFolders } from "../../formats/harbor/read.js";
 import { HARBOR, INSTANCE_FILE, taskToml } from "../../formats/harbor/write.js";
-import { instanceRow } from "../../formats/swebench/instances.js";
+import { type Instance, instanceRow } from "../../formats/swebench/instances.js";
 import { KIT } from "../../grading/portable/kit.js";
 import type { Scratch } from "../../host/files/scratch.js";
 import { quoted } from "../../toolchains/shell.js";
@@ -22,7 +22,7 @@ import { imageName, writeEnvironment } from "./portable/environment.js";
 import { writeFiles } from "./portable/files.js";
 import { instanceOf } from "./portable/instance.js";
 import { kitOf, writeBaseObjects } from "./portable/kit-files.js";
-import { portableTasks } from "./portable/tasks.js";
+import { type PortableTask, portableTasks } from "./portable/tasks.js";
 import { instanceId, plainName, refuseSelection } from "./selection.js";
 
 /** The public ones, and never an address from the user's configuration. */
@@ -39,6 +39,12 @@ git reset --quiet --hard
 ${quoted(...APPLY_PATCH)} < "$fix"
 `;
 
+const BUILD_IMAGES = `#!/bin/sh
+# Builds the images that \`mergerate export swebench\` names.
+set -e
+cd "$(dirname "$0")"
+`;
+
 export const harbor: ExchangeFormat = {
   name: "harbor",
   export: exportTasks,
@@ -50,39 +56,42 @@ async function exportTasks(project: Project, path: string, selection: Selection)
   const tasks = portableTasks(project, selection);
   await using scratch = await openScratch(project.env);
   await mkdir(path);
-  const builds = [
-    "#!/bin/sh",
-    "# Builds the images that `mergerate export swebench` names.",
-    "set -e",
-    'cd "$(dirname "$0")"',
-  ];
+  const builds: string[] = [];
   for (const [done, { task, requests }] of tasks.entries()) {
     project.signal?.throwIfAborted();
     project.emit({ type: "progress", label: "tasks written", done, total: tasks.length });
-    await using shared = await scratch.folder("task");
-    await writeSharedParts(shared.path, task, project, scratch);
-    const instance = await instanceOf(task, project.repository);
-    for (const request of requests) {
-      const id = instanceId(task.id, request.variant);
-      for (const part of [HARBOR.environment, HARBOR.solution, HARBOR.tests])
-        await cp(join(shared.path, part), join(path, id, part), { recursive: true });
-      await writeFiles(join(path, id), {
-        [HARBOR.instruction]: `${request.text}\n`,
-        [HARBOR.settings]: settingsOf(task, request, project),
-        ...(instance && {
-          [join(HARBOR.solution, INSTANCE_FILE)]: jsonLine(
-            instanceRow({ ...instance, id, request: request.text }, task),
-          ),
-        }),
-      });
-      if (request === requests[0])
-        builds.push(
-          `\${ENGINE:-docker} build -t ${quoted(imageName(task, project.repository), join(id, HARBOR.environment))}`,
-        );
-    }
+    const folder = await writeVariants(path, { task, requests }, project, scratch);
+    const context = join(folder, HARBOR.environment);
+    builds.push(`\${ENGINE:-docker} build -t ${quoted(imageName(task, project.repository), context)}\n`);
   }
-  await writeFile(join(path, "build-images.sh"), `${builds.join("\n")}\n`, { mode: 0o755 });
+  await writeFiles(path, { "build-images.sh": BUILD_IMAGES + builds.join("") });
   return { task: tasks.flatMap(({ requests }) => requests).length };
+}
+
+/** Writes a folder for each of the task's requests, and returns the name of the first. */
+async function writeVariants(
+  path: string,
+  { task, requests }: PortableTask,
+  project: Project,
+  scratch: Scratch,
+): Promise<string> {
+  await using shared = await scratch.folder("task");
+  await writeSharedParts(shared.path, task, project, scratch);
+  const instance = await instanceOf(task, project.repository);
+  for (const request of requests) {
+    const id = instanceId(task.id, request.variant);
+    const folder = join(path, id);
+    for (const part of [HARBOR.environment, HARBOR.solution, HARBOR.tests])
+      await cp(join(shared.path, part), join(folder, part), { recursive: true });
+    await writeFiles(folder, {
+      [HARBOR.instruction]: `${request.text}\n`,
+      [HARBOR.settings]: settingsOf(task, request, project),
+    });
+    if (!instance) continue;
+    const row = instanceRow({ ...instance, id, request: request.text }, task);
+    await writeFiles(join(folder, HARBOR.solution), { [INSTANCE_FILE]: jsonLine(row) });
+  }
+  return instanceId(task.id, requests[0]?.variant ?? ORIGINAL);
 }
 
 /** What every variant of a task has in common. */
@@ -130,16 +139,16 @@ function settingsOf(task: Task, { variant }: Request, { repository, config }: Pr
 }
 
 async function importTasks(project: Project, source: Source): Promise<Counts> {
-  const tasks = await Promise.all(taskFolders(source).map(readHarborTask));
   const intake = new Intake(project);
-  for (const task of tasks) if ("unfit" in task) intake.refuse(task.id, task.unfit);
-  await adoptInstances(
-    tasks.flatMap((task) => ("instance" in task ? task.instance : [])),
-    intake,
-  );
-  await adoptScripted(
-    tasks.flatMap((task) => ("scripted" in task ? task.scripted : [])),
-    intake,
-  );
+  const instances: Instance[] = [];
+  const scripted: ScriptedTask[] = [];
+  for (const folder of taskFolders(source)) {
+    const task = await readHarborTask(folder);
+    if ("instance" in task) instances.push(task.instance);
+    else if ("scripted" in task) scripted.push(task.scripted);
+    else intake.refuse(task.id, task.unfit);
+  }
+  await adoptInstances(instances, intake);
+  await adoptScripted(scripted, intake);
   return intake.finish();
 }

@@ -1,5 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename } from "node:path";
 import { InputError } from "../../domain/errors.js";
 import { FIELDS_OF, presentFields } from "../../domain/family.js";
 import { counted } from "../../domain/figures.js";
@@ -14,6 +13,7 @@ import { OWN_SOURCE } from "../../requests/variants/deal.js";
 import { isTaken, mixVariant } from "../../requests/variants/variant.js";
 import type { Project } from "../project.js";
 import type { Counts, ExchangeFormat, Selection } from "./format.js";
+import { writeFiles } from "./portable/files.js";
 import { refuseSelection } from "./selection.js";
 
 export const realSwe: ExchangeFormat = {
@@ -42,7 +42,8 @@ function benchmarkOf(mix: Mix, families: SourcedFamily[]): Benchmark {
   const variant = mixVariant(mix);
   const benchmark: Benchmark = { ...mix, assigned: {}, imported: {} };
   for (const family of families) {
-    const [request, chosen] = [requestOf(variant, family, undefined), variant.choose(family)];
+    const request = requestOf(variant, family, undefined);
+    const chosen = variant.choose(family);
     if (typeof request === "string" || typeof chosen === "string") continue;
     benchmark.assigned[family.id] = chosen.join("");
     benchmark.imported[family.id] = { type: family.type, text: request.text, origin: family.origin };
@@ -70,10 +71,7 @@ async function exportFamilies(project: Project, path: string, selection: Selecti
   };
   if (families.length + collection.benchmarks.length === 0)
     throw new InputError("There is no request family to export.", "Run `mergerate mine` first.");
-  for (const [name, text] of Object.entries(realSweFiles(collection))) {
-    await mkdir(dirname(join(path, name)), { recursive: true });
-    await writeFile(join(path, name), text);
-  }
+  await writeFiles(path, realSweFiles(collection));
   for (const message of refusals(collection)) project.emit({ type: "notice", level: "warning", message });
   return countsOf(collection);
 }
@@ -82,21 +80,19 @@ async function exportFamilies(project: Project, path: string, selection: Selecti
 function refusals({ families, styles }: Collection): string[] {
   const kept = families.filter((family) => !family.excluded);
   const thin = kept.filter(({ type, fields }) => presentFields(fields).length < FIELDS_OF[type].length);
-  const types = new Set(kept.map(({ type }) => type));
-  const partial = styles.filter(({ name }) => kept.some(({ styled }) => !styled[name]));
-  return [
-    ...(types.size === 1
-      ? [`Every family is a ${[...types][0]}, and RealSWE constructs only from a set with both types.`]
-      : []),
-    ...(thin.length > 0
-      ? [
-          `A field is absent from ${counted(thin.length, "family", "families")}, and RealSWE refuses a composition that names it.`,
-        ]
-      : []),
-    ...partial.map(
-      ({ name }) => `The style ${name} does not cover every family, so RealSWE takes it as incomplete.`,
-    ),
-  ];
+  const [type, otherType] = new Set(kept.map((family) => family.type));
+  const messages: string[] = [];
+  if (type && !otherType)
+    messages.push(`Every family is a ${type}, and RealSWE constructs only from a set with both types.`);
+  if (thin.length > 0)
+    messages.push(
+      `A field is absent from ${counted(thin.length, "family", "families")}, and RealSWE refuses a composition that names it.`,
+    );
+  for (const { name } of styles) {
+    if (kept.some(({ styled }) => !styled[name]))
+      messages.push(`The style ${name} does not cover every family, so RealSWE takes it as incomplete.`);
+  }
+  return messages;
 }
 
 async function importFamilies(project: Project, source: Source): Promise<Counts> {
@@ -118,10 +114,8 @@ async function importFamilies(project: Project, source: Source): Promise<Counts>
 
 /** A benchmark that follows from its families needs no texts of its own, and so can take in later families. */
 function mixOf(benchmark: Benchmark, families: SourcedFamily[]): Mix {
-  const { imported, ...mix } = {
-    ...benchmark,
-    name: isTaken(benchmark.name) ? `realswe-${benchmark.name}` : benchmark.name,
-  };
+  const { imported, name, ...dealt } = benchmark;
+  const mix = { ...dealt, name: isTaken(name) ? `realswe-${name}` : name };
   const composed = benchmarkOf(mix, families).imported;
   const follows =
     mix.seed !== "" && Object.entries(imported).every(([id, { text }]) => composed[id]?.text === text);

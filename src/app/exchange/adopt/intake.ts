@@ -1,4 +1,6 @@
+import { listed } from "../../../analysis/wording/phrases.js";
 import { InputError } from "../../../domain/errors.js";
+import type { Fairness } from "../../../domain/fairness.js";
 import { counted } from "../../../domain/figures.js";
 import { groupBy } from "../../../domain/group-by.js";
 import type { Task } from "../../../domain/task.js";
@@ -8,7 +10,10 @@ import type { Project } from "../../project.js";
 import type { Counts } from "../format.js";
 import { onMachine } from "./on-machine.js";
 
-const MOST_NAMED = 3;
+export interface Accepted {
+  task: Task;
+  fairness?: Fairness;
+}
 
 /** Why a task cannot run here. */
 export interface Refusal {
@@ -31,7 +36,7 @@ export class Intake {
   /** A task that is already here is never replaced, since trials may rest on it. */
   async validate<Job extends { id: string }>(
     jobs: Job[],
-    validate: (job: Job, machine: Machine) => Promise<Task | Refusal>,
+    validate: (job: Job, machine: Machine) => Promise<Accepted | Refusal>,
   ): Promise<void> {
     const { store, signal } = this.project;
     const fresh: Job[] = [];
@@ -48,7 +53,10 @@ export class Intake {
         if (verdict.log) store.logs.write(log, verdict.log);
         this.refuse(job.id, verdict.log ? `${verdict.why} (see ${store.logs.path(log)})` : verdict.why);
       } else {
-        store.tasks.put(verdict);
+        store.transaction(() => {
+          store.tasks.put(verdict.task);
+          if (verdict.fairness) store.fairness.put(verdict.fairness);
+        });
         this.stored++;
       }
     });
@@ -56,13 +64,9 @@ export class Intake {
 
   finish(): Counts {
     const { emit } = this.project;
-    const lines = [...groupBy(this.refused, ({ why }) => why)].map(([why, tasks]) => {
-      const more = tasks.length > MOST_NAMED ? ` and ${tasks.length - MOST_NAMED} more` : "";
-      return `Left out ${tasks
-        .slice(0, MOST_NAMED)
-        .map(({ id }) => id)
-        .join(", ")}${more}: ${why}.`;
-    });
+    const lines = [...groupBy(this.refused, ({ why }) => why)].map(
+      ([why, tasks]) => `Left out ${listed(tasks.map(({ id }) => id))}: ${why}.`,
+    );
     if (this.stored + this.known === 0)
       throw new InputError(
         ["None of these tasks can run here.", ...lines].join("\n"),

@@ -1,5 +1,3 @@
-import { isUtf8 } from "node:buffer";
-import { lstat, readdir, readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { MergerateError } from "../../../domain/errors.js";
 import { INSIDE } from "../../../domain/inside.js";
@@ -19,11 +17,9 @@ import { fileName, Staging } from "../../../workspace/staging.js";
 import { StepLog } from "../../../workspace/step-log.js";
 import { prepareWorkspace } from "../../../workspace/workspace.js";
 import { writeFiles } from "../portable/files.js";
-import type { Intake, Refusal } from "./intake.js";
+import type { Accepted, Intake, Refusal } from "./intake.js";
+import { LOGS, relocated, relocatedFiles, TESTS } from "./relocate.js";
 
-/** The hidden tests' folder in the tree. */
-const TESTS = ".harbor-tests";
-const LOGS = "/tmp/logs";
 const COPY = "/mergerate/copy";
 const REWARD = "reward";
 const SCRIPT_SECONDS = 1800;
@@ -32,10 +28,13 @@ const DATE = "2000-01-01T00:00:00.000Z";
 
 /** Harbor prefers the JSON file. A partial reward is a failure. */
 const REPORT_REWARD = `
-const fs = require("fs"), read = (name) => fs.readFileSync("${LOGS}/verifier/" + name, "utf8");
-const rewards = fs.existsSync("${LOGS}/verifier/reward.json") ? JSON.parse(read("reward.json")) : { reward: read("reward.txt") };
+const fs = require("fs");
+const path = (name) => "${LOGS}/verifier/" + name;
+const read = (name) => fs.readFileSync(path(name), "utf8");
+const rewards = fs.existsSync(path("reward.json")) ? JSON.parse(read("reward.json")) : { reward: read("reward.txt") };
 const values = "reward" in rewards ? [rewards.reward] : Object.values(rewards);
-console.log("1..1\\n" + (values.length > 0 && values.every((value) => value >= 1) ? "ok" : "not ok") + " 1 - ${REWARD}");`;
+const isFull = values.length > 0 && values.every((value) => value >= 1);
+console.log("1..1\\n" + (isFull ? "ok" : "not ok") + " 1 - ${REWARD}");`;
 
 /**
  * Makes tasks of images and scripts. The image's working folder becomes the base commit, what the solution does to
@@ -51,7 +50,7 @@ export function adoptScripted(tasks: ScriptedTask[], intake: Intake): Promise<vo
   );
 }
 
-async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<Task | Refusal> {
+async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<Accepted | Refusal> {
   const { repository } = ports;
   const recipe = recipeOf(scripted);
   await using folder = await ports.scratch.folder("import");
@@ -66,7 +65,7 @@ async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<
   const base = await commitStaged(staging, root, DATE, repository);
 
   const solution = join(folder.path, "solution");
-  await writeFiles(solution, await relocatedFiles(scripted.solution, scripted));
+  await writeFiles(solution, await relocatedFiles(scripted.solution, scripted.workdir));
   const mounts: Mount[] = [{ source: solution, target: "/solution", mode: "read" }];
   const fix = await effectOf(
     "bash /solution/solve.sh",
@@ -79,17 +78,10 @@ async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<
   await staging.apply(fix);
   const fixFiles = (await staging.differencesFrom(base)).map(({ path }) => path);
 
-  const testFiles: string[] = [];
-  for (const [name, content] of Object.entries(await relocatedFiles(scripted.tests, scripted))) {
-    const path = posix.join(TESTS, name);
-    await staging.place([
-      { ...fileName(path), entry: { mode: FILE_MODE.executable, blob: await staging.write(content) } },
-    ]);
-    testFiles.push(path);
-  }
+  const testFiles = await stageTests(scripted, staging);
   const commit = await commitStaged(staging, base, DATE, repository);
   const [fixLines = 0] = await linesChanged([{ base, commit, code: fixFiles }], repository);
-  const request = relocated(scripted.request, scripted);
+  const request = relocated(scripted.request, scripted.workdir);
   const task: Task = {
     id: scripted.id,
     base,
@@ -108,7 +100,28 @@ async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<
     flaky: [],
     validatedOn: (await ports.environments.ensure(recipe, ports)).conditions,
   };
+  return (await faultOf(task, fix, log, ports)) ?? { task };
+}
 
+/** Returns their paths. */
+async function stageTests({ tests, workdir }: ScriptedTask, staging: Staging): Promise<string[]> {
+  const paths: string[] = [];
+  for (const [name, content] of Object.entries(await relocatedFiles(tests, workdir))) {
+    const path = posix.join(TESTS, name);
+    const entry = { mode: FILE_MODE.executable, blob: await staging.write(content) };
+    await staging.place([{ ...fileName(path), entry }]);
+    paths.push(path);
+  }
+  return paths;
+}
+
+/** A task must pass with its fix, and fail without it. */
+async function faultOf(
+  task: Task,
+  fix: Buffer,
+  log: StepLog,
+  ports: WorkspacePorts,
+): Promise<Refusal | undefined> {
   const solved = await gradePatch(task, fix, ports);
   if (solved.grade.outcome !== "resolved")
     return {
@@ -116,9 +129,8 @@ async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<
       log: log.text + solved.log,
     };
   const untouched = await gradePatch(task, Buffer.alloc(0), ports);
-  return untouched.grade.outcome === "unresolved"
-    ? task
-    : { why: "it does not fail without its solution", log: untouched.log };
+  if (untouched.grade.outcome === "unresolved") return undefined;
+  return { why: "it does not fail without its solution", log: untouched.log };
 }
 
 function recipeOf({ image, env, testSeconds }: ScriptedTask): Recipe {
@@ -175,37 +187,4 @@ async function effectOf(
     log.end(exit);
   }
   return (await workspace.capture()).patch;
-}
-
-/** Our containers can be written in the workspace and /tmp alone, so Harbor's folders move there. */
-function relocated(text: string, { workdir }: ScriptedTask): string {
-  const places: Record<string, string> = {
-    "/tests": `${INSIDE.workspace}/${TESTS}`,
-    "/logs": LOGS,
-    [workdir]: INSIDE.workspace,
-  };
-  return text.replace(/(?:(?<![\w./})~-])|(?<=:-))(?:\/[\w.-]*[\w-])+/g, (path) => {
-    const from = Object.keys(places).find((folder) => `${path}/`.startsWith(`${folder}/`));
-    return from ? places[from] + path.slice(from.length) : path;
-  });
-}
-
-/** No link is followed, since one could lead to any file of this machine. */
-async function relocatedFiles(
-  folder: string,
-  task: ScriptedTask,
-  name = "",
-): Promise<Record<string, string | Buffer>> {
-  const path = join(folder, name);
-  const stats = await lstat(path);
-  if (stats.isDirectory()) {
-    const children = (await readdir(path)).sort();
-    return Object.assign(
-      {},
-      ...(await Promise.all(children.map((child) => relocatedFiles(folder, task, posix.join(name, child))))),
-    );
-  }
-  if (!stats.isFile()) return {};
-  const bytes = await readFile(path);
-  return { [name]: isUtf8(bytes) ? relocated(bytes.toString(), task) : bytes };
 }

@@ -47,6 +47,7 @@ export async function writeEnvironment(
 function dockerfile(recipe: Recipe, image: string | undefined): string {
   const tools = recipe.dependencies.flatMap((set) => [...set.tools, ...(set.optionalTools ?? [])]);
   const missing = image === undefined ? tools.filter((tool) => !IN_DEFAULT_IMAGE.includes(tool)) : [];
+  const additions = missing.flatMap((tool) => additionOf(tool, undefined) ?? []);
   const { env, path } = settingsOf(recipe);
   // ENV cannot hold a line break. The grader sets every variable itself.
   const variables = Object.entries({ TZ: FIXED_VARIABLES.TZ, LANG: "C.UTF-8", ...env }).filter(
@@ -54,16 +55,14 @@ function dockerfile(recipe: Recipe, image: string | undefined): string {
   );
   const escaped = (text: string): string => text.replace(/["\\$]/g, "\\$&");
   return [
-    dockerfileOf(
-      image ?? DEFAULT_IMAGE,
-      missing.flatMap((tool) => additionOf(tool, undefined) ?? []),
-      [],
-    ),
+    dockerfileOf(image ?? DEFAULT_IMAGE, additions, []),
     `COPY . ${SETUP}`,
     // The download cache may hold later releases of the project, and the manifests are the fix commit's.
     `RUN sh ${SETUP}/setup.sh && rm -rf ${SETUP} ${INSIDE.downloads} && ln -sfn ${INSIDE.workspace} ${TESTBED}`,
     ...variables.map(([name, value]) => `ENV ${name}="${escaped(value)}"`),
     `ENV PATH="${[...path.map(escaped), "$PATH"].join(":")}"`,
+    // Many agents run a login shell, whose /etc/profile would reset PATH.
+    `RUN mkdir -p /etc/profile.d && printf 'export PATH="%s"\\n' "$PATH" > /etc/profile.d/mergerate.sh`,
     `WORKDIR ${INSIDE.workspace}`,
     "",
   ].join("\n");

@@ -5,11 +5,12 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { digest } from "../src/domain/digest.js";
 import { isDiskFull } from "../src/domain/errors.js";
+import type { Review } from "../src/domain/review.js";
 import type { Trial } from "../src/domain/trial.js";
 import type { Store } from "../src/host/store/store.js";
 import { seededRandom } from "../src/stats/random.js";
@@ -20,59 +21,64 @@ import { copyOf, dollarModels, inStore, minedRepository, SOLVE } from "../test/s
 
 const [seed = 1, trials = 200, kills = 50] = process.argv.slice(2).map(Number);
 const TASKS = 10;
+const PARALLEL = 2;
 const KILLS_PER_FULL_DISK = 10;
 const ATTEMPTS = Math.ceil(trials / TASKS / 2);
-const COMMAND = ["run", "--agent", "a", "b", "--parallel", "2", "--yes", "--json", "--attempts"];
+const COMMAND = `run --agent a b --attempts ${ATTEMPTS} --parallel ${PARALLEL} --yes --json`.split(" ");
+const SECONDS_TO_DIE = 60;
 
 type Place = { path: string; home: string };
+type Run = ReturnType<typeof mergerate>;
 type ModelRequest = { model: string; body: { messages: { content: string }[] } };
 
 const random = seededRandom(seed);
 const faults = { kills: 0, fullDisks: 0, providerErrors: 0, cutStreams: 0 };
+let wholeReplies = 0;
 
-/** What an agent does depends on the task and the model alone, so one calm attempt says how every attempt must end. */
-function script({ model, body }: ModelRequest): string {
-  return digest([seed, model, body.messages[0]?.content]) < (model === "a" ? "b" : "7")
-    ? SOLVE
-    : "echo x > x";
+/** Whether an agent succeeds depends on the task and the model alone, so both runs must end alike. */
+function calmScript({ model, body }: ModelRequest): string {
+  const solves = digest([seed, model, body.messages[0]?.content]) < (model === "a" ? "b" : "7");
+  return solves ? SOLVE : "true";
 }
 
 function faultyScript(request: ModelRequest): string | object {
   const draw = random();
-  if (draw >= 0.15) return script(request);
   if (draw < 0.05) {
     faults.cutStreams++;
     return { text: "echo half", cut: true };
   }
-  faults.providerErrors++;
-  return { status: [401, 429, 500, 529][Math.floor(random() * 4)] };
+  if (draw < 0.15) {
+    faults.providerErrors++;
+    return { status: [401, 429, 500, 529][Math.floor(random() * 4)] };
+  }
+  // No two patches are the same, so one that was bought again cannot pass for the first.
+  return `${calmScript(request)}; echo ${++wholeReplies} > reply`;
 }
 
-/** Starts the run, and strikes at a random moment in its first few trials. */
-async function strike(
-  repo: Place,
-  env: object,
-  blow: (run: ReturnType<typeof mergerate>) => Promise<void>,
-): Promise<void> {
-  const run = mergerate(repo, [...COMMAND, `${ATTEMPTS}`], { env });
-  const times: number[] = [];
-  await new Promise((due) => {
-    void run.then(due);
+/** Starts the run, and returns at a random moment after its first trial, within as long as that took. */
+async function underWay(repo: Place, env: object): Promise<{ run: Run }> {
+  const run = mergerate(repo, COMMAND, { env });
+  const moments: number[] = [];
+  await new Promise((resolve) => {
+    void run.then(resolve);
     run.stderr.on("data", (chunk) => {
-      if (/^(Plan:|resolved|unresolved|error)/m.test(String(chunk)) && times.push(performance.now()) === 2)
-        due(null);
+      if (/^(Plan:|resolved|unresolved|error)/m.test(String(chunk))) moments.push(performance.now());
+      if (moments.length === 2) resolve(null);
     });
   });
-  await sleep(random() * ((times[1] ?? 0) - (times[0] ?? 0)));
-  await blow(run);
+  const [planned = 0, finished = planned] = moments;
+  await sleep(random() * (finished - planned));
+  return { run };
 }
 
-async function kill(run: ReturnType<typeof mergerate>): Promise<void> {
-  if (run.kill("SIGKILL")) faults.kills++;
-  await run;
+async function kill(run: Run): Promise<void> {
+  run.kill("SIGKILL");
+  const { signal, stderr } = await run;
+  ok(signal === "SIGKILL", `The run ended before it could be killed:\n${stderr}`);
+  faults.kills++;
 }
 
-async function fillDisk(run: ReturnType<typeof mergerate>): Promise<void> {
+async function fillDisk(run: Run): Promise<void> {
   const ballast = join(tmpdir(), "ballast");
   const block = Buffer.alloc(8 * 1024 ** 2);
   try {
@@ -86,96 +92,140 @@ async function fillDisk(run: ReturnType<typeof mergerate>): Promise<void> {
   faults.fullDisks++;
 }
 
-/** Checks that every patch seen before is still there as it was, and reviews a new one. */
-function audit(store: Store, kept: Map<string, Trial>, reviews: Set<string>): void {
-  for (const [id, trial] of kept) deepStrictEqual(store.trials.get(id), trial);
-  deepStrictEqual(new Set(store.reviews.all().map(({ reviewer }) => reviewer)), reviews);
-  for (const trial of store.trials.all()) {
-    if (trial.patch === null) continue;
-    ok(digest(store.patches.get(trial.patch)) === trial.patch);
-    kept.set(trial.id, trial);
+/** All that the store has ever been seen to hold, and must go on holding. */
+class Witness {
+  readonly trials = new Map<string, Trial>();
+  readonly reviews: Review[] = [];
+
+  check(store: Store): void {
+    for (const [id, trial] of this.trials) deepStrictEqual(store.trials.get(id), trial);
+    deepStrictEqual(store.reviews.all(), this.reviews);
+    for (const trial of store.trials.all()) {
+      if (trial.patch === null) {
+        ok(
+          /^openai (answered|broke off)/.test(trial.detail ?? ""),
+          `An error is not the provider's: ${trial.detail}`,
+        );
+        continue;
+      }
+      ok(digest(store.patches.get(trial.patch)) === trial.patch, `The patch of ${trial.id} is damaged.`);
+      this.trials.set(trial.id, trial);
+    }
+    for (const { outcome, reason } of store.gradings.all())
+      ok(outcome !== "error", `A grading failed: ${reason}`);
+    for (const { trial, startedAt } of store.launches.all()) {
+      const storedAt = this.trials.get(trial)?.finishedAt;
+      ok(storedAt === undefined || startedAt <= storedAt, `Trial ${trial} was bought again.`);
+    }
   }
-  for (const { trial, startedAt } of store.launches.all())
-    ok(startedAt <= (kept.get(trial)?.finishedAt ?? startedAt), `Trial ${trial} was bought again.`);
-  const last = [...kept.values()].at(-1);
-  if (!last?.patch) return;
-  const reviewer = `script-${reviews.size}`;
-  const judgement = { verdict: "clean", seconds: 1, recognised: false, reviewedAt: last.finishedAt } as const;
-  store.reviews.put({ ...judgement, task: last.key.task, patch: last.patch, drawnFor: null, reviewer });
-  reviews.add(reviewer);
+
+  reviewLatest(store: Store): void {
+    const latest = [...this.trials.values()].at(-1);
+    if (!latest?.patch) return;
+    const review: Review = {
+      task: latest.key.task,
+      patch: latest.patch,
+      reviewer: `script-${this.reviews.length}`,
+      verdict: "clean",
+      seconds: 1,
+      recognised: false,
+      drawnFor: null,
+      reviewedAt: latest.finishedAt,
+    };
+    store.reviews.put(review);
+    this.reviews.push(review);
+  }
+}
+
+async function expectNoProcess(): Promise<void> {
+  const deadline = performance.now() + SECONDS_TO_DIE * 1000;
+  for (;;) {
+    const { stdout } = await execa("ps", ["-e", "-o", "stat=,comm=,pid="]);
+    // We are process 1, and do not reap the dead.
+    const alive = stdout.split("\n").filter((line) => !/^Z|\s(ps|esbuild)\s|\s1$/.test(line));
+    if (alive.length === 0) return;
+    ok(performance.now() < deadline, `Processes were left:\n${alive.join("\n")}`);
+    await sleep(100);
+  }
+}
+
+function expectNoTree(repo: Place, ours: Place[]): void {
+  deepStrictEqual(readdirSync(join(repo.home, ".cache", "mergerate", "scratch")), ["sweep"]);
+  const made = ours.map(({ home }) => basename(dirname(home)));
+  deepStrictEqual(
+    readdirSync(tmpdir()).filter((name) => !made.includes(name) && !name.startsWith("tsx-")),
+    [],
+  );
 }
 
 /** Runs the same command until no trial is in error. */
-async function finish(
-  repo: Place,
-  env: object,
-  attempts: number,
-): Promise<{ result: RunResult; outcome: unknown }> {
+async function finish(repo: Place, env: object): Promise<RunResult> {
   for (;;) {
-    const result: RunResult = JSON.parse(
-      (await mergerate(repo, [...COMMAND, `${attempts}`], { env })).stdout,
-    );
-    if (result.trials.some(({ outcome }) => outcome === "error")) continue;
-    const { systems } = await mergerateJson(repo, ["report"]);
-    const rates = systems.map(
-      ({ name, score }: { name: string; score: number }) => `${name} ${score.toFixed(3)}`,
-    );
-    return {
-      result,
-      outcome: {
-        rates,
-        cells: new Set(result.trials.map(({ task, agent, outcome }) => `${task} ${agent} ${outcome}`)),
-      },
-    };
+    const result: RunResult = JSON.parse((await mergerate(repo, COMMAND, { env })).stdout);
+    if (result.trials.every(({ outcome }) => outcome !== "error")) return result;
   }
+}
+
+async function findingsOf(repo: Place, result: RunResult): Promise<object> {
+  const { systems } = await mergerateJson(repo, ["report"]);
+  return {
+    rates: new Map(systems.map(({ name, score }: { name: string; score: number }) => [name, score])),
+    outcomes: result.trials.map(({ task, agent, attempt, outcome }) => [task, agent, attempt, outcome]),
+  };
 }
 
 async function compare(): Promise<void> {
   await using mined = await minedRepository(TASKS);
   await using calmRepo = copyOf(mined);
   await using repo = copyOf(mined);
-  await using calmModels = await dollarModels(script);
+  await using calmModels = await dollarModels(calmScript);
   await using models = await dollarModels(faultyScript);
-  const [kept, reviews] = [new Map<string, Trial>(), new Set<string>()];
-  for (let round = 1; round <= kills; round++) {
-    await strike(repo, models.env, kill);
-    if (round % KILLS_PER_FULL_DISK === 1) await strike(repo, models.env, fillDisk);
-    inStore(repo, (store: Store) => audit(store, kept, reviews));
-  }
-  const faulty = await finish(repo, models.env, ATTEMPTS);
-  inStore(repo, (store: Store) => audit(store, kept, reviews));
-  const calm = await finish(calmRepo, calmModels.env, 1);
+  const witness = new Witness();
 
-  deepStrictEqual(kept.size, faulty.result.planned);
-  deepStrictEqual(faulty.outcome, calm.outcome);
-  deepStrictEqual(readdirSync(join(repo.home, ".cache", "mergerate", "scratch")), ["sweep"]);
-  const { stdout } = await execa("ps", ["-e", "-o", "stat=,comm=,pid="]);
-  const alive = stdout.split("\n").filter((line) => !/^Z|\s(ps|esbuild)\s|\s1$/.test(line));
-  deepStrictEqual(alive, []);
+  async function strike(blow: (run: Run) => Promise<void>): Promise<void> {
+    const { run } = await underWay(repo, models.env);
+    inStore(repo, (store: Store) => witness.reviewLatest(store));
+    await blow(run);
+    await expectNoProcess();
+    inStore(repo, (store: Store) => witness.check(store));
+  }
+
+  for (let round = 0; round < kills; round++) {
+    await strike(kill);
+    if (round % KILLS_PER_FULL_DISK === 0) await strike(fillDisk);
+    console.error(`${faults.kills} kills, ${witness.trials.size} patches`);
+  }
+  const faulty = await finish(repo, models.env);
+  inStore(repo, (store: Store) => witness.check(store));
+  await expectNoProcess();
+  expectNoTree(repo, [mined, calmRepo, repo]);
+  for (const [fault, count] of Object.entries(faults)) ok(count > 0, `There were no ${fault}.`);
+  deepStrictEqual(new Set([...witness.trials.values()].map(({ patch }) => patch)).size, faulty.planned);
+  // Only a call that was under way at a kill or a full disk can be missing from the accounts.
+  ok(faulty.spentInAll >= wholeReplies - PARALLEL * (faults.kills + faults.fullDisks), "Spending was lost.");
+
+  const calm = await finish(calmRepo, calmModels.env);
+  const findings = await findingsOf(repo, faulty);
+  deepStrictEqual(findings, await findingsOf(calmRepo, calm));
+
   console.log(faults);
   console.log(
-    `${kept.size} patches and ${reviews.size} reviews kept; none lost or bought twice; no process or tree left.`,
+    `${witness.trials.size} patches and ${witness.reviews.length} reviews: none lost or bought twice.`,
   );
+  console.log("No process or tree is left. Every outcome and rate equals the calm run's.");
   console.log(
-    `Outcomes and rates equal the calm run's. Spent $${faulty.result.spentInAll.toFixed(0)} on ${faulty.result.trials.length} trials of $1.`,
+    `The provider gave ${wholeReplies} whole replies of $1. Recorded: $${faulty.spentInAll.toFixed(0)}, against $${calm.spentInAll.toFixed(0)} when calm.`,
   );
 }
 
-if (process.pid === 1) await compare();
-else {
+async function startInNamespaces(): Promise<number> {
   await using disk = temporaryFolder();
-  const namespaces = [
-    "--user",
-    "--map-root-user",
-    "--mount",
-    "--pid",
-    "--fork",
-    "--mount-proc",
-    "--kill-child",
-  ];
+  const namespaces = "--user --map-root-user --mount --pid --fork --mount-proc --kill-child".split(" ");
   const onSmallDisk = ["sh", "-ec", 'mount -t tmpfs -o size=400m none "$TMPDIR"; exec "$@"', "sh"];
   const self = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
   const options = { stdio: "inherit", env: { TMPDIR: disk.path }, reject: false } as const;
-  process.exitCode =
-    (await execa("unshare", [...namespaces, ...onSmallDisk, ...self], options)).exitCode ?? 1;
+  return (await execa("unshare", [...namespaces, ...onSmallDisk, ...self], options)).exitCode ?? 1;
 }
+
+if (process.pid === 1) await compare();
+else process.exitCode = await startInNamespaces();

@@ -28,7 +28,8 @@ async function standIn(delivery: Delivery): Promise<unknown> {
   const job = RunJob.parse(delivery.payload);
   if (job.kind !== "trial") return paperGrade("good");
   const budget = workerBudget(job.launch, job.budgeted, delivery);
-  for (let call = 0; call < CALLS; call++) if (await budget.allows()) await budget.spend(0.01);
+  for (let call = 0; call < CALLS; call++)
+    if (await budget.allows()) await budget.spend({ known: 0.01, assumed: 0 });
   return { ...paperResult(`good ${job.launch.trial}`, CALLS * 0.01), transcript: TRANSCRIPT };
 }
 

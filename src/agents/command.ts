@@ -1,12 +1,11 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import { parse } from "shell-quote";
-import { digest } from "../domain/digest.js";
 import { InputError, messageOf } from "../domain/errors.js";
 import { userConfigFile, type Variables } from "../host/config/folders.js";
 import { locate } from "../host/sandbox/lending/locate.js";
-import { systemPaths } from "../host/sandbox/lending/system.js";
-import { isWithin } from "../host/sandbox/paths.js";
+import type { Provider } from "../models/providers.js";
+import { digestOfLent, isOwnProgram, packagesOf } from "./own-files.js";
 
 /** Words after which a program's name is still to come. */
 const PRELUDE =
@@ -81,20 +80,14 @@ function tokensOf(code: string): ReturnType<typeof parse> {
   }
 }
 
-export function isSystemPath(path: string): boolean {
-  return systemPaths().some((folder) => isWithin(folder, realpathSync(path)));
-}
-
-/** Changes when the user's own programs or scripts do. The system's and Node are left out, like any toolchain. */
-export function commandVersion({ programs, scripts }: CommandParts): string | undefined {
-  const own = [...programs.values(), ...scripts].filter(
-    (path) => basename(path) !== "node" && (path.startsWith("/usr/local/") || !isSystemPath(path)),
-  );
-  return own.length === 0 ? undefined : digestOfFiles(own).slice(0, 8);
-}
-
-export function digestOfFiles(paths: string[]): string {
-  return digest(paths.filter((path) => statSync(path).isFile()).map((path) => digest(readFileSync(path))));
+/** Changes when the user's own programs, their packages or their scripts do. */
+export async function commandVersion(
+  { programs, scripts }: CommandParts,
+  providers: Provider[],
+): Promise<string | undefined> {
+  const own = [...programs.values()].filter(isOwnProgram);
+  const paths = [...own, ...scripts.filter(isOwnProgram), ...new Set(own.flatMap(packagesOf))];
+  return paths.length === 0 ? undefined : (await digestOfLent(paths, providers)).slice(0, 8);
 }
 
 export function missingGrant(name: string, script: string, env: Variables): InputError {

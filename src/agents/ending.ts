@@ -41,18 +41,18 @@ function provenFailure({ agent, session, stop, exit, said }: Evidence): string |
   const match = pattern?.exec(said.stderr) ?? pattern?.exec(said.stdout);
   if (match) return `The agent's output matches its errorPattern: ${JSON.stringify(match[0].slice(0, 200))}.`;
 
-  // Until a model has spoken, nothing that happens is its doing. A command, though, need call no model.
+  // Until a model has spoken, nothing that happens is its doing.
   if (session.ledger.steps.length > 0 || stop) return undefined;
   if (exit?.code === SERVICE_FAILED) return `A service did not start.${lastWords(said)}`;
-  if (agent.command === undefined)
-    return (
-      `${agent.harness} ended before any model answered it. ${[...session.notes].join(" ")}`.trim() +
-      lastWords(said)
-    );
-  const script = exit?.code === 0 ? undefined : missingScript(agent.command, said.stderr);
+  const refusals = [...session.notes].map((note) => ` ${note}`).join("");
+  const unanswered = `${agent.harness} ended before any model answered it.${refusals}${lastWords(said)}`;
+  if (agent.command === undefined) return unanswered;
+
+  // A command need call no model, so its own failure is told from a broken set-up.
+  if (exit?.code === 0 || exit?.stoppedAt) return undefined;
+  const script = missingScript(agent.command, said.stderr);
   if (script)
     return `The sandbox has no ${JSON.stringify(script)}: it holds the repository as it was before the fix, and nothing of your HOME. Name the script by its absolute path, or put it on PATH.`;
-  return NOT_STARTED.includes(exit?.code ?? 0)
-    ? `The command could not be started.${lastWords(said)}`
-    : undefined;
+  if (NOT_STARTED.includes(exit?.code ?? 0)) return `The command could not be started.${lastWords(said)}`;
+  return agent.model === undefined && agent.provider === undefined ? undefined : `The ${unanswered}`;
 }

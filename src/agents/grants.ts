@@ -6,6 +6,7 @@ import { splitRemedy } from "../domain/remedy.js";
 import { cacheFolder, homeFolder, userConfigFile } from "../host/config/folders.js";
 import { isWithin, realPaths } from "../host/sandbox/paths.js";
 import { STORE_FOLDER } from "../host/store/folder.js";
+import { UNMISTAKABLE_KEY } from "../models/redact.js";
 import type { AgentHost } from "./host.js";
 
 /** A remedy added to an agent's name leaves its grants as they are. */
@@ -24,7 +25,7 @@ export function grantedTo(name: string, host: AgentHost): Grants {
   for (const variable of variables) {
     const value = host.env[variable];
     if (value === undefined) throw refusal(variable, "that variable is not set");
-    if (host.models.providers.some(({ key }) => key === value.trim()))
+    if (host.models.providers.some(({ key }) => key !== undefined && holdsKey(value, key)))
       throw refusal(variable, "it holds a provider's key, which the gateway adds outside the sandbox");
   }
   const expanded = paths.map((path) => path.replace(/^~(?=\/|$)/, () => homeFolder(host.env)));
@@ -33,6 +34,10 @@ export function grantedTo(name: string, host: AgentHost): Grants {
     if (reason) throw refusal(path, reason);
   }
   return { paths: expanded.map((path) => resolve(path)), variables };
+}
+
+function holdsKey(value: string, key: string): boolean {
+  return key.length >= UNMISTAKABLE_KEY ? value.includes(key) : value.trim() === key;
 }
 
 function objection(path: string, { env, root }: AgentHost): string | undefined {

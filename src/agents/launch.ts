@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import type { Candidate } from "../domain/agent.js";
 import { Api } from "../domain/provider.js";
 import type { Command } from "../host/sandbox/sandbox.js";
+import { quoted } from "../toolchains/shell.js";
 import { DUMMY_KEY, type InHome, type Launch } from "./harness.js";
 import { harnessNamed } from "./registry.js";
 
@@ -71,5 +72,5 @@ export function commandFor(program: string, launch: Launch, path: string[]): Pic
 }
 
 function word(value: string | InHome): string {
-  return typeof value === "string" ? `'${value.replaceAll("'", "'\\''")}'` : `"$HOME"/${word(value.inHome)}`;
+  return typeof value === "string" ? quoted(value) : `"$HOME"/${quoted(value.inHome)}`;
 }

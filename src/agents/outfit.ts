@@ -1,8 +1,11 @@
 import type { Candidate } from "../domain/agent.js";
+import type { Variables } from "../host/config/folders.js";
+import { locate } from "../host/sandbox/lending/locate.js";
 import type { Mount } from "../host/sandbox/sandbox.js";
 import { partsOf } from "./command.js";
 import { grantedTo } from "./grants.js";
 import type { AgentPorts } from "./host.js";
+import { isOwnProgram, packagesOf } from "./own-files.js";
 import { ensureRelease, INSTALLERS, PINNED } from "./pinned.js";
 import { harnessNamed } from "./registry.js";
 
@@ -34,4 +37,14 @@ export async function outfitOf(agent: Candidate, ports: AgentPorts): Promise<Out
     mounts: [...mounts, { source, target: PINNED, mode: "read" }],
     env,
   };
+}
+
+/** Those that are more than the system's own small programs. One that this machine lacks may be in an image. */
+export async function packagedTools(tools: string[], env: Variables): Promise<string[]> {
+  const packaged: string[] = [];
+  for (const tool of tools) {
+    const program = await locate(tool, env);
+    if (!program || isOwnProgram(program) || packagesOf(program).length > 0) packaged.push(tool);
+  }
+  return packaged;
 }

@@ -83,7 +83,7 @@ export async function probeCommand(
         : "Put it on PATH, or write its absolute path, and make sure that it is executable.",
     );
   }
-  return commandVersion(parts);
+  return commandVersion(parts, ports.agents.models.providers);
 }
 
 async function inBox(

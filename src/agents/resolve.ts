@@ -4,12 +4,13 @@ import { InputError } from "../domain/errors.js";
 import { withRemedy } from "../domain/remedy.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { chooseModel } from "../models/calls/model.js";
-import { secretsIn } from "../models/redact.js";
-import { digestOfFiles, errorPatternOf } from "./command.js";
+import { isSecretName } from "../models/redact.js";
+import { errorPatternOf } from "./command.js";
 import { grantedTo } from "./grants.js";
 import type { AgentHost, AgentPorts } from "./host.js";
 import { readInstructions } from "./instructions.js";
 import { launchOf } from "./launch.js";
+import { digestOfLent } from "./own-files.js";
 import { probeCommand, probeHarness } from "./probe.js";
 import { cannotSpeak, chooseProvider, providersOf, speaks } from "./providers.js";
 import { COMMAND, harnessNamed } from "./registry.js";
@@ -27,7 +28,7 @@ export async function identifyAgent(agent: Candidate, ports: AgentPorts): Promis
     agent.command === undefined
       ? await probeHarness(agent, harnessNamed(agent.harness), ports)
       : await probeCommand(agent, agent.command, ports);
-  return { ...agent, version, fingerprint: fingerprintOf({ ...agent, version }, ports.agents) };
+  return { ...agent, version, fingerprint: await fingerprintOf({ ...agent, version }, ports.agents) };
 }
 
 /** The part of resolving that starts no program: it checks the name, the settings and the key. */
@@ -95,7 +96,7 @@ function refuse(name: string, settings: AgentSettings, keys: string[], kind: str
 }
 
 /** The launch stands for the model, effort and flags, and for whatever we ourselves pass to the harness. */
-function fingerprintOf(agent: Candidate, host: AgentHost): string {
+async function fingerprintOf(agent: Candidate, host: AgentHost): Promise<string> {
   const { harness, version, provider, errorPattern, instructionsText } = agent;
   const { paths, variables } = grantedTo(agent.name, host);
   const api = provider === undefined ? undefined : providersOf(agent, host)[0]?.api;
@@ -111,8 +112,8 @@ function fingerprintOf(agent: Candidate, host: AgentHost): string {
     caps: host.config.caps,
     granted: {
       paths,
-      files: digestOfFiles(paths),
-      variables: variables.map((name) => [name, secretsIn({ [name]: "?" }).length > 0 ? "" : host.env[name]]),
+      files: await digestOfLent(paths, host.models.providers),
+      variables: variables.map((name) => [name, isSecretName(name) ? "" : host.env[name]]),
     },
   });
 }

@@ -56,7 +56,7 @@ export async function runPolicy(
   return reconcile(cells, lineup, ledger, stop);
 }
 
-/** A command that names no model is let through, and stopped if it calls one without a price. */
+/** An assumed rate would end the run long before the money did. It is left for the models that nobody named. */
 function refuseUnpriced(contenders: Contender[]): void {
   const agent = contenders.find(
     ({ agent, roughCost }) => agent.model !== undefined && roughCost === null,

@@ -2,15 +2,15 @@ import { z } from "zod";
 import { InputError } from "../domain/errors.js";
 import type { ExperimentFindings } from "../report/spending/experiments.js";
 import type { ChosenTask } from "../trials/lineup.js";
-import { fullGrid, gridRounds } from "../trials/policies/grid.js";
+import { fullGrid, type Grid, gridRounds } from "../trials/policies/grid.js";
 import { pilotedGrid } from "../trials/policies/pilot.js";
+import type { Policy } from "../trials/policy.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { type Choice, choose } from "./choose.js";
 import type { CommonOptions } from "./context.js";
 import { adoptIntoGrid } from "./experiments/adopt.js";
-import { type ExperimentOptions, isExperiment, runExperiment } from "./experiments/run-experiment.js";
-import { inspectPilot } from "./pilot.js";
+import { type ExperimentOptions, isExperiment } from "./experiments/options.js";
 import { openProject, type Project } from "./project.js";
 import { runPolicy } from "./run-policy.js";
 import { openRunSession, type RunSession, type SessionOptions } from "./run-session.js";
@@ -64,9 +64,10 @@ export async function runOn(
       "Give fewer attempts, agents or tasks.",
     );
   }
-  return experimental
-    ? await runExperiment({ session, tasks, attempts, seed }, options)
-    : await runGrid(session, tasks, { attempts, seed, budget, pilot: options.pilot });
+  if (!experimental) return await runGrid(session, tasks, { attempts, seed, budget, pilot: options.pilot });
+  // Experiments and the pilot bring the statistics with them, which a plain grid never needs.
+  const { runExperiment } = await import("./experiments/run-experiment.js");
+  return await runExperiment({ session, tasks, attempts, seed }, options);
 }
 
 /** Gives every task to every agent of the session. */
@@ -85,12 +86,14 @@ export async function runGrid(
     attempts,
     seed,
   };
-  const policy = terms.pilot
-    ? pilotedGrid(gridRounds(grid), seed, (tried) =>
-        inspectPilot(session, tried, { tasks: tasks.length, budget }),
-      )
-    : fullGrid(grid);
+  const policy = terms.pilot ? await withPilot(grid, session, budget) : fullGrid(grid);
   const result = await runPolicy(session, { tasks, policy, budget });
   adoptIntoGrid(session.project.store, result);
   return result;
+}
+
+async function withPilot(grid: Grid, session: RunSession, budget: number | undefined): Promise<Policy> {
+  const { inspectPilot } = await import("./pilot.js");
+  const terms = { tasks: grid.tasks.length, budget };
+  return pilotedGrid(gridRounds(grid), grid.seed, (tried) => inspectPilot(session, tried, terms));
 }

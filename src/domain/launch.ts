@@ -9,11 +9,24 @@ export const Launch = z.object({
   trial: z.string(),
   run: z.string(),
   startedAt: z.string(),
-  /** US dollars so far, or null where a price is unknown. */
-  cost: z.number().nullable(),
+  /** US dollars so far, at known prices. */
+  cost: z.number().catch(0),
+  /** What its calls of unknown price count against a budget. */
+  assumed: z.number().optional(),
 });
 export type Launch = z.infer<typeof Launch>;
 
-export function withCall(launch: Launch, cost: number | null): Launch {
-  return { ...launch, cost: launch.cost === null || cost === null ? null : launch.cost + cost };
+/** US dollars. What has no known price is counted at an assumed rate, which caps and budgets use and no report does. */
+export interface Spend {
+  known: number;
+  assumed: number;
+}
+
+export function withCall(launch: Launch, { known, assumed }: Spend): Launch {
+  return { ...launch, cost: launch.cost + known, assumed: (launch.assumed ?? 0) + assumed };
+}
+
+/** What a launch counts against a budget. */
+export function countedCost({ cost, assumed = 0 }: Launch): number {
+  return cost + assumed;
 }

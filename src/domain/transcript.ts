@@ -50,5 +50,10 @@ export function writeTranscript(transcript: Transcript): string {
 
 /** Text that we did not record ourselves, such as an imported log, is taken as the agent's output. */
 export function readTranscript(text: string): Transcript {
-  return text.startsWith("steps:") ? Transcript.parse(parse(text)) : { steps: [], stdout: text, stderr: "" };
+  const asOutput = { steps: [], stdout: text, stderr: "" };
+  try {
+    return text.startsWith("steps:") ? Transcript.parse(parse(text, { logLevel: "error" })) : asOutput;
+  } catch {
+    return asOutput;
+  }
 }

@@ -1,9 +1,9 @@
-import type { Dispatcher } from "undici";
+import type { Dispatcher, RequestInit, Response } from "undici";
 import type { Emit } from "../domain/events.js";
 import type { Price } from "../domain/provider.js";
 import type { Variables } from "../host/config/folders.js";
 import type { Config } from "../host/config/schema.js";
-import { dispatcherFor } from "../host/network/dispatcher.js";
+import { remember } from "../host/remember.js";
 import { Pause } from "./gateway/pause.js";
 import { listProviders, type Provider } from "./providers.js";
 import { secretsIn } from "./redact.js";
@@ -18,7 +18,8 @@ export class ModelAccess {
   readonly outageSeconds: number;
   /** Values that nothing we store or relay may hold. */
   readonly secrets: string[];
-  private readonly lines = new Map<string, { pause: Pause; dispatcher: Dispatcher }>();
+  private readonly pauses = new Map<string, Pause>();
+  private readonly dispatchers = new Map<string, Promise<Dispatcher>>();
 
   constructor(
     config: Pick<Config, "providers" | "prices" | "outageSeconds">,
@@ -31,15 +32,21 @@ export class ModelAccess {
     this.secrets = [...this.providers.flatMap(({ key }) => key ?? []), ...secretsIn(env)];
   }
 
-  lineTo(provider: Provider): { pause: Pause; dispatcher: Dispatcher } {
-    const line = this.lines.get(provider.name) ?? {
-      pause: new Pause(),
-      dispatcher: dispatcherFor(new URL(provider.baseUrl), this.env, {
-        headersTimeout: SILENCE_MS,
-        bodyTimeout: SILENCE_MS,
-      }),
-    };
-    this.lines.set(provider.name, line);
-    return line;
+  pauseOf({ name }: Provider): Pause {
+    const pause = this.pauses.get(name) ?? new Pause();
+    this.pauses.set(name, pause);
+    return pause;
+  }
+
+  /** The HTTP client loads with the first call, since many agents and commands make none. */
+  async fetch(provider: Provider, url: string, init: RequestInit): Promise<Response> {
+    const { fetch } = await import("undici");
+    const dispatcher = await remember(this.dispatchers, provider.name, async () => {
+      const { dispatcherFor } = await import("../host/network/dispatcher.js");
+      const patience = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+      return dispatcherFor(new URL(provider.baseUrl), this.env, patience);
+    });
+    // A redirect would take the key to an address that the user never named.
+    return fetch(url, { ...init, dispatcher, redirect: "manual" });
   }
 }

@@ -2,6 +2,7 @@ import { InputError } from "../domain/errors.js";
 import type { Api, ProviderSettings } from "../domain/provider.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { userConfigFile, type Variables } from "../host/config/folders.js";
+import { isLoopback } from "../host/network/loopback.js";
 
 export interface Provider {
   name: string;
@@ -68,6 +69,11 @@ export function listProviders(settings: Record<string, ProviderSettings>, env: V
 
 export function hasKey(provider: Provider): boolean {
   return provider.key !== undefined || provider.keyVariable === undefined;
+}
+
+/** A server on this machine that takes no key has no account to charge. */
+export function sendsBills({ keyVariable, baseUrl }: Provider): boolean {
+  return keyVariable !== undefined || !isLoopback(new URL(baseUrl));
 }
 
 /** The provider of that name, ready to be called. `user` names what needs it, for the message. */

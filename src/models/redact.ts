@@ -3,7 +3,9 @@ import type { Variables } from "../host/config/folders.js";
 const MARK = "[redacted]";
 /** Anything shorter is a placeholder, and replacing it would garble ordinary text. */
 const SHORTEST_SECRET = 8;
-const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$/i;
+/** A key this long is no ordinary word, so wherever it turns up it is the key. */
+export const UNMISTAKABLE_KEY = 16;
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|_PASS|_PAT|_AUTH)(_?\d+)?$/i;
 
 const CREDENTIALS = [
   // With `*`, since providers echo a key with its middle masked.
@@ -18,9 +20,13 @@ const CREDENTIALS = [
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=\\]*(-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
 ];
 
+export function isSecretName(variable: string): boolean {
+  return SECRET_NAME.test(variable);
+}
+
 /** The values of those variables whose names say that they are secret. */
 export function secretsIn(env: Variables): string[] {
-  return Object.entries(env).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? [value] : []));
+  return Object.entries(env).flatMap(([name, value]) => (value && isSecretName(name) ? [value] : []));
 }
 
 /** Removes the known `secrets`, as they are and as JSON, a URL or base64 would carry them. */

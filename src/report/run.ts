@@ -1,4 +1,5 @@
 import { counted, usd } from "../domain/figures.js";
+import { ASSUMED_RATE } from "../models/prices.js";
 import { ERRORS_IN_A_ROW } from "../trials/error-streaks.js";
 import type { FinishedTrial, RunResult } from "../trials/summary.js";
 import { blocks, conclusionText } from "./findings/text.js";
@@ -24,7 +25,7 @@ export function runSentences(result: RunResult, terminal: Terminal): string {
 }
 
 /** What kept the run from being whole, each with the next step. */
-export function runWarnings({ trials, planned, stopped }: RunResult): string[] {
+export function runWarnings({ trials, planned, assumed, stopped }: RunResult): string[] {
   const left = `${counted(planned - trials.length, "trial")} not run`;
   if (stopped?.reason === "errors") {
     return [
@@ -36,6 +37,8 @@ export function runWarnings({ trials, planned, stopped }: RunResult): string[] {
   const warnings: string[] = [];
   if (stopped)
     warnings.push(`Stopped at the budget, with ${left}. The same command with a larger --budget goes on.`);
+  if (stopped && assumed > 0)
+    warnings.push(`Calls with no known price took ${usd(assumed)} of it, at ${ASSUMED_RATE}.`);
   if (errors.length > 0)
     warnings.push(
       `${counted(errors.length, "trial")} ended in an error, which is not scored and is tried again by the next run. The first: ${errors[0]?.reason}`,

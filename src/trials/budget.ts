@@ -1,5 +1,4 @@
 import type { Agent } from "../domain/agent.js";
-import { MergerateError } from "../domain/errors.js";
 import { sum } from "../stats/summary.js";
 import type { Ledger } from "./ledger.js";
 import type { PlannedTrial } from "./lineup.js";
@@ -26,7 +25,7 @@ export class Budget {
   ) {}
 
   get left(): number {
-    const left = this.limit - this.ledger.spent;
+    const left = this.limit - this.ledger.spent - this.ledger.assumed;
     return left > ROUNDING ? left : 0;
   }
 
@@ -39,13 +38,7 @@ export class Budget {
   }
 
   /** Takes what a running trial has cost so far. */
-  charge({ id, agent }: PlannedTrial, cost: number | null): void {
-    if (cost === null) {
-      throw new MergerateError(
-        `Agent ${JSON.stringify(agent.name)} called a model whose price is unknown, so the budget cannot hold.`,
-        "Give the model's price under `prices` in mergerate.yaml, or run without --budget.",
-      );
-    }
+  charge({ id, agent }: PlannedTrial, cost: number): void {
     this.open.set(id, { agent, cost });
   }
 

@@ -18,8 +18,7 @@ export function trialsThatFit(
   return Math.max(1, Math.min(cores, Math.floor((memory - MEMORY_KEPT_FREE) / MEMORY_PER_TRIAL)));
 }
 
-class LowDisk extends MergerateError {
-  override readonly name = "LowDisk";
+class NoSpace extends MergerateError {
   readonly code = "ENOSPC";
 
   constructor(message: string) {
@@ -28,6 +27,15 @@ class LowDisk extends MergerateError {
       "Free some space, for example with `mergerate clean`, and run the same command. Finished work is stored.",
     );
   }
+}
+
+/** There is too little room to begin more work, and still enough to finish what is running. */
+export class LowDisk extends NoSpace {
+  override readonly name = "LowDisk";
+}
+
+class FullDisk extends NoSpace {
+  override readonly name = "FullDisk";
 }
 
 export function checkFreeDisk(folder: string): void {
@@ -52,7 +60,9 @@ export async function whileDiskLasts<Result>(folder: string, work: () => Promise
   const result = await work().finally(() => clearInterval(timer));
   sample();
   if (ranFull)
-    throw new LowDisk(`The disk of ${JSON.stringify(folder)} ran full, so the work in hand gets no verdict.`);
+    throw new FullDisk(
+      `The disk of ${JSON.stringify(folder)} ran full, so the work in hand gets no verdict.`,
+    );
   return result;
 }
 

@@ -17,3 +17,8 @@ export type Contender = z.infer<typeof Contender>;
 export async function contenderOf(agent: Agent, host: AgentHost): Promise<Contender> {
   return { agent, roughCost: roughTrialCost(agent, host), grants: await grantsOf(agent, host) };
 }
+
+/** A control, or a command on a machine that has no key. */
+export function callsNoModel({ grants }: Contender): boolean {
+  return grants.hosts.length === 0;
+}

@@ -21,14 +21,18 @@ export interface Settled {
 
 /** The store as one run sees it: what is finished, what is bought but ungraded, and what was spent on these trials. */
 export class Ledger {
-  /** US dollars, earlier runs and lost launches included. A model call of unknown price adds nothing. */
+  /** US dollars at known prices, earlier runs and lost launches included. */
   spent = 0;
+  /** What the calls of unknown price count against a budget, besides. */
+  assumed = 0;
   private readonly spentBefore: number;
   private readonly records = new Map<string, TrackRecord>();
   private readonly settled = new Map<string, Settled>();
   private readonly ungraded = new Set<string>();
   private readonly erred = new Set<string>();
-  private readonly costs = new Map<string, number>();
+  private readonly launches = new Map<string, Launch>();
+  /** Of the agents that had stored patches when the run began. */
+  private readonly names = new Set<string>();
 
   constructor(
     private readonly store: Store,
@@ -41,6 +45,7 @@ export class Ledger {
         continue;
       }
       this.recordOf(stored.agent).add(stored);
+      this.names.add(stored.agent.name);
       const trial = planned.get(stored.id);
       if (trial) this.restore(trial, stored);
     }
@@ -74,6 +79,11 @@ export class Ledger {
     const record = this.records.get(fingerprint) ?? new TrackRecord();
     this.records.set(fingerprint, record);
     return record;
+  }
+
+  /** The name has trials, but none with today's program, settings, caps and grants. */
+  hasChanged(agent: Agent): boolean {
+    return this.names.has(agent.name) && this.recordOf(agent).trials === 0;
   }
 
   patchOf(trial: PlannedTrial): Buffer {
@@ -135,10 +145,11 @@ export class Ledger {
     this.settled.set(id, { outcome, reason, cost: usage.cost, seconds: seconds.agent });
   }
 
-  private count({ id, cost }: Launch): void {
-    if (cost === null) return;
-    this.spent += cost - (this.costs.get(id) ?? 0);
-    this.costs.set(id, cost);
+  private count(launch: Launch): void {
+    const before = this.launches.get(launch.id);
+    this.spent += launch.cost - (before?.cost ?? 0);
+    this.assumed += (launch.assumed ?? 0) - (before?.assumed ?? 0);
+    this.launches.set(launch.id, launch);
   }
 
   private stored({ id }: PlannedTrial): Trial {

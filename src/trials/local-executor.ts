@@ -1,5 +1,5 @@
 import type { AgentHost } from "../agents/host.js";
-import { withCall } from "../domain/launch.js";
+import { type Spend, withCall } from "../domain/launch.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import type { Executor } from "./executor.js";
 import type { Station } from "./station.js";
@@ -13,8 +13,8 @@ export function localExecutor(
     slots: () => slots,
     run(spec, { launch, signal, onSpend, budgetLeft }) {
       let soFar = launch;
-      const spend = (cost: number | null): void => {
-        soFar = withCall(soFar, cost);
+      const spend = (call: Spend): void => {
+        soFar = withCall(soFar, call);
         onSpend(soFar);
       };
       const allows = (): boolean => budgetLeft === undefined || budgetLeft() > 0;

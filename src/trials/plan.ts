@@ -1,11 +1,11 @@
 import { ROUGH_COST_BASIS } from "../agents/catalog.js";
-import { isControl } from "../domain/agent.js";
 import { counted, duration, usd } from "../domain/figures.js";
 import type { Caps } from "../domain/limits.js";
+import { ASSUMED_RATE } from "../models/prices.js";
 import { sum } from "../stats/summary.js";
-import type { Contender } from "./contender.js";
+import { type Contender, callsNoModel } from "./contender.js";
 import type { Ledger } from "./ledger.js";
-import type { Lineup } from "./lineup.js";
+import type { Lineup, PlannedTrial } from "./lineup.js";
 
 export interface PlanInput {
   lineup: Lineup;
@@ -18,37 +18,33 @@ export interface PlanInput {
   adaptive: boolean;
 }
 
-const ESTIMATE = "an estimate";
-
+/** One agent's part of the plan. */
 interface Share {
   contender: Contender;
   trials: number;
+  /** It can call no model. */
+  free: boolean;
   /** For one trial. */
   cost: number | null;
   seconds: number | null;
-  basis: string;
+  /** How many stored trials `cost` is the mean of. With none it is a rough estimate. */
+  measuredOn: number;
+  changed: boolean;
 }
 
 /** What the user agrees to: the trials, their likely cost, the limits, and all that the sandboxes are granted. */
 export function planLines(plan: PlanInput): string[] {
-  const { lineup, ledger, caps, adaptive } = plan;
+  const { lineup, ledger, caps } = plan;
   const toBuy = lineup.trials.filter(({ id }) => ledger.needsAgent(id));
   const shares = plan.contenders
-    .map((contender) =>
-      shareOf(contender, toBuy.filter(({ agent }) => agent.name === contender.agent.name).length, ledger),
-    )
+    .map((contender) => shareOf(contender, toBuy, ledger))
     .filter(({ trials }) => trials > 0);
-  const tasks = new Set(toBuy.map(({ task }) => task.id)).size;
-  const stored = lineup.trials.length - toBuy.length;
   const slots = Math.min(plan.slots, toBuy.length);
   return [
-    `Plan: ${adaptive ? "up to " : ""}${counted(toBuy.length, "trial")} on ${counted(tasks, "task")}, ${slots} at a time` +
-      (stored > 0 ? `, beside ${stored.toLocaleString("en-US")} stored already.` : "."),
+    headline(plan, toBuy, slots),
     ...shares.map(describeShare),
     describeTotal(shares, slots),
-    ...(shares.some(({ basis, cost }) => basis === ESTIMATE && cost !== null)
-      ? [`Estimates are rough, ${ROUGH_COST_BASIS}.`]
-      : []),
+    ...describeAssumptions(shares),
     `A trial is stopped at ${usd(caps.usd)}, ${counted(caps.steps, "step")} or ${duration(caps.seconds)}, and what it has by then is graded.`,
     ...describeBudget(plan, shares, slots),
     "Each agent gets a copy of the repository before the fix, and no network. It is also granted:",
@@ -57,19 +53,53 @@ export function planLines(plan: PlanInput): string[] {
   ];
 }
 
-function shareOf(contender: Contender, trials: number, ledger: Ledger): Share {
-  const { trials: past, meanSeconds: seconds, meanCost: known } = ledger.recordOf(contender.agent);
-  const share = { contender, trials, seconds };
-  if (isControl(contender.agent.harness)) return { ...share, cost: 0, basis: "" };
-  if (known !== null) return { ...share, cost: known, basis: `going by ${counted(past, "earlier trial")}` };
-  return { ...share, cost: contender.roughCost, basis: ESTIMATE };
+function shareOf(contender: Contender, toBuy: PlannedTrial[], ledger: Ledger): Share {
+  const { agent, roughCost } = contender;
+  const record = ledger.recordOf(agent);
+  const free = callsNoModel(contender);
+  return {
+    contender,
+    trials: toBuy.filter((trial) => trial.agent.name === agent.name).length,
+    free,
+    cost: free ? 0 : (record.meanCost ?? roughCost),
+    seconds: record.meanSeconds,
+    measuredOn: record.meanCost === null ? 0 : record.trials,
+    changed: ledger.hasChanged(agent),
+  };
 }
 
-function describeShare({ contender: { agent }, trials, cost, basis }: Share): string {
-  const head = `  ${agent.name}: ${counted(trials, "trial")}`;
-  if (isControl(agent.harness)) return `${head}, free`;
-  if (cost !== null) return `${head} at about ${usd(cost)}, ${basis}`;
-  return `${head} of unknown cost, as ${agent.model ? `${JSON.stringify(agent.model)} has no known price` : "it names no model"}`;
+function headline({ lineup, adaptive }: PlanInput, toBuy: PlannedTrial[], slots: number): string {
+  const trials = `${adaptive ? "up to " : ""}${counted(toBuy.length, "trial")}`;
+  const tasks = counted(new Set(toBuy.map(({ task }) => task.id)).size, "task");
+  const stored = lineup.trials.length - toBuy.length;
+  const beside = stored > 0 ? `, beside ${stored.toLocaleString("en-US")} stored already` : "";
+  return `Plan: ${trials} on ${tasks}, ${slots} at a time${beside}.`;
+}
+
+function describeShare(share: Share): string {
+  const line = `  ${share.contender.agent.name}: ${counted(share.trials, "trial")}${describeCost(share)}`;
+  return share.changed
+    ? `${line}. Its program, settings, caps or grants have changed, so its stored trials are not reused`
+    : line;
+}
+
+function describeCost({ contender: { agent }, free, cost, measuredOn }: Share): string {
+  if (free) return ", free";
+  if (measuredOn > 0) return ` at about ${usd(cost)}, going by ${counted(measuredOn, "earlier trial")}`;
+  if (cost !== null) return ` at about ${usd(cost)}, an estimate`;
+  const reason = agent.model ? `${JSON.stringify(agent.model)} has no known price` : "it names no model";
+  return ` of unknown cost, as ${reason}`;
+}
+
+function describeAssumptions(shares: Share[]): string[] {
+  const lines: string[] = [];
+  if (shares.some(({ free, cost, measuredOn }) => !free && cost !== null && measuredOn === 0))
+    lines.push(`Estimates are rough, ${ROUGH_COST_BASIS}.`);
+  if (shares.some(({ contender, cost }) => cost === null && contender.agent.model !== undefined))
+    lines.push(
+      `A billed model with no known price counts as ${ASSUMED_RATE}, and a trial that reaches the cap at that rate is not scored. Set its price under \`prices\` first.`,
+    );
+  return lines;
 }
 
 function describeGrants({ agent, grants: { hosts, variables, paths } }: Contender): string {
@@ -91,15 +121,13 @@ function describeTotal(shares: Share[], slots: number): string {
 }
 
 function describeBudget({ budget, ledger, caps }: PlanInput, shares: Share[], slots: number): string[] {
-  const paid = sum(
-    shares.filter(({ contender }) => !isControl(contender.agent.harness)).map(({ trials }) => trials),
-  );
+  const paid = sum(shares.filter(({ free }) => !free).map(({ trials }) => trials));
   if (paid === 0) return [];
-  if (budget === undefined)
-    return [`There is no --budget, so the caps allow up to ${usd(paid * caps.usd)} at known prices.`];
+  if (budget === undefined) return [`There is no --budget, so the caps allow up to ${usd(paid * caps.usd)}.`];
   const earlier =
     ledger.spent > 0 ? `, of which earlier runs of these trials spent ${usd(ledger.spent)}` : "";
-  const short = likelyCost(shares) > budget - ledger.spent ? " It will likely end the run early." : "";
+  const short =
+    likelyCost(shares) > budget - ledger.spent - ledger.assumed ? " It will likely end the run early." : "";
   return [
     `Budget: ${usd(budget)}${earlier}.${short}`,
     `No model call starts once it is spent, so it can overshoot by the calls then under way, in at most ${counted(slots, "trial")}.`,

@@ -3,14 +3,15 @@ import type { Emit } from "../domain/events.js";
 import type { Caps } from "../domain/limits.js";
 import type { TrialSpec } from "../domain/trial.js";
 import type { Budget } from "./budget.js";
+import { LowDisk } from "./capacity.js";
 import { ErrorStreaks } from "./error-streaks.js";
 import type { Executor } from "./executor.js";
 import type { Ledger } from "./ledger.js";
 import type { Lineup, PlannedTrial } from "./lineup.js";
 import { Pace } from "./pace.js";
 import type { Cell, CellResult, Policy, Round } from "./policy.js";
-import { BROKEN_TASK } from "./reference-check.js";
 import { buyPatch, gradeStored, type SettlePorts } from "./settle.js";
+import { concernsTaskAlone } from "./unfit-task.js";
 
 export interface Schedule {
   run: string;
@@ -48,6 +49,7 @@ export class Scheduler {
   private rounds: Round[] = [];
   private position = 0;
   private stop: Stop | undefined;
+  private lowDisk: LowDisk | undefined;
   private wake = (): void => {};
 
   constructor(
@@ -62,19 +64,18 @@ export class Scheduler {
       ...ports,
       signal,
       budget: schedule.budget,
-      fail: (error) => this.failure.abort(error),
+      fail: (error) => this.fail(error),
       onSpend: () => this.pace.tell(ports.executor.slots()),
     };
   }
 
   /** Whether it returns or throws, no trial is running any more. */
   async run(): Promise<Stop | undefined> {
-    const { signal, fail } = this.trialPorts;
     for (;;) {
       try {
         this.fill();
       } catch (error) {
-        fail(error);
+        this.fail(error);
       }
       if (this.running.size === 0) break;
       await new Promise<void>((resolve) => {
@@ -85,12 +86,23 @@ export class Scheduler {
         };
       });
     }
-    signal.throwIfAborted();
+    this.trialPorts.signal.throwIfAborted();
+    if (this.lowDisk) throw this.lowDisk;
     return this.stop;
   }
 
+  /** Running trials have been paid for, so a disk that is merely low lets them finish. */
+  private fail(error: unknown): void {
+    if (error instanceof LowDisk) this.lowDisk ??= error;
+    else this.failure.abort(error);
+  }
+
   private fill(): void {
-    while (!this.trialPorts.signal.aborted && this.running.size < this.ports.executor.slots()) {
+    while (
+      !this.trialPorts.signal.aborted &&
+      !this.lowDisk &&
+      this.running.size < this.ports.executor.slots()
+    ) {
       const trial = this.nextTrial();
       if (!trial) return;
       if (this.running.has(trial.id) || this.ports.ledger.get(trial.id)) continue;
@@ -165,7 +177,7 @@ export class Scheduler {
     const error = settled.outcome === "error" ? (settled.reason ?? "") : undefined;
     if (error !== undefined && budget?.bars(trial)) this.stop ??= { reason: "budget" };
     // Retries come first, so a few tasks that always fail would otherwise keep every later run from getting on.
-    const isKnown = error !== undefined && (ledger.erredBefore(trial.id) || error.includes(BROKEN_TASK));
+    const isKnown = error !== undefined && (ledger.erredBefore(trial.id) || concernsTaskAlone(error));
     if (!isKnown) this.streaks.add(trial.agent.name, error);
     emit({ type: "trial-finished", ...names, ...settled });
     this.pace.finished((performance.now() - started) / 1000);

@@ -1,6 +1,6 @@
 import { isDiskFull, MergerateError, messageOf } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
-import type { Launch } from "../domain/launch.js";
+import { countedCost, type Launch } from "../domain/launch.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { NO_TOKENS } from "../domain/usage.js";
 import type { Graded } from "../grading/grade.js";
@@ -28,7 +28,7 @@ export async function buyPatch(trial: PlannedTrial, spec: TrialSpec, ports: Sett
     launch = soFar;
     try {
       ledger.recordSpend(launch);
-      budget?.charge(trial, launch.cost);
+      budget?.charge(trial, countedCost(launch));
       ports.onSpend();
     } catch (error) {
       ports.fail(error);
@@ -36,7 +36,7 @@ export async function buyPatch(trial: PlannedTrial, spec: TrialSpec, ports: Sett
   };
   const result = await executor
     .run(spec, { launch, signal, onSpend, budgetLeft: budget && (() => budget.left) })
-    .catch((error: unknown) => errored(reasonFor(error, signal), launch.cost));
+    .catch((error: unknown) => errored(reasonFor(error, signal), launch.assumed ? null : launch.cost));
   // An interruption may be what failed it, and a result with a patch is worth keeping even so.
   if (result.patch === null) signal.throwIfAborted();
   ledger.recordResult(trial, spec, result);

@@ -7,6 +7,7 @@ import { type Graded, gradePatch } from "../grading/grade.js";
 import type { Budget } from "../models/gateway/session.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { checkFreeDisk, whileDiskLasts } from "./capacity.js";
+import { OutfitCheck } from "./outfit-check.js";
 import { ReferenceCheck, type ReferenceCheckPorts } from "./reference-check.js";
 import { runTrial } from "./run-trial.js";
 
@@ -21,6 +22,7 @@ export class Station {
   /** Agents mostly wait, but tests compute, and fail on time or on a taken port when too many run at once. */
   private readonly testing: LimitFunction;
   private readonly references: ReferenceCheck;
+  private readonly outfits = new OutfitCheck();
 
   constructor(private readonly options: StationOptions) {
     this.testing = pLimit(options.privateLoopback ? availableParallelism() : 1);
@@ -33,6 +35,7 @@ export class Station {
   ): Promise<TrialResult> {
     checkFreeDisk(this.options.cache);
     await this.references.ensure(spec.task, ports);
+    await this.outfits.ensure(spec, ports);
     return whileDiskLasts(this.options.cache, () => runTrial(spec, ports));
   }
 

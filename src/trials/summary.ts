@@ -27,6 +27,8 @@ export interface RunResult {
   /** US dollars, at known prices: in this command, and on these trials in all, interrupted ones included. */
   spent: number;
   spentInAll: number;
+  /** What their calls of unknown price count against a budget, at an assumed rate. It is no cost. */
+  assumed: number;
   stopped: Stop | null;
 }
 
@@ -44,6 +46,7 @@ export function reconcile(cells: Cell[], lineup: Lineup, ledger: Ledger, stop: S
     planned: cells.length,
     spent: ledger.spentNow,
     spentInAll: ledger.spent,
+    assumed: ledger.assumed,
     stopped: stop ?? null,
   };
 }

@@ -1,8 +1,9 @@
 // Prints a file that holds a fix, whose fingerprints are on standard input. It searches the folders in its arguments,
-// and the packages that come with npm and pip.
+// the packages that come with npm and pip, and those of the programs named on standard input.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
+import { installationOf } from "../host/sandbox/lending/installation.js";
 import type { Fingerprint } from "./leaks.js";
 
 /** This many of the fix's lines in one file are no coincidence, even without their surroundings. */
@@ -21,6 +22,11 @@ function packagesOfTools(): string[] {
   );
 }
 
+function packagesOf(program: string): string[] {
+  const path = outputOf("sh", ["-c", 'command -v "$0"', program]).trim();
+  return path.startsWith("/") ? installationOf(realpathSync(path)).paths : [];
+}
+
 /** A built copy keeps only some lines as they were, and an older release holds the surroundings alone. */
 function holds(text: string, { added, surrounding }: Fingerprint): boolean {
   const found = (lines: string[]): number => lines.filter((line) => text.includes(line)).length;
@@ -29,9 +35,12 @@ function holds(text: string, { added, surrounding }: Fingerprint): boolean {
   return ofFix >= TELLING_ALONE || found(surrounding) >= 0.3 * surrounding.length;
 }
 
-const fingerprints = JSON.parse(readFileSync(0, "utf8")) as Fingerprint[];
+const { fingerprints, programs } = JSON.parse(readFileSync(0, "utf8")) as {
+  fingerprints: Fingerprint[];
+  programs: string[];
+};
 const patterns = fingerprints.flatMap(({ added }) => added.flatMap((line) => ["-e", line]));
-const folders = [...process.argv.slice(2), ...packagesOfTools()];
+const folders = [...process.argv.slice(2), ...packagesOfTools(), ...programs.flatMap(packagesOf)];
 const candidates = outputOf("grep", ["-rlIF", "--null", ...patterns, "--", ...folders, "/dev/null"]).split(
   "\0",
 );

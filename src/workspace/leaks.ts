@@ -21,12 +21,14 @@ export interface Fingerprint {
 
 /**
  * Searches the installed dependencies, and those of npm and pip themselves, for the fix, as they would hold it
- * if a later release of the project were among them. Returns the path of a file that has it.
+ * if a later release of the project were among them. The packages of `programs` are searched too. Returns the path
+ * of a file that has it.
  */
 export async function findLeak(
   task: Pick<Task, "base" | "commit" | "fixFiles" | "recipe">,
-  environment: Environment,
+  environment: Pick<Environment, "image" | "tools" | "mounts">,
   { repository, sandbox, scratch, limits, signal }: WorkspacePorts,
+  programs: string[] = [],
 ): Promise<string | undefined> {
   const roleOf = roleFinder(
     task.recipe.dependencies.map((set) => toolchainNamed(set.toolchain)),
@@ -53,7 +55,7 @@ export async function findLeak(
   const exit = await box.run({
     argv: ["node", `${INSIDE.programs}/find-leak.mjs`, ...environment.mounts.map(({ target }) => target)],
     cwd: INSIDE.workspace,
-    stdin: JSON.stringify(fingerprints),
+    stdin: JSON.stringify({ fingerprints, programs }),
     timeoutSeconds: SEARCH_SECONDS,
     signal,
     onOutput: (chunk) => {

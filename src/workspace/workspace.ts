@@ -74,7 +74,7 @@ export async function prepareWorkspace(
   }
 }
 
-export function withTree(tree: string, environment: Environment): Mount[] {
+export function withTree(tree: string, environment: Pick<Environment, "mounts">): Mount[] {
   return [{ source: tree, target: INSIDE.workspace, mode: "write" }, ...environment.mounts];
 }
 

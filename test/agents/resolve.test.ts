@@ -8,7 +8,6 @@ import { partsOf } from "../../src/agents/command.js";
 import { describeAgent, resolveAgent } from "../../src/agents/resolve.js";
 import { expandAgents } from "../../src/agents/settings.js";
 import { InputError } from "../../src/domain/errors.js";
-import { readTranscript, writeTranscript } from "../../src/domain/transcript.js";
 import { FIX, trialBench } from "../support/agents.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { modelServer, runsCommands, TEST_KEY } from "../support/model-server.js";
@@ -19,9 +18,15 @@ writeFiles(own.path, {
   "bin/my-agent": `#!/bin/sh\n${FIX}\n`,
   "bin/codex": "#!/bin/sh\necho cannot find my library >&2; exit 1\n",
   "lib/agent.sh": `${FIX}\n`,
+  "careless/app/.env": `OPENAI_API_KEY=${TEST_KEY}\n`,
+  "node_modules/packaged/package.json": '{"dependencies": {"helper": "1"}}',
+  "node_modules/packaged/cli.js": "#!/usr/bin/env node\n",
+  "node_modules/helper/index.js": "",
   "notes.md": "Private.",
 });
 for (const program of ["my-agent", "codex"]) chmodSync(mine(`bin/${program}`), 0o755);
+chmodSync(mine("node_modules/packaged/cli.js"), 0o755);
+symlinkSync(mine("node_modules/packaged/cli.js"), mine("bin/packaged"));
 for (const program of ["git", "bwrap", "npm", "node"])
   symlinkSync(which.sync(program), mine(`bin/${program}`));
 
@@ -108,13 +113,18 @@ describe("what cannot run is refused before any trial, with the next step", () =
 
   test.each([
     [{ variables: ["OPENAI_API_KEY"] }, /provider's key/],
+    [{ variables: ["HEADER"] }, /provider's key/],
+    [{ paths: [mine("careless")] }, /\.env", which holds the key in/],
     [{ variables: ["UNSET"] }, /not set/],
     [{ paths: ["~"] }, /whole HOME/],
     [{ paths: [bench.repo.path] }, /could find the fix/],
     [{ paths: [join(bench.repo.path, ".git", "HEAD")] }, /could find the fix/],
     [{ paths: ["~/.cache"] }, /could find the fix/],
   ])("a grant of %j", async (grant, message) => {
-    const said = await complaint("it", ports({ command: "true" }, { grants: { it: grant } }));
+    const said = await complaint(
+      "it",
+      ports({ command: "true" }, { grants: { it: grant }, env: { HEADER: `Bearer ${TEST_KEY}` } }),
+    );
     expect(said).toMatch(message);
     expect(said).not.toContain(TEST_KEY);
   });
@@ -171,6 +181,19 @@ test("the fingerprint follows all that affects a result, and not the name or the
   expect(renamed.fingerprint).toBe(prints[0]);
 });
 
+test.each([
+  ["a granted folder", "true", "lib", "lib/deep/prompt.txt"],
+  ["its program's dependencies", "packaged", undefined, "node_modules/helper/index.js"],
+])("the fingerprint follows every file in %s, but no log", async (_, command, granted, file) => {
+  const given = ports({ command }, { grants: { it: { paths: granted ? [mine(granted)] : [] } } });
+  const print = async () => (await resolveAgent("it", given)).fingerprint;
+  const before = await print();
+  writeFiles(own.path, { [file]: "edited" });
+  const after = await print();
+  writeFiles(own.path, { [`${file}.log`]: "ran" });
+  expect([before === after, await print()]).toEqual([false, after]);
+});
+
 test("the catalogue lists what is installed, with a default model that has a key and a price", async () => {
   const { agents } = ports({}, { env: { ANTHROPIC_API_KEY: "", GEMINI_API_KEY: "" } });
   const installed = await installedAgents(agents);
@@ -205,21 +228,4 @@ test("no command line breaks the search for its programs", async () => {
     expect([...programs.keys()].filter((name) => name !== "my-agent")).toEqual([]);
   });
   await fc.assert(property, { seed: 1 });
-});
-
-test("any output survives in a transcript", () => {
-  const output = fc.string({
-    unit: fc.oneof(
-      fc.constantFrom("\n", " ", "\t", "\r", "---", "#", "\x1b"),
-      fc.string({ unit: "binary", maxLength: 2 }),
-    ),
-  });
-  const property = fc.property(output, output, (stdout, stderr) => {
-    expect(readTranscript(writeTranscript({ steps: [], stdout, stderr }))).toEqual({
-      steps: [],
-      stdout,
-      stderr,
-    });
-  });
-  fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -86,6 +86,17 @@ test("only model calls leave, and a body that is no JSON object does not", async
   expect(server.requests).toEqual([]);
 });
 
+test.each([
+  ["over 64 MB", () => " ".repeat(64 * 2 ** 20 + 1)],
+  ["nested past the stack", () => `{"messages":${"[".repeat(100_000)}${"]".repeat(100_000)}}`],
+])("a request %s does not leave, and is no failure of ours or the provider's", async (_, body) => {
+  await using server = await modelServer(() => ({ text: "Hello" }));
+  await using gateway = await testGateway(server);
+  expect((await gateway.post("/v1/chat/completions", body())).status).toBeOneOf([400, 413, "broken"]);
+  const { stopped, unmendedFailure } = gateway.session;
+  expect([server.requests, stopped, unmendedFailure]).toEqual([[], undefined, undefined]);
+});
+
 test("the provider gets the real key, and none of the agent's own credentials, routing headers or query", async () => {
   await using server = await modelServer(() => ({ text: "Hello" }));
   await using gateway = await testGateway(server);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { BudgetExhausted } from "../../src/models/gateway/session.js";
+import { listProviders, sendsBills } from "../../src/models/providers.js";
 import { temporaryFolder } from "../support/folders.js";
 import { CALLS, modelAccess, testGateway } from "../support/gateway.js";
 import { modelServer } from "../support/model-server.js";
@@ -117,13 +118,35 @@ describe("caps", () => {
     expect(gateway.session.stopped).toMatchObject({ ending: "cost-cap" });
   });
 
+  test("a model with no known price is stopped at an assumed rate, unscored, and counts against the budget", async () => {
+    const usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 12_000 };
+    const spent = [];
+    const budget = { spend: (call) => void spent.push(call), allows: () => true };
+    await using server = await modelServer(() => ({ ...hello(), usage }));
+    await using gateway = await testGateway(server, { caps: { usd: 1 }, budget });
+    for (const _ of [1, 2, 3]) await gateway.post(...CALLS.chat(false, { model: "novel" }));
+    expect(spent).toEqual(Array(2).fill({ known: 0, assumed: 0.6 }));
+    expect(gateway.session.stopped).toEqual({ ending: "error", detail: expect.stringContaining('"novel"') });
+    expect(gateway.session.ledger.usage.cost).toBeNull();
+  });
+
+  test("only a server on this machine that takes no key is taken to charge nothing", () => {
+    const providers = {
+      local: { baseUrl: "http://localhost:11434/v1" },
+      keyed: { baseUrl: "http://localhost:4000/v1", keyVariable: "PROXY_KEY" },
+      remote: { baseUrl: "https://llm.example.com/v1" },
+    };
+    const free = listProviders(providers, {}).filter((provider) => !sendsBills(provider));
+    expect(free.map(({ name }) => name)).toEqual(["local"]);
+  });
+
   test("the scheduler sees each spend at once, and can refuse the next call", async () => {
     const spent = [];
-    const budget = { spend: (usd) => void spent.push(usd), allows: async () => spent.length === 0 };
+    const budget = { spend: (call) => void spent.push(call), allows: async () => spent.length === 0 };
     await using server = await modelServer(hello);
     await using gateway = await testGateway(server, { budget });
     await gateway.post(...CALLS.messages(true));
-    expect(spent).toEqual([gateway.session.ledger.usage.cost]);
+    expect(spent).toEqual([{ known: gateway.session.ledger.usage.cost, assumed: 0 }]);
     await gateway.post(...CALLS.messages(true));
     expect(server.requests).toHaveLength(1);
     expect(gateway.session.stopped).toBeInstanceOf(BudgetExhausted);

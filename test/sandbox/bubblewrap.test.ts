@@ -1,9 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
+import { packagePath } from "../../src/host/files/package-root.js";
 import { Bubblewrap } from "../../src/host/sandbox/bubblewrap/bubblewrap.js";
 import { Lender } from "../../src/host/sandbox/lending/lender.js";
 import { testTool } from "../support/folders.js";
 import { runIn, testSandbox } from "../support/sandbox.js";
+import { until } from "../support/until.js";
 import { sandboxContract } from "./contract.js";
 import { mineAndRun } from "./whole-job.js";
 
@@ -25,6 +27,16 @@ describe.runIf(process.platform === "linux")("bubblewrap", () => {
       mounts: [{ source: await rig.folder(), target: "/usr/new", mode: "read" }],
     });
     await expect(runIn(box, "true")).rejects.toThrow(/The sandbox failed: bwrap: .*\/usr\/new/);
+  });
+
+  test("nothing outlives a kill -9 that comes while a box is starting", async () => {
+    await using rig = await testSandbox();
+    const command = `true ${Math.random()}`;
+    const holder = ["--import", "tsx", packagePath("test/sandbox/holder.ts"), "{}", command, "at-once"];
+    expect(spawnSync(process.execPath, holder, { env: rig.needs.env, stdio: "ignore" }).signal).toBe(
+      "SIGKILL",
+    );
+    await until(() => spawnSync("pgrep", ["-f", command]).status === 1);
   });
 
   test("the end of a command does not flush the disk", async () => {

@@ -48,8 +48,8 @@ export function paperGrade(patch) {
 }
 
 /**
- * An executor with no sandbox. `script(spec)` gives `{ calls, patch, error, ms }`: the cost of each model call, and
- * then a patch, which is graded as resolved when it starts with "good", or an error.
+ * An executor with no sandbox. `script(spec)` gives `{ calls, patch, error, ms }`: the cost of each model call
+ * (null is an unknown price, assumed to be a dollar), and then a patch, which is graded as resolved when it starts with "good", or an error.
  */
 export function standIn(script = () => ({}), slots = 1) {
   const seen = { runs: [], grades: 0, atOnce: 0, mostAtOnce: 0 };
@@ -59,11 +59,12 @@ export function standIn(script = () => ({}), slots = 1) {
     for (const cost of calls) {
       if (budgetLeft?.() === 0) throw new Error("The budget is spent.");
       await sleep(0);
-      soFar = withCall(soFar, cost);
+      soFar = withCall(soFar, cost === null ? { known: 0, assumed: 1 } : { known: cost, assumed: 0 });
       onSpend(soFar);
     }
     await sleep(ms, undefined, { signal });
-    return error ? { ...paperResult(null, soFar.cost), detail: error } : paperResult(patch, soFar.cost);
+    const total = soFar.assumed ? null : soFar.cost;
+    return error ? { ...paperResult(null, total), detail: error } : paperResult(patch, total);
   }
   return {
     seen,
@@ -92,7 +93,7 @@ export function runOnPaper(store, executor, options) {
     approve = async () => {},
   } = options;
   const agents = names.map((name) => ({ name, harness: "command", fingerprint: name, ...options.agent }));
-  const grants = { hosts: [], variables: [], paths: [] };
+  const grants = { hosts: ["models.example"], variables: [], paths: [] };
   const contenders = agents.map((agent) => ({ agent, roughCost: null, grants }));
   const project = { store, config: Config.parse({}), emit, signal, approve };
   const grid = {

@@ -181,6 +181,18 @@ test("a shallow clone's commits reach a worker, in as few bundles as it takes", 
   expect(await redis.keys("*:file:*")).toEqual([]);
 });
 
+test("a history past the limit is refused, and none of it is sent", async () => {
+  await using queue = await testQueue();
+  await using repo = testRepository();
+  const commit = repo.commit("Add noise", { noise: randomBytes(1_100_000) });
+  const redis = await queue.connection();
+  await using scratch = await Scratch.open(join(repo.home, "scratch"));
+  const repository = await Repository.open(repo.path);
+  await using shared = new SharedSources({ redis, scratch, repository, emit: quiet }, 1);
+  await expect(shared.cover([commit])).rejects.toThrow("takes 2 MB, and at most 1 MB");
+  expect(await redis.keys("*:file:*")).toEqual([]);
+});
+
 test("a worker reaches Redis with a password over TLS, and says which of them is missing", async () => {
   await using place = temporaryFolder();
   const [key, certificate] = [join(place.path, "key.pem"), join(place.path, "cert.pem")];

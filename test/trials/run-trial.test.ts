@@ -83,6 +83,19 @@ test("a granted secret reaches the agent, and is stored nowhere, even when it is
   expect(trial.diff).toContain("+[redacted] production");
 });
 
+test("a long output keeps its two ends, in the transcript and for the built-in agent's model", async () => {
+  const flood = "echo first; seq 2000000; echo last";
+  const { stdout } = await command(flood);
+  expect(stdout).toMatch(/^first\n.*characters left out.*\nlast\n$/s);
+  expect(stdout.length).toBeLessThan(200_100);
+
+  await using server = await modelServer(runsCommands(flood));
+  const { steps } = await bench.run("bash:gpt-5.5", bench.ports({ env: server.env }));
+  const [{ result }] = steps[0].calls;
+  expect(result).toMatch(/^first\n.*bytes left out.*\nlast\n/s);
+  expect(result.length).toBeLessThan(16_100);
+});
+
 test("instructions are laid over the repository's, and stay out of the patch whatever the agent does", async () => {
   const line = `cat AGENTS.md; echo more >> AGENTS.md; ${FIX}; git add -A`;
   const trial = await command(line, { agent: { instructions: "new.md" } });
@@ -163,6 +176,11 @@ describe("a failure of ours or the provider's is an error with no patch", () => 
   test("but not a script that is there, and fails", async () => {
     const line = "echo 'no-such-program; exit 1' > own.sh; sh own.sh";
     expect(await command(line)).toMatchObject({ ending: "crashed" });
+  });
+
+  test("a command that names a model, and fails before calling it", async () => {
+    const trial = await command("echo Connection error. >&2; exit 1", { agent: { model: "gpt-5.5" } });
+    expect(trial).toMatchObject({ ending: "error", detail: expect.stringContaining("Connection error.") });
   });
 
   test("a harness that rejects its flags", async () => {

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { expectRefusal } from "../support/capped.js";
 import { CLI, cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
 import { copyOf, dollarModels, inStore, markedSleep, minedRepository, SOLVE } from "../support/mined.js";
@@ -67,6 +68,11 @@ test.each([
   expect(inStore(mined, (store) => store.launches.all())).toEqual([]);
 });
 
+test("a run of over a million trials is refused quickly", async () => {
+  const command = ["run", "--agent", "nothing", "--attempts", "1000000000"];
+  await expectRefusal(mined, command, "a run holds at most 1000000");
+});
+
 test("with no tasks, run points to mine", async () => {
   await using repo = testRepository();
   expect(await mergerate(repo, ["run", "--agent", "nothing"])).toMatchObject({
@@ -85,7 +91,8 @@ test.each(["SIGINT", "SIGKILL"])(
     );
     const command = ["run", "--agent", "a", "--parallel", "1"];
     const first = mergerate(repo, [...command, "--yes"], { env: models.env, detached: true });
-    await until(sleep.count);
+    const endedEarly = first.then(({ stderr }) => Promise.reject(new Error(stderr)));
+    await Promise.race([until(sleep.count), endedEarly]);
     const second = await mergerate(repo, [...command, "--yes"], { env: models.env });
     expect(second.stderr).toContain("Another mergerate command");
 
@@ -94,7 +101,7 @@ test.each(["SIGINT", "SIGKILL"])(
     await first;
     await until(async () => (await sleep.count()) === 0);
     const result = await mergerateJson(repo, command, { env: models.env });
-    expect(outcomes(result)).toEqual(["a resolved", "a resolved"]);
+    expect(result.trials).toMatchObject(Array(2).fill({ outcome: "resolved", reason: null }));
     expect([models.requests.length, result.spent, result.spentInAll]).toEqual([3, 1, 3]);
     expect(readdirSync(join(repo.home, ".cache", "mergerate", "scratch"))).toEqual(["sweep"]);
   },
@@ -123,6 +130,25 @@ test("reaching a cap is the agent's outcome, and what it has is graded", async (
   await using models = await dollarModels(() => `${SOLVE}; exit 75`);
   expect(outcomes(await mergerateJson(repo, onOneTask("a"), { env: models.env }))).toEqual(["a resolved"]);
   expect(inStore(repo, (store) => store.trials.all()[0].ending)).toBe("step-cap");
+});
+
+test("agents that take too much are stopped and graded, and the run goes on", async () => {
+  await using repo = copyOf(mined);
+  // Each goes just past its limit, and would end by itself two minutes later.
+  const greed = {
+    disk: 'head -c 6000000 /dev/urandom > "$HOME/big"; sleep 120',
+    memory: "node -e 'const held = Buffer.alloc(410 * 2 ** 20, 1); setTimeout(() => held, 120_000)'",
+    output: "head -c 1100000 /dev/zero | tr '\\0' x; sleep 120",
+    processes: "for n in $(seq 61); do sleep 120 & done; wait",
+  };
+  const names = Object.keys(greed);
+  const agents = Object.fromEntries(names.map((name) => [name, { command: `${SOLVE}; ${greed[name]}` }]));
+  const limits = { diskMb: 5, memoryMb: 400, outputMb: 1, processes: 60 };
+  writeFiles(repo.home, { ".config/mergerate/config.yaml": JSON.stringify({ agents, limits }) });
+  const result = await mergerateJson(repo, onOneTask(...names));
+  expect(outcomes(result)).toEqual(names.map((name) => `${name} resolved`));
+  for (const { agent, ending, detail } of inStore(repo, (store) => store.trials.all()))
+    expect([ending, detail]).toEqual(["limit", `Stopped at the sandbox's limit on ${agent.name}.`]);
 });
 
 test("a rate limit that lasts is an error, which the next run tries again", async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { Store } from "../../src/host/store/store.js";
+import { LowDisk } from "../../src/trials/capacity.js";
 import { fixedPolicy, gridRounds } from "../../src/trials/policies/grid.js";
 import { temporaryFolder } from "../support/folders.js";
 import { paperTask, paperTasks, runOnPaper, standIn } from "../support/stand-in.js";
@@ -155,6 +156,15 @@ scheduled("a full disk ends the run and scores nothing", async ({ store }) => {
   expect([store.trials.all().length, store.gradings.all()]).toEqual([1, []]);
 });
 
+scheduled("a disk that runs low starts nothing more, and lets paid trials finish", async ({ store }) => {
+  const executor = standIn(() => {
+    if (executor.seen.runs.length === 3) throw new LowDisk("nearly full");
+    return { calls: [1], ms: 50 };
+  }, 3);
+  await expect(runOnPaper(store, executor, { tasks: paperTasks(3) })).rejects.toThrow("nearly full");
+  expect([executor.seen.runs.length, store.trials.all().length]).toEqual([3, 2]);
+});
+
 scheduled("a review-only task gets patches and no grading", async ({ store }) => {
   const executor = standIn();
   const result = await runOnPaper(store, executor, { tasks: [paperTask("t", { gradedBy: "review" })] });
@@ -216,14 +226,32 @@ scheduled("a runaway trial is cut one call past the budget, and is not scored", 
   expect([outcomes(result), result.stopped]).toEqual([["error"], { reason: "budget" }]);
 });
 
-scheduled("a budget is refused where a price is unknown, or turns out to be", async ({ store }) => {
-  const plan = { tasks: paperTasks(3), budget: 5 };
-  const executor = standIn(() => ({ calls: [null], ms: 600_000 }));
-  await expect(runOnPaper(store, executor, { ...plan, agent: { model: "new" } })).rejects.toThrow(
-    'no price is known for "new"',
-  );
+scheduled("a budget is refused for a named model with no known price", async ({ store }) => {
+  const executor = standIn();
+  const plan = { tasks: paperTasks(3), budget: 5, agent: { model: "new" } };
+  await expect(runOnPaper(store, executor, plan)).rejects.toThrow('no price is known for "new"');
   expect(executor.seen.runs).toEqual([]);
-  await expect(runOnPaper(store, executor, plan)).rejects.toThrow("price is unknown");
+});
+
+scheduled(
+  "calls of unknown price use up the budget, in later runs too, and are no cost",
+  async ({ store }) => {
+    const executor = standIn(() => ({ calls: [0.5, null] }));
+    for (const spent of [2, 0]) {
+      const result = await runOnPaper(store, executor, { tasks: paperTasks(9), budget: 6 });
+      expect(result).toMatchObject({ spent, spentInAll: 2, assumed: 4, stopped: { reason: "budget" } });
+      expect(result.trials.map(({ cost }) => cost)).toEqual(Array(4).fill(null));
+    }
+  },
+);
+
+scheduled("the plan says when an agent's stored trials are not reused", async ({ store }) => {
+  await runOnPaper(store, standIn(), { tasks: paperTasks(1), names: ["a"] });
+  const plans = [];
+  const approve = async ({ lines }) => void plans.push(lines.join("\n"));
+  for (const agent of [{}, { fingerprint: "upgraded" }])
+    await runOnPaper(store, standIn(), { tasks: paperTasks(2), names: ["a"], agent, approve });
+  expect(plans.map((plan) => plan.includes("not reused"))).toEqual([false, true]);
 });
 
 scheduled("the plan goes by this store's history, and states the overshoot", async ({ store }) => {

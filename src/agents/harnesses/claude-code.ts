@@ -11,9 +11,17 @@ export const claudeCode: Harness = {
 
   launch: ({ request, model, effort, flags }) => ({
     args: [
-      ...["--print", "--output-format", "json", "--model", model, "--dangerously-skip-permissions"],
-      ...["--disallowedTools", "WebSearch,WebFetch", "--strict-mcp-config"],
-      ...["--settings", JSON.stringify({ disableAllHooks: true, sandbox: { enabled: false } })],
+      "--print",
+      "--output-format",
+      "json",
+      "--model",
+      model,
+      "--dangerously-skip-permissions",
+      "--disallowedTools",
+      "WebSearch,WebFetch",
+      "--strict-mcp-config",
+      "--settings",
+      JSON.stringify({ disableAllHooks: true, sandbox: { enabled: false } }),
       ...(effort ? ["--effort", effort] : []),
       ...flags,
     ],

@@ -11,8 +11,17 @@ export const copilot: Harness = {
 
   launch: ({ request, model, effort, flags, api, firstParty, url }) => ({
     args: [
-      ...["--allow-all-tools", "--allow-all-paths", "--no-ask-user", "--no-auto-update", "--no-color"],
-      ...["--excluded-tools", "web_fetch", "web_search", "--disable-builtin-mcps", "--model", model],
+      "--allow-all-tools",
+      "--allow-all-paths",
+      "--no-ask-user",
+      "--no-auto-update",
+      "--no-color",
+      "--excluded-tools",
+      "web_fetch",
+      "web_search",
+      "--disable-builtin-mcps",
+      "--model",
+      model,
       ...(effort ? ["--reasoning-effort", effort] : []),
       ...flags,
     ],

@@ -27,8 +27,16 @@ export const geminiCli: Harness = {
     };
     return {
       args: [
-        ...["--output-format", "json", "--approval-mode", "yolo", "--skip-trust", "--model", model],
-        ...["--policy", { inHome: "no-web.toml" }, ...flags],
+        "--output-format",
+        "json",
+        "--approval-mode",
+        "yolo",
+        "--skip-trust",
+        "--model",
+        model,
+        "--policy",
+        { inHome: "no-web.toml" },
+        ...flags,
       ],
       // It would start itself again, only to ask for a larger heap.
       env: { GEMINI_CLI_NO_RELAUNCH: "true" },

@@ -17,7 +17,6 @@ export const miniSweAgent: Harness = {
       run: { task: request },
       model: {
         cost_tracking: "ignore_errors",
-
         model_kwargs: {
           timeout: CALL_TIMEOUT_MS / 1000,
           reasoning_effort: effort,
@@ -29,8 +28,17 @@ export const miniSweAgent: Harness = {
     return {
       args: [
         // Its own limit of $3 is lifted, since caps are equal for all agents.
-        ...["--yolo", "--exit-immediately", "--cost-limit", "0", "--model", model],
-        ...["--config", "mini.yaml", "--config", { inHome: "trial.yaml" }, ...order.flags],
+        "--yolo",
+        "--exit-immediately",
+        "--cost-limit",
+        "0",
+        "--model",
+        model,
+        "--config",
+        "mini.yaml",
+        "--config",
+        { inHome: "trial.yaml" },
+        ...order.flags,
       ],
       env: { ...env, MSWEA_CONFIGURED: "1" },
       stdin: stringify(config, { version: "1.1", defaultStringType: "QUOTE_DOUBLE" }),

@@ -29,7 +29,14 @@ export const opencode: Harness = {
     return {
       args: [
         // Without a title it calls another model to make one up.
-        ...["run", "--format", "json", "--auto", "--title", "trial", "--model", `${id}/${model}`],
+        "run",
+        "--format",
+        "json",
+        "--auto",
+        "--title",
+        "trial",
+        "--model",
+        `${id}/${model}`,
         ...(effort ? ["--variant", effort] : []),
         ...flags,
       ],

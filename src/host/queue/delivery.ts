@@ -105,11 +105,13 @@ function deliveryOf(
 
 /** After an outage of Redis, or on a starved machine, locks run out and jobs come again while their workers live. */
 async function claim(key: string, { redis, signal }: DeliveryPorts): Promise<number | undefined> {
-  let [beat, looks] = ["", 0];
+  let beat = "";
+  let looks = 0;
   for (;;) {
     const reply = await redis.eval(CLAIM, 1, key, looks >= SILENT_LOOKS ? beat : "");
     if (typeof reply !== "string") return typeof reply === "number" ? reply : undefined;
-    [beat, looks] = [reply, reply === beat ? looks + 1 : 0];
+    looks = reply === beat ? looks + 1 : 0;
+    beat = reply;
     await sleep(HEARTBEAT_MS, undefined, { signal });
   }
 }

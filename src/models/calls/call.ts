@@ -9,7 +9,7 @@ import {
   Output,
   RetryError,
 } from "ai";
-import { fetch as dispatch, type RequestInit } from "undici";
+import type { RequestInit } from "undici";
 import { InputError, MergerateError, messageOf } from "../../domain/errors.js";
 import { NO_TOKENS, type Tokens } from "../../domain/usage.js";
 import type { ModelAccess } from "../access.js";
@@ -53,10 +53,8 @@ export async function callModel(
 
 function connect({ id, provider }: Model, access: ModelAccess): LanguageModel {
   const { name, api, baseUrl, key, keyVariable } = provider;
-  const { dispatcher } = access.lineTo(provider);
-  // A redirect would carry the key to an address that the user never named.
   const fetch = ((url: string, init: RequestInit) =>
-    dispatch(url, { ...init, dispatcher, redirect: "manual" })) as unknown as typeof globalThis.fetch;
+    access.fetch(provider, url, init)) as unknown as typeof globalThis.fetch;
   if (api === "anthropic") {
     // With no key at all, the SDK would look for one in this process's variables.
     const credential = keyVariable === "ANTHROPIC_AUTH_TOKEN" ? { authToken: key } : { apiKey: key ?? "" };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { chat } from "../protocols/chat.js";
 import { gemini } from "../protocols/gemini.js";
 import { type Json, object, parseObject, text } from "../protocols/json.js";
@@ -10,16 +11,30 @@ const PROTOCOLS = [messages, responses, chat, gemini];
 
 const SEARCH_MODEL = /(^|[-_/:@])(search|sonar|online|compound|deep-research|preset)([-_/:]|$)/i;
 
-const REFUSED_FIELDS = [
-  // They switch on searching or remote tools, at one provider or another.
-  ...["mcp_servers", "web_search_options", "search_parameters", "enable_search", "plugins", "data_sources"],
-  // They bring in tools, models or content that is stored with the provider, where we cannot inspect it.
-  ...["container", "prompt", "conversation", "preset", "models", "cachedContent", "cached_content"],
-  // A proxy may obey these, and send the call and its key elsewhere or pass on fields unseen.
-  ...["api_base", "base_url", "extra_body"],
-  // Its usage arrives after the reply, where it would not be metered.
-  "background",
+/** They switch on searching or remote tools, at one provider or another. */
+const SEARCH_FIELDS = [
+  "mcp_servers",
+  "web_search_options",
+  "search_parameters",
+  "enable_search",
+  "plugins",
+  "data_sources",
 ];
+/** They bring in tools, models or content that is stored with the provider, where we cannot inspect it. */
+const STORED_FIELDS = [
+  "container",
+  "prompt",
+  "conversation",
+  "preset",
+  "models",
+  "cachedContent",
+  "cached_content",
+];
+/** A proxy may obey these, and send the call and its key elsewhere or pass on fields unseen. */
+const PROXY_FIELDS = ["api_base", "base_url", "extra_body"];
+/** Its usage arrives after the reply, where it would not be metered. */
+const UNMETERED_FIELD = "background";
+const REFUSED_FIELDS = [...SEARCH_FIELDS, ...STORED_FIELDS, ...PROXY_FIELDS, UNMETERED_FIELD];
 
 const FORWARDED_HEADER =
   /^(accept|user-agent|anthropic-(version|beta)|openai-beta|originator|(session|thread|conversation)[-_]id|x-(app|client-request-id|goog-api-client|(stainless|codex|openai-internal|claude-code)-.+))$/;
@@ -30,8 +45,9 @@ export interface Call {
   provider: Provider;
   url: string;
   headers: Record<string, string>;
-  /** Sent as we parsed it, so that the provider reads what we inspected. */
   body: Json;
+  /** The body written anew, so that the provider reads what we inspected. */
+  payload: string;
   model: string;
   /** A token count, which costs nothing and is no step. */
   free: boolean;
@@ -73,11 +89,14 @@ export function admit(incoming: Incoming, providers: Provider[]): Call | Refusal
 
   const addedUsage = protocol === chat && Boolean(body.stream) && !object(body.stream_options).include_usage;
   if (addedUsage) body.stream_options = { ...object(body.stream_options), include_usage: true };
+  const payload = written(body);
+  if (payload === undefined) return { status: 400, refused: "a request that is nested too deeply" };
   const headers = Object.entries(incoming.headers).filter(([name]) => FORWARDED_HEADER.test(name));
   return {
     protocol,
     provider,
     body,
+    payload,
     model,
     addedUsage,
     url: addressOf(provider, incoming.url),
@@ -102,8 +121,17 @@ export function setsEffort(body: Json): boolean {
 
 function objection(body: Json, model: string): string | undefined {
   if (SEARCH_MODEL.test(model)) return `the search model ${JSON.stringify(model)}`;
-  const field = REFUSED_FIELDS.find((name) => body[name] && JSON.stringify(body[name]) !== "[]");
+  const field = REFUSED_FIELDS.find((name) => body[name] && !isDeepStrictEqual(body[name], []));
   return field && `the field ${JSON.stringify(field)}`;
+}
+
+/** Undefined where the stack overflows, which must not pass for a failure of ours or the provider's. */
+function written(body: Json): string | undefined {
+  try {
+    return JSON.stringify(body);
+  } catch {
+    return undefined;
+  }
 }
 
 function addressOf(provider: Provider, asked: URL): string {

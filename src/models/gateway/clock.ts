@@ -27,7 +27,8 @@ export class Clock implements Disposable {
 
   get pausedSeconds(): number {
     const now = performance.now();
-    let [total, covered] = [0, this.started];
+    let total = 0;
+    let covered = this.started;
     for (const { from, to } of this.waits.toSorted((a, b) => a.from - b.from)) {
       const end = Math.min(to, now);
       total += Math.max(0, end - Math.max(from, covered));

@@ -1,10 +1,10 @@
 import type { ServerResponse } from "node:http";
-import { fetch, type Response } from "undici";
+import type { Response } from "undici";
 import { messageOf } from "../../domain/errors.js";
 import { duration } from "../../domain/figures.js";
 import { object, parseObject, text } from "../protocols/json.js";
 import { emptyReply, type Reply } from "../protocols/protocol.js";
-import { keyHeaders } from "../providers.js";
+import { keyHeaders, sendsBills } from "../providers.js";
 import { redact } from "../redact.js";
 import { type Call, setsEffort } from "./admission.js";
 import { type Fault, faultInReply, faultOf } from "./faults.js";
@@ -74,7 +74,7 @@ export class Exchange {
   /** False if the agent stopped waiting first. */
   private async waitOutPause(): Promise<boolean> {
     const { call, session } = this;
-    const { pause } = session.options.access.lineTo(call.provider);
+    const pause = session.options.access.pauseOf(call.provider);
     if (pause.secondsLeft > 0) {
       using _stopped = session.clock.exclude(performance.now());
       await pause.wait(this.hungUp.signal).catch(() => {
@@ -88,7 +88,7 @@ export class Exchange {
   private pauseProvider(failure: Failure, began: number): void {
     const { call, session } = this;
     const { access } = session.options;
-    const { pause } = access.lineTo(call.provider);
+    const pause = access.pauseOf(call.provider);
     const detail = this.describe(failure);
     const lost = session.clock.exclude(began);
     const left = access.outageSeconds - session.failed(call.model, detail);
@@ -139,13 +139,10 @@ export class Exchange {
     let answer: Response;
     let body = "";
     try {
-      answer = await fetch(call.url, {
+      answer = await session.options.access.fetch(call.provider, call.url, {
         method: "POST",
         headers: { ...call.headers, "content-type": "application/json", ...keyHeaders(call.provider) },
-        body: JSON.stringify(call.body),
-        // A redirect would take the key to an address that the user never named.
-        redirect: "manual",
-        dispatcher: session.options.access.lineTo(call.provider).dispatcher,
+        body: call.payload,
         signal: this.abandoned.signal,
       });
       if (!answer.ok || !isStream(answer)) body = await answer.text();
@@ -183,7 +180,7 @@ export class Exchange {
     const agentLeft = this.abandoned.signal.aborted;
     const wasBilled = reply.complete || reply.tokens || reply.text || agentLeft;
     if (wasBilled || (this.response.headersSent && !reply.error))
-      await session.charge(session.ledger.record(call, this.prompt, reply));
+      await session.charge(session.ledger.record(call, this.prompt, reply), sendsBills(call.provider));
     if (reply.error) {
       const body = JSON.stringify({ error: reply.error });
       return { fault: faultInReply(reply.error), what: "sent an error in its reply", status: 400, body };
@@ -191,7 +188,7 @@ export class Exchange {
     if (!reply.complete)
       return agentLeft ? undefined : { fault: "passing", what: "broke off its reply", status: 502, body: "" };
     session.succeeded(call.model);
-    session.options.access.lineTo(call.provider).pause.recovered();
+    session.options.access.pauseOf(call.provider).recovered();
     return undefined;
   }
 }

@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import pLimit from "p-limit";
 import { messageOf } from "../../domain/errors.js";
+import { shortLink } from "../../host/sandbox/runtime/short-link.js";
 import type { Provider } from "../providers.js";
 import { admit } from "./admission.js";
 import { Exchange } from "./exchange.js";
@@ -15,7 +16,7 @@ import { Session, type SessionOptions } from "./session.js";
 /** Further calls wait. The cost cap and the budget can be passed by this many calls a trial, and no more. */
 const MOST_CALLS_AT_ONCE = 8;
 /** Twice what the providers take. */
-const LARGEST_REQUEST_BYTES = 64 * 2 ** 20;
+const LARGEST_REQUEST_MB = 64;
 /** A socket's path holds 104 bytes on macOS and 108 on Linux, and a longer one is silently cut. */
 const LONGEST_SOCKET_PATH = 100;
 
@@ -59,8 +60,8 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
     pending.add(served);
   });
   const fits = Buffer.byteLength(join(options.folder, "gateway")) <= LONGEST_SOCKET_PATH;
-  const shortFolder = fits ? undefined : await mkdtemp("/tmp/mergerate-");
-  const socket = join(shortFolder ?? options.folder, "gateway");
+  const link = fits ? undefined : shortLink(options.folder);
+  const socket = join(link ?? options.folder, "gateway");
   await once(server.listen(socket), "listening");
   return {
     socket,
@@ -69,7 +70,7 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
       server.close();
       server.closeAllConnections();
       await Promise.all(pending);
-      if (shortFolder) await rm(shortFolder, { recursive: true, force: true });
+      if (link) await rm(link, { force: true });
     },
   };
 }
@@ -84,7 +85,7 @@ async function serve(
   if (!url || request.method !== "POST")
     return sendError(response, 404, "The gateway serves model calls alone.");
   const body = await text(upToLimit(request)).catch(() => undefined);
-  if (body === undefined) return sendError(response, 413, "The request is too large.");
+  if (body === undefined) return sendError(response, 413, `The request is over ${LARGEST_REQUEST_MB} MB.`);
   if (session.stopped || response.destroyed) return;
 
   const route = routes?.find(({ path }) => path === url.pathname);
@@ -109,7 +110,7 @@ async function* upToLimit(request: IncomingMessage): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of request as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > LARGEST_REQUEST_BYTES) throw new RangeError("too large");
+    if (size > LARGEST_REQUEST_MB * 2 ** 20) throw new RangeError("too large");
     yield chunk;
   }
 }

@@ -70,7 +70,7 @@ export class Ledger {
   private estimate(call: Call, reply: Reply): Tokens {
     this.estimated += 1;
     const sized = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
-    const known = reply.tokens ?? { ...NO_TOKENS, input: sized(JSON.stringify(call.body)) };
+    const known = reply.tokens ?? { ...NO_TOKENS, input: sized(call.payload) };
     const written = reply.reasoning + reply.text + reply.calls.map(({ input }) => input).join("");
     return { ...known, output: Math.max(known.output, sized(written)) };
   }

@@ -3,11 +3,10 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { Response } from "undici";
 import { type Json, object, objects, parseObject } from "../protocols/json.js";
 import { emptyReply, type Reply } from "../protocols/protocol.js";
-import { redact, redactValues } from "../redact.js";
+import { redact, redactValues, UNMISTAKABLE_KEY } from "../redact.js";
 import type { Call } from "./admission.js";
 
-/** A key this long is no ordinary word, so it can be removed from a model's answer without harm. */
-const UNMISTAKABLE_KEY = 16;
+const DONE = "[DONE]";
 
 /** An error in the shape that the SDKs of all three APIs read. */
 export function sendError(response: ServerResponse, status: number, message: string): void {
@@ -34,10 +33,13 @@ export function readWhole(call: Call, body: string): Reply {
 /** Passes a stream on event by event, so that no key hides across two chunks. The caller ends `response`. */
 export async function relayStream(call: Call, answer: Response, response: ServerResponse): Promise<Reply> {
   const reply = emptyReply();
+  let hasEnded = false;
   const onEvent = ({ event, data }: EventSourceMessage): void => {
+    const isWhole = !hasEnded || data === DONE || parseObject(data) !== undefined;
+    if (!isWhole) return;
     const parsed = parseObject(data) ?? {};
     absorb(call, reply, parsed);
-    if (data === "[DONE]") reply.complete = true;
+    if (data === DONE) reply.complete = true;
     if (call.addedUsage && parsed.usage && objects(parsed.choices).length === 0) return;
     const lines = withoutKey(call, data, reply.error !== undefined).replaceAll("\n", "\ndata: ");
     response.write(`${event ? `event: ${event}\n` : ""}data: ${lines}\n\n`);
@@ -49,6 +51,8 @@ export async function relayStream(call: Call, answer: Response, response: Server
     .flushHeaders();
   try {
     for await (const chunk of answer.body ?? []) parser.feed(decoder.decode(chunk, { stream: true }));
+    // Some servers leave out the blank line after their last event.
+    hasEnded = true;
     parser.feed("\n\n");
   } catch {
     // A broken connection shows as a reply that is not complete.

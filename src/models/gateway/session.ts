@@ -1,8 +1,10 @@
 import { MergerateError, messageOf } from "../../domain/errors.js";
 import { counted, duration, usd } from "../../domain/figures.js";
+import type { Spend } from "../../domain/launch.js";
 import type { Caps } from "../../domain/limits.js";
 import type { Ending } from "../../domain/trial.js";
 import type { ModelAccess } from "../access.js";
+import { ASSUMED_RATE, assumedCostOf } from "../prices.js";
 import { Clock } from "./clock.js";
 import { type Charge, Ledger } from "./ledger.js";
 
@@ -10,8 +12,8 @@ const MOST_NOTES = 20;
 
 /** How the scheduler sees each spend as it happens, and stops further calls. */
 export interface Budget {
-  /** Told after each model call. Null is a call whose price is unknown. */
-  spend(usd: number | null): void | Promise<void>;
+  /** Told after each model call. */
+  spend(call: Spend): void | Promise<void>;
   /** Asked before each model call. False interrupts the trial. */
   allows(): boolean | Promise<boolean>;
 }
@@ -52,6 +54,8 @@ export class Session {
   /** The first model called. A harness may call others on the side. */
   mainModel: string | undefined;
   private stepsTaken = 0;
+  /** What the calls of unknown price count against the cost cap, and their models. */
+  private readonly unpriced = { assumed: 0, models: new Set<string>() };
   private readonly controller = new AbortController();
 
   constructor(readonly options: SessionOptions) {
@@ -82,10 +86,22 @@ export class Session {
   /** Stops the trial unless one more call may be paid for. */
   async mayPay(): Promise<boolean> {
     const { caps, budget } = this.options;
-    if (this.ledger.knownCost >= caps.usd)
-      this.stop({ ending: "cost-cap", detail: `Stopped at the cap of ${usd(caps.usd)}.` });
+    const overCap = this.stopAtCost(caps.usd);
+    if (overCap) this.stop(overCap);
     else if (!this.stopped && budget && !(await this.ask(budget))) this.stop(new BudgetExhausted());
     return !this.stopped;
+  }
+
+  /** A cap that only an assumed rate has reached is not the agent's outcome: at its true price it may have gone on. */
+  private stopAtCost(cap: number): Stop | undefined {
+    const { knownCost } = this.ledger;
+    if (knownCost >= cap) return { ending: "cost-cap", detail: `Stopped at the cap of ${usd(cap)}.` };
+    if (knownCost + this.unpriced.assumed < cap) return undefined;
+    const models = [...this.unpriced.models].map((model) => JSON.stringify(model)).join(", ");
+    return {
+      ending: "error",
+      detail: `No price is known for ${models}, and at ${ASSUMED_RATE} the trial reached the cap of ${usd(cap)}. Set the price under \`prices\`.`,
+    };
   }
 
   /** On a worker the answer may wait for Redis, which is neither the agent's time nor its failure. */
@@ -135,10 +151,16 @@ export class Session {
     else this.failures.delete(model);
   }
 
-  async charge(charge: Charge): Promise<void> {
+  /** `billed` is false for a server that charges nobody. */
+  async charge(charge: Charge, billed = true): Promise<void> {
+    const { model, tokens, cost } = charge;
+    const assumed = cost === null && billed ? assumedCostOf(tokens) : 0;
     this.ledger.add(charge);
-    if (charge.cost === null)
-      this.note(`No price is known for ${JSON.stringify(charge.model)}; set one under \`prices\`.`);
-    await this.options.budget?.spend(charge.cost);
+    if (cost === null) {
+      this.note(`No price is known for ${JSON.stringify(model)}; set one under \`prices\`.`);
+      this.unpriced.models.add(model);
+      this.unpriced.assumed += assumed;
+    }
+    await this.options.budget?.spend({ known: cost ?? 0, assumed });
   }
 }

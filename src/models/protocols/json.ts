@@ -1,27 +1,25 @@
 // Requests come from an agent and replies from many servers, so any field may be missing or of another type.
 
-export type Json = Record<string, unknown>;
+import { isRecord } from "../../domain/is-record.js";
 
-function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export type Json = Record<string, unknown>;
 
 export function parseObject(source: string): Json | undefined {
   try {
     const value: unknown = JSON.parse(source);
-    return isObject(value) ? value : undefined;
+    return isRecord(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
 export function object(value: unknown): Json {
-  return isObject(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 /** A lone object counts as a list of one, as some servers take it. */
 export function objects(value: unknown): Json[] {
-  return [value].flat().filter(isObject);
+  return [value].flat().filter(isRecord);
 }
 
 export function text(value: unknown): string {
@@ -44,7 +42,7 @@ export function* descendants(root: unknown, isData: (key: string, parent: Json) 
   while (pending.length > 0) {
     const value = pending.pop();
     if (Array.isArray(value)) for (const item of value) pending.push(item);
-    if (!isObject(value)) continue;
+    if (!isRecord(value)) continue;
     yield value;
     for (const [key, child] of Object.entries(value)) if (!isData(key, value)) pending.push(child);
   }

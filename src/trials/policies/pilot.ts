@@ -9,7 +9,8 @@ const PILOT_TASKS = 2;
  */
 export function pilotedGrid(rounds: Round[], seed: number, inspect: (tasks: string[]) => void): Policy {
   const first = rounds.slice(0, PILOT_TASKS);
-  const [pilot, whole] = [fixedPolicy(first, "grid", seed), fixedPolicy(rounds, "grid", seed)];
+  const pilot = fixedPolicy(first, "grid", seed);
+  const whole = fixedPolicy(rounds, "grid", seed);
   let inspected = false;
   return {
     ...whole,

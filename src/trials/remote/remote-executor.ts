@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Grade } from "../../domain/grading.js";
-import { Launch } from "../../domain/launch.js";
+import { countedCost, Launch } from "../../domain/launch.js";
 import type { Task } from "../../domain/task.js";
 import { TrialResult } from "../../domain/trial.js";
 import type { Dispatcher } from "../../host/queue/dispatcher.js";
@@ -23,7 +23,7 @@ export function remoteExecutor({ dispatcher, sourcesOf, orderOf }: RemotePorts, 
 
     async run(spec, { launch, signal, onSpend, budgetLeft }) {
       const tellAllowance = (): void => dispatcher.allow(budgetLeft ?? (() => Number.POSITIVE_INFINITY));
-      const told = new Map<string, number | null>();
+      const told = new Map<string, number>();
       tellAllowance();
       const result = await dispatcher.dispatch({
         name: launch.trial,
@@ -38,8 +38,8 @@ export function remoteExecutor({ dispatcher, sourcesOf, orderOf }: RemotePorts, 
         }),
         onNote(note) {
           const soFar = Launch.parse(note);
-          if (told.get(soFar.id) === soFar.cost) return;
-          told.set(soFar.id, soFar.cost);
+          if (told.get(soFar.id) === countedCost(soFar)) return;
+          told.set(soFar.id, countedCost(soFar));
           onSpend(soFar);
           if (budgetLeft) tellAllowance();
         },

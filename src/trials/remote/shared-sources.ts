@@ -29,7 +29,10 @@ export class SharedSources implements AsyncDisposable {
   private readonly inTurn = pLimit(1);
   private shape: Promise<Shape> | undefined;
 
-  constructor(private readonly ports: SourcePorts) {}
+  constructor(
+    private readonly ports: SourcePorts,
+    private readonly largestMb = LARGEST_BUNDLE_MB,
+  ) {}
 
   /** Makes sure that Redis holds these commits with their history. Mining goes newest first, so one bundle mostly does. */
   cover(commits: string[]): Promise<Sources> {
@@ -53,9 +56,9 @@ export class SharedSources implements AsyncDisposable {
       if (this.bundles.length === 0) emit({ type: "stage", message: "Sending the history to the workers" });
       const path = await writeBundle(repository, missing, this.tips, (await scratch.folder("bundle")).path);
       const megabytes = Math.ceil((await stat(path)).size / MB);
-      if (megabytes > LARGEST_BUNDLE_MB) {
+      if (megabytes > this.largestMb) {
         throw new InputError(
-          `This history takes ${megabytes} MB, and at most ${LARGEST_BUNDLE_MB} MB go through Redis.`,
+          `This history takes ${megabytes} MB, and at most ${this.largestMb} MB go through Redis.`,
           "Work in a shallow clone that reaches back to the oldest task, such as `git clone --depth 2000` makes.",
         );
       }

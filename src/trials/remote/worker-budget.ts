@@ -12,15 +12,15 @@ export function workerBudget(ordered: Launch, budgeted: boolean, delivery: Deliv
   let failure: unknown;
   return {
     // The agent does not wait for Redis. The note is sent before any later question, and before the result.
-    spend(cost) {
-      launch = withCall(launch, cost);
-      delivery.note(launch.id, launch, cost ?? 0).catch((error: unknown) => {
+    spend(call) {
+      launch = withCall(launch, call);
+      delivery.note(launch.id, launch, call.known + call.assumed).catch((error: unknown) => {
         failure = error;
       });
     },
     async allows() {
       if (failure) throw failure;
-      return !budgeted || (launch.cost !== null && (await delivery.allowance()) > SPECK);
+      return !budgeted || (await delivery.allowance()) > SPECK;
     },
   };
 }

@@ -1,5 +1,8 @@
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { closeSync, openSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import type { Limits } from "../../../domain/limits.js";
 import { killProcess } from "../kill.js";
@@ -43,33 +46,33 @@ export async function launch(start: Start, { cwd, argv, stdin = "" }: Command): 
     ...argv,
   ];
   const { stdout, stderr, handOver } = await standardStreams(start.folder, stdin);
+  // Not a pipe: if we were killed just now, bubblewrap would die writing to it, and its child would wait for ever.
+  const infoFile = join(start.folder, `info-${randomUUID()}`);
+  const info = openSync(infoFile, "w");
   const child = handOver((standard) =>
     spawn(file, args, {
       cwd: start.folder,
       env: { PATH: SYSTEM_PATH.join(":") },
-      stdio: [...standard, "pipe", "pipe", "pipe"],
+      stdio: [...standard, "pipe", info, "pipe"],
       // Ctrl-C is for us to handle; a command that it killed would look as if it had failed.
       detached: true,
     }),
   );
+  closeSync(info);
   const pipe = (fd: number): Duplex => (child.stdio[fd] as Duplex).on("error", () => {}).resume();
   // Options go through a pipe so that no process list shows the variables.
   const options = ["--info-fd", `${INFO}`, "--as-pid-1", "--die-with-parent", ...start.options];
   pipe(OPTIONS).end(options.map((option) => `${option}\0`).join(""));
 
-  let info = "";
   let started = false;
   let doomed = false;
-  const pid = (): number => Number(/"child-pid": (\d+)\D/.exec(info)?.[1]);
+  const pid = (): number => Number(/"child-pid": (\d+)\D/.exec(readFileSync(infoFile, "utf8"))?.[1]);
   const killIfDoomed = (): void => {
     if (doomed && pid() && child.exitCode === null) killProcess(pid());
   };
-  pipe(INFO).on("data", (chunk) => {
-    info += chunk;
-    killIfDoomed();
-  });
   pipe(STARTED).on("data", () => {
     started = true;
+    killIfDoomed();
   });
 
   const complaint = new Complaint();

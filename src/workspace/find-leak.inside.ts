@@ -1,30 +1,61 @@
-// Prints a file that holds a fix, whose fingerprints are on standard input. It searches the folders in its arguments,
-// the packages that come with npm and pip, and those of the programs named on standard input.
+// Prints a file that holds a fix. Standard input describes the search.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, extname } from "node:path";
 import { installationOf } from "../host/sandbox/lending/installation.js";
-import type { Fingerprint } from "./leaks.js";
+import type { Fingerprint, LeakSearch } from "./leaks.js";
 
 /** This many of the fix's lines in one file are no coincidence, even without their surroundings. */
 const TELLING_ALONE = 6;
 
-function outputOf(program: string, args: string[]): string {
-  const env = { ...process.env, LC_ALL: "C" };
-  return spawnSync(program, args, { env, encoding: "utf8", maxBuffer: Infinity }).stdout ?? "";
+/** Commands that print the folders of a language's own library, which takes in projects such as tomli and x/net. */
+const STANDARD_LIBRARIES: Record<string, string> = {
+  ".py": `python3 -c 'import os; print(os.path.dirname(os.__file__))'; ls -d /usr/lib/python3* /usr/local/lib/python3*`,
+  ".go": "(cd / && go env GOROOT); ls -d /usr/share/go*",
+  ".rs": 'ls -d "$(rustc --print sysroot)/lib/rustlib/src" /usr/share/cargo',
+  ".rb": "ruby -e 'puts $LOAD_PATH'",
+};
+
+/** What a shell command prints. A tool that it names need not exist. */
+function linesFrom(script: string, ...args: string[]): string[] {
+  return spawnSync("sh", ["-c", script, ...args], { encoding: "utf8" })
+    .stdout.split("\n")
+    .filter(Boolean);
 }
 
-function packagesOfTools(): string[] {
-  const npm = outputOf("sh", ["-c", "command -v npm"]).trim();
-  const pip = outputOf("python3", ["-c", "import pip; print(pip.__path__[0])"]).trim();
-  return [npm && `${dirname(realpathSync(npm))}/../node_modules`, "/usr/share/nodejs", pip].filter(
-    existsSync,
+function locationOf(program: string): string[] {
+  return linesFrom('command -v "$0"', program)
+    .filter((path) => path.startsWith("/"))
+    .map((path) => realpathSync(path));
+}
+
+function foldersToSearch({ folders, programs, fingerprints }: LeakSearch): string[] {
+  const languages = new Set(fingerprints.map(({ path }) => extname(path)));
+  const all = [
+    ...folders,
+    ...locationOf("npm").map((npm) => `${dirname(npm)}/../node_modules`),
+    "/usr/share/nodejs",
+    ...(languages.has(".py") ? linesFrom("python3 -c 'import pip; print(pip.__path__[0])'") : []),
+    ...[...languages].flatMap((language) => linesFrom(STANDARD_LIBRARIES[language] ?? "")),
+    ...programs.flatMap(locationOf).flatMap((program) => installationOf(program).paths),
+  ];
+  return [...new Set(all)].filter(existsSync);
+}
+
+function filesWithAny(lines: string[], folders: string[]): string[] {
+  const patterns = lines.flatMap((line) => ["-e", line]);
+  const { stdout, error, signal } = spawnSync(
+    "grep",
+    ["-rlIF", "--null", ...patterns, "--", ...folders, "/dev/null"],
+    {
+      env: { ...process.env, LC_ALL: "C" },
+      encoding: "utf8",
+      maxBuffer: Infinity,
+    },
   );
-}
-
-function packagesOf(program: string): string[] {
-  const path = outputOf("sh", ["-c", 'command -v "$0"', program]).trim();
-  return path.startsWith("/") ? installationOf(realpathSync(path)).paths : [];
+  // A search that did not finish must not pass for one that found nothing.
+  if (error || signal) throw error ?? new Error(`grep was ended by ${signal}.`);
+  return stdout.split("\0").filter(existsSync);
 }
 
 /** A built copy keeps only some lines as they were, and an older release holds the surroundings alone. */
@@ -35,17 +66,10 @@ function holds(text: string, { added, surrounding }: Fingerprint): boolean {
   return ofFix >= TELLING_ALONE || found(surrounding) >= 0.3 * surrounding.length;
 }
 
-const { fingerprints, programs } = JSON.parse(readFileSync(0, "utf8")) as {
-  fingerprints: Fingerprint[];
-  programs: string[];
-};
-const patterns = fingerprints.flatMap(({ added }) => added.flatMap((line) => ["-e", line]));
-const folders = [...process.argv.slice(2), ...packagesOfTools(), ...programs.flatMap(packagesOf)];
-const candidates = outputOf("grep", ["-rlIF", "--null", ...patterns, "--", ...folders, "/dev/null"]).split(
-  "\0",
-);
-const leak = candidates.filter(existsSync).find((file) => {
+const search = JSON.parse(readFileSync(0, "utf8")) as LeakSearch;
+const addedLines = search.fingerprints.flatMap(({ added }) => added);
+const leak = filesWithAny(addedLines, foldersToSearch(search)).find((file) => {
   const text = readFileSync(file, "utf8");
-  return fingerprints.some((fingerprint) => holds(text, fingerprint));
+  return search.fingerprints.some((fingerprint) => holds(text, fingerprint));
 });
 process.stdout.write(leak ?? "");

@@ -4,6 +4,7 @@ import type { Repository } from "../host/git/repository.js";
 import { toolchainNamed } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
 import type { Environment } from "./environments.js";
+import { runOffline } from "./offline.js";
 import type { WorkspacePorts } from "./ports.js";
 import { describeExit } from "./step-log.js";
 import { withTree } from "./workspace.js";
@@ -14,20 +15,27 @@ const LINES_PER_FILE = 20;
 const MOST_FILES = 10;
 const SEARCH_SECONDS = 900;
 
+/** The longest lines that a fix adds to one file, and the longest that were there already. */
 export interface Fingerprint {
+  path: string;
   added: string[];
   surrounding: string[];
 }
 
+export interface LeakSearch {
+  fingerprints: Fingerprint[];
+  folders: string[];
+  programs: string[];
+}
+
 /**
- * Searches the installed dependencies, and those of npm and pip themselves, for the fix, as they would hold it
- * if a later release of the project were among them. The packages of `programs` are searched too. Returns the path
- * of a file that has it.
+ * Searches what an agent can read for the fix, as a later release of the project would hold it: the installed
+ * dependencies, the language's own library, and the packages of npm, pip and `programs`. Returns a file that has it.
  */
 export async function findLeak(
   task: Pick<Task, "base" | "commit" | "fixFiles" | "recipe">,
   environment: Pick<Environment, "image" | "tools" | "mounts">,
-  { repository, sandbox, scratch, limits, signal }: WorkspacePorts,
+  ports: WorkspacePorts,
   programs: string[] = [],
 ): Promise<string | undefined> {
   const roleOf = roleFinder(
@@ -38,32 +46,25 @@ export async function findLeak(
     (path) => roleOf(path)?.role === "source" || (roleOf(path)?.role === "mixed" && !isDataFile(path)),
   );
   const fingerprints = await Promise.all(
-    code.slice(0, MOST_FILES).map((path) => fingerprintOf(path, task, repository)),
+    code.slice(0, MOST_FILES).map((path) => fingerprintOf(path, task, ports.repository)),
   );
   if (fingerprints.every(({ added }) => added.length === 0)) return undefined;
 
-  await using tree = await scratch.folder("leaks");
-  const { image, tools } = environment;
-  await using box = await sandbox.open({
-    image,
-    tools,
-    mounts: withTree(tree.path, environment),
-    network: { mode: "none" },
-    limits,
-  });
-  let output = "";
-  const exit = await box.run({
-    argv: ["node", `${INSIDE.programs}/find-leak.mjs`, ...environment.mounts.map(({ target }) => target)],
-    cwd: INSIDE.workspace,
-    stdin: JSON.stringify({ fingerprints, programs }),
-    timeoutSeconds: SEARCH_SECONDS,
-    signal,
-    onOutput: (chunk) => {
-      output += chunk.toString();
+  await using tree = await ports.scratch.folder("leaks");
+  const folders = environment.mounts.map(({ target }) => target);
+  const search: LeakSearch = { fingerprints, folders, programs };
+  const { stdout, stderr, ...exit } = await runOffline(
+    { ...environment, mounts: withTree(tree.path, environment) },
+    {
+      argv: ["node", `${INSIDE.programs}/find-leak.mjs`],
+      cwd: INSIDE.workspace,
+      stdin: JSON.stringify(search),
+      timeoutSeconds: SEARCH_SECONDS,
     },
-  });
-  if (exit.code !== 0) throw new Error(`The search for the fix ended with ${describeExit(exit)}: ${output}`);
-  return output || undefined;
+    ports,
+  );
+  if (exit.code !== 0) throw new Error(`The search for the fix ended with ${describeExit(exit)}: ${stderr}`);
+  return stdout || undefined;
 }
 
 /** Manifests repeat each other's lines, and their text is not the fix. */
@@ -88,6 +89,7 @@ async function fingerprintOf(
   const [before, after] = await Promise.all([linesAt(task.base), linesAt(task.commit)]);
   const longestFirst = [...after].sort((a, b) => b.length - a.length);
   return {
+    path,
     added: longestFirst.filter((line) => !before.has(line)).slice(0, LINES_PER_FILE),
     surrounding: longestFirst.filter((line) => before.has(line)).slice(0, LINES_PER_FILE),
   };

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
@@ -114,4 +115,17 @@ test("a fix that npm's own copy of the project holds is a leak", async () => {
   const environment = await machine.environments.ensure(recipe, machine);
   const leak = await findLeak({ base, commit, fixFiles: ["comparator.js"], recipe }, environment, machine);
   expect(leak).toMatch(/semver.*comparator\.js$/);
+});
+
+test("so is one that the language's own library has taken in", async () => {
+  await using repo = testRepository();
+  const released = execFileSync("python3", ["-c", "import inspect, shlex; print(inspect.getsource(shlex))"]);
+  const { recipe } = taskInstalling(repo, "true");
+  Object.assign(recipe.dependencies[0], { toolchain: "python", tools: ["python3"] });
+  const base = repo.commit("Start", { "words.py": "" });
+  const commit = repo.commit("Split words", { "words.py": released.toString() });
+  await using machine = await testMachine(repo);
+  const environment = await machine.environments.ensure(recipe, machine);
+  const leak = await findLeak({ base, commit, fixFiles: ["words.py"], recipe }, environment, machine);
+  expect(leak).toMatch(/shlex\.py$/);
 });

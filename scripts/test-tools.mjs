@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ensureSystemPackages, root, run, say } from "./setup.mjs";
 
-export const toolsFolder = join(root, "node_modules", ".cache", "test-tools");
+const toolsFolder = join(root, "node_modules", ".cache", "test-tools");
 
 /** Fills the folder `name` once for each `contents`, a list of pinned packages. */
-export function once(name, contents, install) {
+function once(name, contents, install) {
   const folder = join(toolsFolder, name);
   const stamp = join(folder, `installed-${encodeURIComponent(contents.join(" ")).slice(0, 230)}`);
   if (existsSync(stamp)) return;
@@ -19,13 +19,17 @@ export function once(name, contents, install) {
   writeFileSync(stamp, "");
 }
 
-const installers = {
+export const installers = {
   system: ensureSystemPackages,
   once,
   run,
   npm: (name, packages) =>
     once(name, packages, (folder) =>
       run("npm", ["install", "--prefix", folder, "--no-package-lock", ...packages]),
+    ),
+  conda: (name, packages) =>
+    once(name, packages, (folder) =>
+      run("micromamba", ["create", "-y", "-q", "-p", join(folder, "env"), "-c", "conda-forge", ...packages]),
     ),
   pip: (name, packages) =>
     once(name, packages, (folder) => {

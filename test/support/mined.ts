@@ -61,7 +61,8 @@ export function copyOf(repo) {
   const [path, home] = [join(folder.path, "repo"), join(folder.path, "home")];
   cpSync(repo.path, path, { recursive: true });
   mkdirSync(home);
-  return { ...repo, path, home, [Symbol.asyncDispose]: folder[Symbol.asyncDispose] };
+  const git = (...args) => repo.git("-C", path, ...args);
+  return { path, home, git, tasks: repo.tasks, [Symbol.asyncDispose]: folder[Symbol.asyncDispose] };
 }
 
 /** Serves the agents' models. `script(request)` gives the shell command that the agent runs, or a failure as `modelServer` takes it. */

@@ -31,13 +31,14 @@ export function ensureSystemPackages(packages) {
     return;
   }
   say(`installing system packages with apt-get: ${missing.join(", ")}`);
-  const [program, ...prefix] = [
-    ...(process.getuid() === 0 ? [] : ["sudo"]),
-    "env",
-    "DEBIAN_FRONTEND=noninteractive",
-  ];
-  run(program, [...prefix, "apt-get", "update", "-qq"]);
-  run(program, [...prefix, "apt-get", "install", "-y", "-qq", "--no-install-recommends", ...missing]);
+  aptGet(["update", "-qq"]);
+  aptGet(["install", "-y", "-qq", "--no-install-recommends", ...missing]);
+}
+
+function aptGet(args) {
+  const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", ...args];
+  if (process.getuid() === 0) run("env", command);
+  else run("sudo", ["env", ...command]);
 }
 
 function readJson(path) {
@@ -46,19 +47,26 @@ function readJson(path) {
 
 function ensureDependencies() {
   const { packages } = readJson(join(root, "package-lock.json"));
-  const current = Object.keys({ ...packages[""].dependencies, ...packages[""].devDependencies })
-    .map((name) => `node_modules/${name}`)
-    .every((path) => readJson(join(root, path, "package.json")).version === packages[path].version);
-  if (current) return;
+  const { dependencies, devDependencies } = packages[""];
+  const isInstalled = (name) => {
+    const folder = `node_modules/${name}`;
+    return readJson(join(root, folder, "package.json")).version === packages[folder].version;
+  };
+  if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) installDependencies();
+}
+
+export function installDependencies() {
   say("installing npm dependencies");
-  run("npm", ["ci", "--include=dev", "--ignore-scripts"]);
+  // Under `npm install --global`, this npm would inherit that flag.
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--global=false", "--no-audit", "--no-fund"]);
 }
 
 function ensureBuild() {
   const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sources = readdirSync(join(root, "src"), { recursive: true }).map((path) => join("src", path));
+  const inputs = [...sources, "package.json", "package-lock.json", "tsdown.config.ts"];
   const builtAt = modified("dist/types/index.d.ts");
-  if ([...sources, "package-lock.json", "tsdown.config.ts"].every((path) => modified(path) < builtAt)) return;
+  if (inputs.every((path) => modified(path) < builtAt)) return;
   say("building");
   run("npm", ["run", "--silent", "build"]);
 }
@@ -69,4 +77,9 @@ export function setUpProduct() {
   }
   ensureDependencies();
   ensureBuild();
+}
+
+export function runVitest(args) {
+  const vitest = ["node_modules/vitest/vitest.mjs", "run", ...args];
+  process.exitCode = spawnSync(process.execPath, vitest, { cwd: root, stdio: "inherit" }).status ?? 1;
 }

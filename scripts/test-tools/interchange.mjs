@@ -3,8 +3,16 @@ import { join } from "node:path";
 const RELEASES = ["harbor==0.26.0", "swebench==5.0.2"];
 /** What their loaders, validators and graders import. The rest of their dependencies serve agents and clouds. */
 const IMPORTED = [
-  ...["pydantic", "pathspec", "shortuuid", "toml"],
-  ...["datasets", "docker", "modal", "python-dotenv", "tenacity", "unidiff"],
+  "pydantic",
+  "pathspec",
+  "shortuuid",
+  "toml",
+  "datasets",
+  "docker",
+  "modal",
+  "python-dotenv",
+  "tenacity",
+  "unidiff",
 ];
 
 export default function install({ once, run, system }) {

@@ -34,10 +34,9 @@ function chooseTasks({ store }: Project, names: string[]): Task[] {
     );
   }
   if (tasks.length > 0) return tasks;
+  if (all.length === 0) throw new InputError("There are no tasks to run yet.", "Run `mergerate mine` first.");
   throw new InputError(
-    all.length === 0 ? "There are no tasks to run yet." : "Every task is left out of runs.",
-    all.length === 0
-      ? "Run `mergerate mine` first."
-      : "`mergerate tasks` lists them, and `mergerate mine` finds more.",
+    "Every task is left out of runs.",
+    "`mergerate tasks` lists them, and `mergerate mine` finds more.",
   );
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Approve } from "../domain/approval.js";
 import { InputError } from "../domain/errors.js";
@@ -29,6 +30,9 @@ export interface Context {
 
 export function contextOf(options: CommonOptions): Context {
   const directory = resolve(options.directory ?? ".");
+  if (!existsSync(directory)) {
+    throw new InputError(`There is no folder ${JSON.stringify(directory)}.`, "Check the path given to -C.");
+  }
   return {
     directory,
     configFile: options.config === undefined ? undefined : resolve(directory, options.config),

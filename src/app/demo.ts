@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { InputError, MergerateError } from "../domain/errors.js";
+import { InputError, MergerateError, messageOf } from "../domain/errors.js";
 import type { Family } from "../domain/family.js";
 import { INSIDE } from "../domain/inside.js";
 import { type Config, RepositorySettings, UserSettings } from "../host/config/schema.js";
@@ -88,10 +88,10 @@ function demoConfig(own: Config, baseUrl: string): Config {
 
 async function emptyFolder(path: string | undefined): Promise<string> {
   if (!path) return mkdtemp(join(tmpdir(), "mergerate-demo-"));
-  await mkdir(path, { recursive: true });
+  const next = "Give --out a new or empty folder.";
+  await mkdir(path, { recursive: true }).catch((error: unknown) => {
+    throw new InputError(`Cannot make the folder ${JSON.stringify(path)}: ${messageOf(error)}`, next);
+  });
   if ((await readdir(path)).length === 0) return path;
-  throw new InputError(
-    `The folder ${JSON.stringify(path)} is not empty.`,
-    "Give --out a new or empty folder.",
-  );
+  throw new InputError(`The folder ${JSON.stringify(path)} is not empty.`, next);
 }

@@ -11,12 +11,10 @@ export function findTask(tasks: Task[], name: string): Task {
   const [match, other] = tasks.filter(
     (task) => name.length >= SHORTEST_PREFIX && task.commit.startsWith(name.toLowerCase()),
   );
-  if (!match)
-    throw unknownName(
-      "task",
-      name,
-      tasks.map((task) => task.id),
-    );
+  if (!match) {
+    const ids = tasks.map((task) => task.id);
+    throw unknownName("task", name, ids);
+  }
   if (other) {
     throw new InputError(
       `${JSON.stringify(name)} could be task ${match.id} or ${other.id}.`,

@@ -26,7 +26,8 @@ export async function offerAgents(named: string[], tasks: number, host: AgentHos
   if (wanted.length > 0) return wanted.map((name) => offerOf(describeAgent(name, host), true, host));
 
   // A program that the user installed says more about what they would buy than our built-in agent does.
-  const installed = (await installedAgents(host)).sort((a, b) => Number(!a.program) - Number(!b.program));
+  const found = await installedAgents(host);
+  const installed = [...found.filter(({ program }) => program), ...found.filter(({ program }) => !program)];
   const usable = installed.filter(({ hasKey }) => hasKey);
   if (usable.length > 0) return usable.map((agent, at) => offerOf(agent, at < SUGGESTED, host));
 

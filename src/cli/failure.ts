@@ -1,11 +1,12 @@
 import { InputError, isDiskFull, MergerateError, messageOf } from "../domain/errors.js";
+import { printable } from "../report/terminal.js";
 import { Interrupted } from "./interruption.js";
 import { wrapped } from "./wrap.js";
 
 /** Says what went wrong and what to do next on standard error, and returns the exit status. */
 export function reportFailure(error: unknown): number {
   const failure = explained(firstCause(error));
-  process.stderr.write(wrapped(`error: ${failure.message}\n${failure.next}\n`));
+  process.stderr.write(wrapped(printable(`error: ${failure.message}\n${failure.next}\n`)));
   return failure instanceof InputError ? 2 : 1;
 }
 

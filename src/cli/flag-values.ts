@@ -25,3 +25,7 @@ export function points(text: string): number {
   const accepts = (value: number): boolean => value === 0 || (value >= 0.5 && value < 100);
   return numberWhere(accepts, "points of pass rate, such as 5 for 5%")(text) / 100;
 }
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -13,6 +13,8 @@ async function exitStatusOf(error: unknown): Promise<number> {
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
+// Nor may a lost line of progress end trials that are being paid for.
+process.stderr.on("error", () => {});
 
 // Work that waits for ever on nothing lets Node exit by itself, which must not pass for success.
 let hasEnded = false;

@@ -15,10 +15,11 @@ import { registerReport } from "./commands/report.js";
 import { registerRequests } from "./commands/requests.js";
 import { registerReview } from "./commands/review.js";
 import { registerRun } from "./commands/run.js";
-import { registerComplete, registerSchema } from "./commands/setup.js";
+import { registerComplete, registerHelp, registerSchema } from "./commands/setup.js";
 import { registerSimulate } from "./commands/simulate.js";
 import { registerTasks } from "./commands/tasks.js";
 import { registerWorker } from "./commands/worker.js";
+import { refuseMistyped } from "./mistyped.js";
 
 /** In the order of `--help`. Each loads its work with `import()` inside its action, so that `--help` is quick. */
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
@@ -26,7 +27,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
   "Go further:": [registerRequests, registerLive, registerGate, registerWorker],
   "Other tools' results:": [registerAudit, registerSimulate, registerArena, registerExport, registerImport],
-  "Upkeep:": [registerClean, registerSchema, registerComplete],
+  "Upkeep:": [registerClean, registerSchema, registerComplete, registerHelp],
 };
 
 const EXAMPLES = `
@@ -51,10 +52,11 @@ export function createProgram(): Command {
     })
     .addHelpText("after", EXAMPLES)
     .showHelpAfterError("Add --help to see the usage.")
+    .hook("preSubcommand", refuseMistyped)
     .exitOverride();
   for (const [heading, group] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);
     for (const register of group) register(program);
   }
-  return program.helpCommand(true);
+  return program;
 }

@@ -8,19 +8,19 @@ import { paragraph, printable, type Terminal } from "./terminal.js";
 const LABEL =
   "This is a demo. The sandbox, the tests and the statistics are real; the agents are scripted, and their costs are invented.";
 
-const NEXT_STEPS = [
-  ["review", "judge their patches blind, in a browser"],
-  ["report --worth 50", "one pick, at $50 a solved task"],
-  ["tasks", "what was mined"],
-];
+const NEXT_STEPS = {
+  review: "judge their patches blind, in a browser",
+  "report --worth 50": "one pick, at $50 a solved task",
+  tasks: "what was mined",
+};
 
 export function demoText(
   { repository, report, family }: { repository: string; report: Report; family: Family | undefined },
   terminal: Terminal,
 ): string {
   const { dim, yellow } = terminal.colors;
-  const steps = NEXT_STEPS.map(
-    ([command = "", purpose]) => `  mergerate ${command.padEnd(19)}${dim(`# ${purpose}`)}`,
+  const steps = Object.entries(NEXT_STEPS).map(
+    ([command, purpose]) => `  mergerate ${command.padEnd(19)}${dim(`# ${purpose}`)}`,
   );
   return blocks(
     `\n${yellow(paragraph(LABEL, terminal))}`,

@@ -27,11 +27,10 @@ export function describeEvent(event: Event, colors: Colors): string | undefined 
 
 export function progressFigures(event: Extract<Event, { type: "progress" }>): string {
   const { done, total, spent, secondsLeft } = event;
-  return [
-    total === undefined ? `${done}` : `${done} of ${total}`,
-    ...(spent === undefined ? [] : [`${usd(spent)} spent`]),
-    ...(secondsLeft === undefined ? [] : [`about ${duration(Math.ceil(secondsLeft))} left`]),
-  ].join(", ");
+  const figures = [total === undefined ? `${done}` : `${done} of ${total}`];
+  if (spent !== undefined) figures.push(`${usd(spent)} spent`);
+  if (secondsLeft !== undefined) figures.push(`about ${duration(Math.ceil(secondsLeft))} left`);
+  return figures.join(", ");
 }
 
 export function commitLine({ commit, title }: { commit: string; title: string }): string {
@@ -46,7 +45,8 @@ function trialLine(event: Extract<Event, { type: "trial-finished" }>, colors: Co
     "to review": colors.cyan,
   };
   const outcome = event.outcome ?? "to review";
-  const figures = [...(event.cost === null ? [] : [usd(event.cost)]), duration(event.seconds)].join(", ");
+  const time = duration(event.seconds);
+  const figures = event.cost === null ? time : `${usd(event.cost)}, ${time}`;
   const cause = event.outcome === "error" && event.reason ? `: ${oneLine(event.reason)}` : "";
   return `${paint[outcome](outcome.padEnd(10))}  ${oneLine(`${event.agent} on ${event.task}`)} ${colors.dim(`(${figures})`)}${cause}`;
 }

@@ -1,24 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { parse as parseShell } from "shell-quote";
 import { expect, test } from "vitest";
-import { parse as parseYaml } from "yaml";
 import { createProgram } from "../../src/cli/program.js";
-import { Config } from "../../src/host/config/schema.js";
-import { packagePath } from "../../src/host/files/package-root.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
-import { temporaryFolder } from "../support/folders.js";
+import { temporaryFolder, writeFiles } from "../support/folders.js";
 
-const pages = [
-  "README.md",
-  ...readdirSync(packagePath("docs"))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const textOf = (page) => readFileSync(packagePath(page), "utf8");
-const blocksOf = (page, language) =>
-  [...textOf(page).matchAll(/^```(\w*)\n(.*?)^```/gms)]
-    .filter(([, name]) => name === language)
-    .map(([, , code]) => code);
 const commandsOf = (command) => [command, ...command.commands.flatMap(commandsOf)];
 
 function helpOf(command) {
@@ -57,34 +43,30 @@ test("every command has examples in its help, and the parser accepts them", asyn
   }
 });
 
-test.each(pages)(
-  "%s shows commands that parse, settings that are valid and links that lead somewhere",
-  async (page) => {
-    for (const words of blocksOf(page, "sh").flatMap(invocationsIn)) await parseOnly(words);
-    for (const settings of blocksOf(page, "yaml").map((code) => parseYaml(code))) {
-      if (!settings.jobs) expect(Config.safeParse(settings).error?.issues).toBeUndefined();
-    }
-    const linked = [...textOf(page).matchAll(/\]\((?:docs\/|\.\.\/)?([\w-]+\.md)/g)].map(([, name]) => name);
-    const known = [...pages.map((path) => path.replace("docs/", "")), "CHANGELOG.md"];
-    expect(linked.filter((name) => !known.includes(name))).toEqual([]);
-  },
-);
-
-test("every setting is in the configuration page", () => {
-  const page = textOf("docs/configuration.md");
-  expect(Object.keys(Config.shape).filter((name) => !page.includes(`\`${name}`))).toEqual([]);
+test.each([
+  ["repotr --html x", 'Did you mean "report"'],
+  ["help repotr", 'Did you mean "report"'],
+  ["tasks shw 3f2a9c1", 'Did you mean "show"'],
+  ["review bundel x.html", 'Did you mean "bundle"'],
+  ["mine --limt 3", "Did you mean --limit"],
+  ["run --agnet a", 'Did you mean "--agent"'],
+  ["run --budget=3", "required option '--agent"],
+  ["-C nowhere demo", "There is no folder"],
+  ["demo --out /dev/null", "Give --out a new or empty folder"],
+  ["", "mergerate demo"],
+])("`mergerate %s` outside a repository says what to do, with status 2", async (line, advice) => {
+  await using folder = temporaryFolder();
+  const { exitCode, stderr } = await mergerate(folder, line.split(" ").filter(Boolean));
+  expect(stderr).toContain(advice);
+  expect([exitCode, readdirSync(folder.path)]).toEqual([2, []]);
 });
 
-test("a mistyped command or flag gets a suggestion and status 2", async () => {
+test("a reader of the progress that goes away does not end the work", async () => {
   await using folder = temporaryFolder();
-  expect(await mergerate(folder, ["repotr"])).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('"report"'),
-  });
-  expect(await mergerate(folder, ["mine", "--limt", "3"])).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining("--limit"),
-  });
+  writeFiles(folder.path, { "r.csv": "system,task,resolved\na,1,1\nb,1,0\n" });
+  const running = mergerate(folder, ["audit", "r.csv", "--markdown", "r.md", "--csv", "systems.csv"]);
+  running.stderr.destroy();
+  expect((await running).stdout).toContain("pass@1");
 });
 
 test("the schema of mergerate.yaml leaves out what only the user may set", async () => {

@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compare } from "../../src/app/compare.js";
 import { AGENTS_PATH } from "../support/agents.js";
 import { cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
-import { temporaryFolder, writeFiles } from "../support/folders.js";
+import { writeFiles } from "../support/folders.js";
 import { dollarModels, inStore, numbersRepository, SOLVE } from "../support/mined.js";
 
 test("plain mergerate goes from history to a report, and spends nothing unasked", async () => {
@@ -62,17 +60,4 @@ test("someone with only a subscription learns of the key and the cost before min
     /subscription login.*claude-code:\S+ needs ANTHROPIC_API_KEY, roughly \$[\d.]+ for 20 tasks/s,
   );
   expect(inStore(repo, (store) => store.tasks.all())).toEqual([]);
-});
-
-test("a mistyped command gets a suggestion, and a folder that is no repository is pointed to the demo", async () => {
-  await using place = temporaryFolder();
-  expect(await mergerate(place, ["reprot", "--html", "x"])).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('Did you mean "report"'),
-  });
-  expect(await mergerate(place, [])).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining("mergerate demo"),
-  });
-  expect(existsSync(join(place.path, ".mergerate"))).toBe(false);
 });

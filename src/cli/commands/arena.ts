@@ -31,10 +31,8 @@ export function registerArena(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action((file: string, flags: Flags, command: Command) =>
       perform(command, async (common) => {
-        const [{ arena }, { arenaText }] = await Promise.all([
-          import("../../app/arena.js"),
-          import("../../report/arena.js"),
-        ]);
+        const { arena } = await import("../../app/arena.js");
+        const { arenaText } = await import("../../report/arena.js");
         const columns = {
           left: flags.leftColumn,
           right: flags.rightColumn,

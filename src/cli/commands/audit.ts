@@ -29,10 +29,8 @@ export function registerAudit(program: Command): void {
     .addHelpText("after", EXAMPLES);
   withReadFlags(withFileFlags(command)).action((sources: string[], flags: Flags) =>
     perform(command, async (common) => {
-      const [{ audit }, { findingsText }] = await Promise.all([
-        import("../../app/audit.js"),
-        import("../../report/findings/text.js"),
-      ]);
+      const { audit } = await import("../../app/audit.js");
+      const { findingsText } = await import("../../report/findings/text.js");
       const findings = await audit({ ...common, ...flags, ...readOptionsOf(command), sources });
       return { json: findings, text: (terminal) => findingsText(findings, terminal, flags) };
     }),

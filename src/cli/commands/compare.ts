@@ -8,8 +8,6 @@ interface Flags {
   limit?: number;
 }
 
-const NAME = "compare";
-
 const EXAMPLES = `
 Examples:
   mergerate                                      asks at most three questions
@@ -17,7 +15,7 @@ Examples:
 
 export function registerCompare(program: Command): void {
   program
-    .command(NAME, { isDefault: true })
+    .command("compare", { isDefault: true })
     .description("check, mine, plan, run and report; this is what plain `mergerate` does")
     .option("--agent <name...>", "the agents (default: those configured, or two that are installed)")
     .option("--budget <usd>", "the most that the trials may cost (default: twice the likely cost)", dollars)
@@ -25,28 +23,14 @@ export function registerCompare(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action(({ agent, ...flags }: Flags, command: Command) =>
       perform(command, async (common) => {
-        const [{ compare }, { comparisonText }, { canAsk }, { terminalQuestions }] = await Promise.all([
-          import("../../app/compare.js"),
-          import("../../report/comparison.js"),
-          import("../approve.js"),
-          import("../questions.js"),
-        ]);
+        const { compare } = await import("../../app/compare.js");
+        const { comparisonText } = await import("../../report/comparison.js");
+        const { canAsk } = await import("../approve.js");
+        const { terminalQuestions } = await import("../questions.js");
         const ask = canAsk() && !command.optsWithGlobals().yes ? terminalQuestions : undefined;
         const result = await compare({ ...common, ...flags, agents: agent, ask });
         const exitCode = result.report && result.run?.stopped?.reason !== "errors" ? 0 : 1;
         return { json: result, text: (terminal) => comparisonText(result, terminal), exitCode };
       }),
     );
-
-  // Commander hands every word that it does not know to the default command.
-  program.hook("preSubcommand", async (_program, command) => {
-    const [word = "-"] = program.args;
-    if (command.name() !== NAME || word === NAME || word.startsWith("-")) return;
-    const { unknownName } = await import("../../domain/unknown-name.js");
-    throw unknownName(
-      "command",
-      word,
-      program.commands.map((known) => known.name()),
-    );
-  });
 }

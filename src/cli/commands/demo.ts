@@ -15,10 +15,8 @@ export function registerDemo(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action((flags: DemoOptions, command: Command) =>
       perform(command, async (common) => {
-        const [{ demo }, { demoText }] = await Promise.all([
-          import("../../app/demo.js"),
-          import("../../report/demo.js"),
-        ]);
+        const { demo } = await import("../../app/demo.js");
+        const { demoText } = await import("../../report/demo.js");
         const result = await demo({ ...common, ...flags });
         return { json: result, text: (terminal) => demoText(result, terminal) };
       }),

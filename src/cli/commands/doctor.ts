@@ -13,10 +13,8 @@ export function registerDoctor(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action((_flags: unknown, command: Command) =>
       perform(command, async (common) => {
-        const [{ doctor }, { doctorText }] = await Promise.all([
-          import("../../app/doctor.js"),
-          import("../../report/doctor.js"),
-        ]);
+        const { doctor } = await import("../../app/doctor.js");
+        const { doctorText } = await import("../../report/doctor.js");
         const result = await doctor(common);
         return {
           json: result,

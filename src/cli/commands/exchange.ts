@@ -36,10 +36,8 @@ export function registerExport(program: Command): void {
     .addHelpText("after", EXPORT_EXAMPLES)
     .action((format: string, { out, task, request, agent }: ExportFlags, command: Command) =>
       perform(command, async (common) => {
-        const [{ exportTo }, { exportText }] = await Promise.all([
-          import("../../app/export.js"),
-          import("../../report/exchange.js"),
-        ]);
+        const { exportTo } = await import("../../app/export.js");
+        const { exportText } = await import("../../report/exchange.js");
         const json = await exportTo({
           ...common,
           format,
@@ -64,10 +62,8 @@ export function registerImport(program: Command): void {
     .addHelpText("after", IMPORT_EXAMPLES)
     .action((path: string, flags: Labels, command: Command) =>
       perform(command, async (common) => {
-        const [{ importFrom }, { importText }] = await Promise.all([
-          import("../../app/import.js"),
-          import("../../report/exchange.js"),
-        ]);
+        const { importFrom } = await import("../../app/import.js");
+        const { importText } = await import("../../report/exchange.js");
         const json = await importFrom({ ...common, ...flags, path });
         return { json, text: () => importText(json) };
       }),

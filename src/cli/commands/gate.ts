@@ -32,10 +32,8 @@ export function registerGate(program: Command): void {
     .addHelpText("after", EXAMPLES);
   withReadFlags(command).action((sources: string[], flags: GateOptions) =>
     perform(command, async (common) => {
-      const [{ gate }, { gateText }] = await Promise.all([
-        import("../../app/gate.js"),
-        import("../../report/spending/gate.js"),
-      ]);
+      const { gate } = await import("../../app/gate.js");
+      const { gateText } = await import("../../report/spending/gate.js");
       const result = await gate({ ...common, ...flags, ...readOptionsOf(command), sources });
       return {
         json: result,

@@ -21,10 +21,8 @@ export function registerLive(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action((flags: LiveOptions, command: Command) =>
       perform(command, async (common) => {
-        const [{ live }, { liveText }] = await Promise.all([
-          import("../../app/live.js"),
-          import("../../report/live.js"),
-        ]);
+        const { live } = await import("../../app/live.js");
+        const { liveText } = await import("../../report/live.js");
         const findings = await live({ ...common, ...flags });
         return { json: findings, text: (terminal) => liveText(findings, terminal) };
       }),

@@ -1,7 +1,14 @@
 import type { Command } from "commander";
 import type { MineOptions } from "../../app/mine.js";
-import { count } from "../flag-values.js";
+import { count, repeated } from "../flag-values.js";
 import { perform } from "../perform.js";
+
+const EXAMPLES = `
+Examples:
+  mergerate mine
+  mergerate mine --limit 100 --path packages/api
+  mergerate mine --tickets export.csv
+  mergerate mine v2.0..main 3f2a9c1`;
 
 export function registerMine(program: Command): void {
   program
@@ -10,11 +17,7 @@ export function registerMine(program: Command): void {
     .argument("[rev...]", "commits or ranges to try; the default is the history of HEAD, newest first")
     .option("--limit <n>", "stop at this many valid tasks (default: 50, and none with REV or --since)", count)
     .option("--since <date>", 'only commits since a date, such as 2025-01-31 or "6 months"')
-    .option(
-      "--path <path>",
-      "only fixes under this folder; may be repeated",
-      (path, paths: string[] = []) => [...paths, path],
-    )
+    .option("--path <path>", "only fixes under this folder; may be repeated", repeated)
     .option(
       "--tickets <file>",
       "take requests from a Jira or Linear export, by the key in the commit or branch",
@@ -24,21 +27,11 @@ export function registerMine(program: Command): void {
     .option("--retry", "try rejected commits again")
     .option("--parallel <n>", "commits to validate at once (default: by cores and memory)", count)
     .option("--redis <url>", "have the workers on this Redis validate the commits")
-    .addHelpText(
-      "after",
-      `
-Examples:
-  mergerate mine
-  mergerate mine --limit 100 --path packages/api
-  mergerate mine --tickets export.csv
-  mergerate mine v2.0..main 3f2a9c1`,
-    )
+    .addHelpText("after", EXAMPLES)
     .action((revisions: string[], { path, ...flags }: MineOptions & { path?: string[] }, command: Command) =>
       perform(command, async (common) => {
-        const [{ mine }, { renderMining }] = await Promise.all([
-          import("../../app/mine.js"),
-          import("../../report/mining/mine.js"),
-        ]);
+        const { mine } = await import("../../app/mine.js");
+        const { renderMining } = await import("../../report/mining/mine.js");
         const result = await mine({ ...common, ...flags, revisions, paths: path });
         return { json: result, text: (terminal) => renderMining(result, terminal) };
       }),

@@ -24,10 +24,8 @@ export function registerPlan(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action(({ agent, task, ...flags }: Flags, command: Command) =>
       perform(command, async (common) => {
-        const [{ plan }, { planText }] = await Promise.all([
-          import("../../app/plan.js"),
-          import("../../report/spending/plan.js"),
-        ]);
+        const { plan } = await import("../../app/plan.js");
+        const { planText } = await import("../../report/spending/plan.js");
         const result = await plan({ ...common, ...flags, agents: agent, tasks: task });
         return { json: result, text: (terminal) => planText(result, terminal) };
       }),

@@ -15,8 +15,8 @@ Examples:
 
 export function registerReport(program: Command): void {
   withFileFlags(program.command("report"))
-    .option("--transcripts", "put the agents' transcripts into the HTML")
     .description("say which agent to use, and whether this repository's trials can tell")
+    .option("--transcripts", "put the agents' transcripts into the HTML")
     .option("--agent <name...>", "compare these agents alone")
     .option("--request <variant>", "the variant of the request (default: original)")
     .option("--top <n>", "compare only the highest scores", count)
@@ -26,10 +26,8 @@ export function registerReport(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action((flags: Flags, command: Command) =>
       perform(command, async (common) => {
-        const [{ report }, { reportText }] = await Promise.all([
-          import("../../app/report.js"),
-          import("../../report/report.js"),
-        ]);
+        const { report } = await import("../../app/report.js");
+        const { reportText } = await import("../../report/report.js");
         const findings = await report({ ...common, ...flags, agents: flags.agent });
         return { json: findings, text: (terminal) => reportText(findings, terminal, flags) };
       }),

@@ -6,6 +6,17 @@ import { perform } from "../perform.js";
 
 type BuildFlags = BuildOptions & { style?: string[]; mix?: string[]; task?: string[] };
 
+const BUILD_EXAMPLES = `
+Examples:
+  mergerate requests build --model claude-sonnet-5-5
+  mergerate requests build --model ollama/qwen3 --mix team`;
+
+const SPOT_CHECK_EXAMPLES = `
+Examples:
+  mergerate requests spot-check
+  mergerate requests spot-check --out sheet.csv
+  mergerate requests spot-check sheet.csv`;
+
 export function registerBuild(requests: Command): void {
   requests
     .command("build")
@@ -17,19 +28,11 @@ export function registerBuild(requests: Command): void {
     .option("--task <id...>", "only these tasks")
     .option("--retry", "ask again where the stored reply was no good")
     .option("--parallel <n>", "model calls at once (default: 4)", count)
-    .addHelpText(
-      "after",
-      `
-Examples:
-  mergerate requests build --model claude-sonnet-5-5
-  mergerate requests build --model ollama/qwen3 --mix team`,
-    )
+    .addHelpText("after", BUILD_EXAMPLES)
     .action(({ style, mix, task, ...flags }: BuildFlags, command: Command) =>
       perform(command, async (common) => {
-        const [{ buildRequests }, { buildText }] = await Promise.all([
-          import("../../app/requests/build.js"),
-          import("../../report/requests/build.js"),
-        ]);
+        const { buildRequests } = await import("../../app/requests/build.js");
+        const { buildText } = await import("../../report/requests/build.js");
         const json = await buildRequests({ ...common, ...flags, styles: style, mixes: mix, tasks: task });
         return { json, text: (terminal) => buildText(json, terminal) };
       }),
@@ -43,22 +46,13 @@ export function registerSpotCheck(requests: Command): void {
     .argument("[sheet]", "a sheet from --out, filled in")
     .option("--sample <n>", "how many families (default: 10)", count)
     .option("--out <file>", "write the sample as a CSV sheet, in place of asking here")
-    .addHelpText(
-      "after",
-      `
-Examples:
-  mergerate requests spot-check
-  mergerate requests spot-check --out sheet.csv
-  mergerate requests spot-check sheet.csv`,
-    )
+    .addHelpText("after", SPOT_CHECK_EXAMPLES)
     .action((file: string | undefined, flags: SpotCheckOptions, command: Command) =>
       perform(command, async (common) => {
-        const [{ spotCheck }, { agreementText }, { canAsk }, { markCard }] = await Promise.all([
-          import("../../app/requests/spot-check.js"),
-          import("../../report/requests/build.js"),
-          import("../approve.js"),
-          import("../mark-card.js"),
-        ]);
+        const { spotCheck } = await import("../../app/requests/spot-check.js");
+        const { agreementText } = await import("../../report/requests/build.js");
+        const { canAsk } = await import("../approve.js");
+        const { markCard } = await import("../mark-card.js");
         const json = await spotCheck({ ...common, ...flags, file, mark: canAsk() ? markCard : undefined });
         return { json, text: (terminal) => agreementText(json, terminal) };
       }),

@@ -11,13 +11,32 @@ Examples:
   echo "fix the crash" | mergerate requests check
   mergerate requests build --help                each has its own examples`;
 
+const SPLIT_EXAMPLES = `
+Examples:
+  mergerate requests split
+  mergerate requests split issues.csv --json`;
+
+const PROFILE_EXAMPLES = `
+Examples:
+  mergerate requests profile
+  mergerate requests profile tickets.csv --save tickets`;
+
+const CHECK_EXAMPLES = `
+Exits with 0 when nothing is lacking, 1 when a field is, and 2 when there is no request.
+
+Example:
+  echo "crashes on empty input, fix it" | mergerate requests check`;
+
 export function registerRequests(program: Command): void {
   const requests = program
     .command("requests")
     .description("take requests apart, and ask the way people ask")
     .addHelpText("after", EXAMPLES);
-  for (const register of [registerSplit, registerBuild, registerSpotCheck, registerProfile, registerCheck])
-    register(requests);
+  registerSplit(requests);
+  registerBuild(requests);
+  registerSpotCheck(requests);
+  registerProfile(requests);
+  registerCheck(requests);
 }
 
 function withColumns(command: Command): Command {
@@ -33,16 +52,11 @@ function registerSplit(requests: Command): void {
       "[file]",
       "a table of ids and texts, such as SWE-bench's JSONL; without it, this repository's tasks",
     )
-    .addHelpText(
-      "after",
-      "\nExamples:\n  mergerate requests split\n  mergerate requests split issues.csv --json",
-    )
+    .addHelpText("after", SPLIT_EXAMPLES)
     .action((file: string | undefined, flags: SplitOptions, command: Command) =>
       perform(command, async (common) => {
-        const [{ splitRequests }, { splitText }] = await Promise.all([
-          import("../../app/requests/split.js"),
-          import("../../report/requests/split.js"),
-        ]);
+        const { splitRequests } = await import("../../app/requests/split.js");
+        const { splitText } = await import("../../report/requests/split.js");
         const json = await splitRequests({ ...common, ...flags, file });
         return { json, text: (terminal) => splitText(json.families, terminal) };
       }),
@@ -55,16 +69,11 @@ function registerProfile(requests: Command): void {
     .argument("[file]", "a table of prompts; without it, your agents' local histories, once you agree")
     .option("--save <name>", "the name of the mix", "team")
     .option("--no-save", "only show the profile")
-    .addHelpText(
-      "after",
-      "\nExamples:\n  mergerate requests profile\n  mergerate requests profile tickets.csv --save tickets",
-    )
+    .addHelpText("after", PROFILE_EXAMPLES)
     .action((file: string | undefined, flags: ProfileOptions, command: Command) =>
       perform(command, async (common) => {
-        const [{ profileRequests }, { profileText }] = await Promise.all([
-          import("../../app/requests/profile.js"),
-          import("../../report/requests/profile.js"),
-        ]);
+        const { profileRequests } = await import("../../app/requests/profile.js");
+        const { profileText } = await import("../../report/requests/profile.js");
         const json = await profileRequests({ ...common, ...flags, file });
         return { json, text: (terminal) => profileText(json, terminal) };
       }),
@@ -76,22 +85,13 @@ function registerCheck(requests: Command): void {
     .command("check")
     .description("say which valuable field the request on standard input lacks, and what to ask")
     .addOption(new Option("--type <type>", "its type, where you know it").choices(["bug", "feature"]))
-    .addHelpText(
-      "after",
-      `
-Exits with 0 when nothing is lacking, 1 when a field is, and 2 when there is no request.
-
-Example:
-  echo "crashes on empty input, fix it" | mergerate requests check`,
-    )
+    .addHelpText("after", CHECK_EXAMPLES)
     .action(async (flags: { type?: ChangeType }, command: Command) => {
       const { text } = await import("node:stream/consumers");
       const request = process.stdin.isTTY ? "" : await text(process.stdin);
       await perform(command, async () => {
-        const [{ checkRequest }, { checkText }] = await Promise.all([
-          import("../../app/requests/check.js"),
-          import("../../report/requests/split.js"),
-        ]);
+        const { checkRequest } = await import("../../app/requests/check.js");
+        const { checkText } = await import("../../report/requests/split.js");
         const json = checkRequest({ ...flags, request });
         return { json, text: () => checkText(json), exitCode: json.missing ? 1 : 0 };
       });

@@ -43,10 +43,8 @@ export function registerRun(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action(({ agent, task, request, ...flags }: Flags, command: Command) =>
       perform(command, async (common) => {
-        const [{ run }, { renderRun, runWarnings }] = await Promise.all([
-          import("../../app/run.js"),
-          import("../../report/run.js"),
-        ]);
+        const { run } = await import("../../app/run.js");
+        const { renderRun, runWarnings } = await import("../../report/run.js");
         const result = await run({ ...flags, ...common, agents: agent, tasks: task, requests: request });
         if (command.optsWithGlobals().json)
           for (const message of runWarnings(result))

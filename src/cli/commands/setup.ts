@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { commandNamed } from "../mistyped.js";
 import { perform } from "../perform.js";
 
 const COMPLETION_EXAMPLES = `
@@ -10,7 +11,13 @@ Examples:
 const SCHEMA_EXAMPLES = `
 Examples:
   mergerate schema > mergerate.schema.json
-  then, as the first line of mergerate.yaml:  # yaml-language-server: $schema=mergerate.schema.json`;
+
+Then make this the first line of mergerate.yaml:
+  # yaml-language-server: $schema=mergerate.schema.json`;
+
+const HELP_EXAMPLES = `
+Examples:
+  mergerate help tasks show`;
 
 export function registerSchema(program: Command): void {
   program
@@ -20,9 +27,8 @@ export function registerSchema(program: Command): void {
     .addHelpText("after", SCHEMA_EXAMPLES)
     .action(({ own }: { own?: boolean }, command: Command) =>
       perform(command, async () => {
-        const json = (await import("../../host/config/json-schema.js")).jsonSchema(
-          own ? "own" : "repository",
-        );
+        const { jsonSchema } = await import("../../host/config/json-schema.js");
+        const json = jsonSchema(own ? "own" : "repository");
         return { json, text: () => JSON.stringify(json, null, 2) };
       }),
     );
@@ -41,4 +47,13 @@ export function registerComplete(program: Command): void {
       if (process.argv.includes("--")) await answerShell(words, program);
       else printScript(words.join(" "));
     });
+}
+
+export function registerHelp(program: Command): void {
+  program
+    .command("help")
+    .description("show a command's flags and examples")
+    .argument("[command...]")
+    .addHelpText("after", HELP_EXAMPLES)
+    .action(async (words: string[]) => (await commandNamed(words, program)).outputHelp());
 }

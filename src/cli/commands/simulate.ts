@@ -26,10 +26,8 @@ export function registerSimulate(program: Command): void {
     .addHelpText("after", EXAMPLES);
   withReadFlags(command).action((sources: string[], flags: Omit<SimulateOptions, "sources">) =>
     perform(command, async (common) => {
-      const [{ simulate }, { simulationText }] = await Promise.all([
-        import("../../app/simulate.js"),
-        import("../../report/spending/simulation.js"),
-      ]);
+      const { simulate } = await import("../../app/simulate.js");
+      const { simulationText } = await import("../../report/spending/simulation.js");
       const result = await simulate({ ...common, ...flags, ...readOptionsOf(command), sources });
       return { json: result, text: (terminal) => simulationText(result, terminal) };
     }),

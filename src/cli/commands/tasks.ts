@@ -1,26 +1,20 @@
 import { type Command, Option } from "commander";
 import { perform } from "../perform.js";
 
-const load = async () => ({
-  ...(await import("../../app/tasks.js")),
-  ...(await import("../../report/mining/tasks.js")),
-});
-
-export function registerTasks(program: Command): void {
-  const tasks = program
-    .command("tasks")
-    .description("list, show, edit and drop the mined tasks")
-    .addHelpText(
-      "after",
-      `
+const EXAMPLES = `
 Examples:
   mergerate tasks
   mergerate tasks --rejected
   mergerate tasks show 3f2a9c1
   mergerate tasks show 3f2a9c1 --agent codex:gpt-5.5
   mergerate tasks edit 3f2a9c1 --request "Keep the query string when joining URLs"
-  mergerate tasks drop 3f2a9c1`,
-    );
+  mergerate tasks drop 3f2a9c1`;
+
+export function registerTasks(program: Command): void {
+  const tasks = program
+    .command("tasks")
+    .description("list, show, edit and drop the mined tasks")
+    .addHelpText("after", EXAMPLES);
 
   tasks
     .command("list", { isDefault: true })
@@ -28,7 +22,8 @@ Examples:
     .option("--rejected", "list the rejected commits, each with its reason and log")
     .action((flags: { rejected?: boolean }, command: Command) =>
       perform(command, async (common) => {
-        const { listTasks, renderTasks, renderRejected } = await load();
+        const { listTasks } = await import("../../app/tasks.js");
+        const { renderTasks, renderRejected } = await import("../../report/mining/tasks.js");
         const list = await listTasks(common);
         return {
           json: list,
@@ -45,10 +40,9 @@ Examples:
     .option("--agent <name>", "print this agent's transcripts alone")
     .action((task: string, flags: { transcripts?: boolean; agent?: string }, command: Command) =>
       perform(command, async (common) => {
-        const [{ showTask, renderTask }, { renderTrials }] = await Promise.all([
-          load(),
-          import("../../report/transcript.js"),
-        ]);
+        const { showTask } = await import("../../app/tasks.js");
+        const { renderTask } = await import("../../report/mining/tasks.js");
+        const { renderTrials } = await import("../../report/transcript.js");
         const details = await showTask({ ...common, ...flags, task });
         return {
           json: details,
@@ -64,7 +58,9 @@ Examples:
     .addOption(new Option("--file <file>", "a file that holds the new request").conflicts("request"))
     .action((task: string, flags: { request?: string; file?: string }, command: Command) =>
       perform(command, async (common) => {
-        const [{ editTask, renderTask }, { editText }] = await Promise.all([load(), import("../editor.js")]);
+        const { editTask } = await import("../../app/tasks.js");
+        const { renderTask } = await import("../../report/mining/tasks.js");
+        const { editText } = await import("../editor.js");
         const details = await editTask({
           ...common,
           task,
@@ -82,7 +78,8 @@ Examples:
       .description(description)
       .action((names: string[], _flags: object, command: Command) =>
         perform(command, async (common) => {
-          const { dropTasks, taskTable } = await load();
+          const { dropTasks } = await import("../../app/tasks.js");
+          const { taskTable } = await import("../../report/mining/tasks.js");
           const changed = await dropTasks({ ...common, tasks: names, restore: verb === "restore" });
           return { json: changed, text: (terminal) => taskTable(changed.tasks, terminal) };
         }),

@@ -19,10 +19,8 @@ export function registerWorker(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action((flags: WorkerOptions, command: Command) =>
       perform(command, async (common) => {
-        const [{ worker }, { counted }] = await Promise.all([
-          import("../../app/worker.js"),
-          import("../../domain/figures.js"),
-        ]);
+        const { worker } = await import("../../app/worker.js");
+        const { counted } = await import("../../domain/figures.js");
         const result = await worker({ ...flags, ...common });
         return { json: result, text: () => `Stopped after ${counted(result.jobs, "job")}.` };
       }),

@@ -35,11 +35,19 @@ export async function writeDemoRepository(folder: string): Promise<void> {
 
 /** The user's own git configuration, with its hooks and signing, stays out, so the hashes are the same everywhere. */
 function gitVariables(folder: string, date = new Date()): Record<string, string> {
-  const signature = { NAME: "mergerate demo", EMAIL: "demo@example.invalid", DATE: date.toISOString() };
-  const signed = Object.entries(signature).flatMap(([field, value]) =>
-    ["AUTHOR", "COMMITTER"].map((role) => [`GIT_${role}_${field}`, value]),
-  );
-  return { HOME: folder, XDG_CONFIG_HOME: folder, GIT_CONFIG_NOSYSTEM: "1", ...Object.fromEntries(signed) };
+  const name = "mergerate demo";
+  const email = "demo@example.invalid";
+  return {
+    HOME: folder,
+    XDG_CONFIG_HOME: folder,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_AUTHOR_NAME: name,
+    GIT_AUTHOR_EMAIL: email,
+    GIT_AUTHOR_DATE: date.toISOString(),
+    GIT_COMMITTER_NAME: name,
+    GIT_COMMITTER_EMAIL: email,
+    GIT_COMMITTER_DATE: date.toISOString(),
+  };
 }
 
 function reportOf({ name, title, desired, fails }: Bug): string {

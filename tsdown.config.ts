@@ -58,13 +58,25 @@ const loadedByCommands = filesIn("src/cli", ".ts").flatMap((file) => {
   return Array.from(imports, ([, specifier = ""]) => moduleName(specifier, file));
 });
 
+/** Most commands need these, and loading their hundreds of files one by one would be most of the start-up. */
+const MANY_FILES = [
+  "zod",
+  "execa",
+  "yaml",
+  "tap-parser",
+  "fast-xml-parser",
+  "semver",
+  "smol-toml",
+  "picomatch",
+  "which",
+];
+
 /** The library, and all that the commands load. */
 const modules: UserConfig = {
   ...shared,
   entry: Object.fromEntries(["index", ...loadedByCommands].map((name) => [name, `src/${name}.ts`])),
   fixedExtension: false,
-  // Every command needs these, and loading their hundreds of files one by one would be most of its start-up.
-  deps: { onlyBundle: false, alwaysBundle: ["zod", "execa", "yaml"] },
+  deps: { onlyBundle: false, alwaysBundle: MANY_FILES },
   plugins: notices("index"),
 };
 

@@ -13,7 +13,7 @@ const PRELUDE =
 const SEPARATORS = ["&&", "||", ";", "|", "&", "("];
 const INTERPRETER = /^(node|tsx|bun|deno|python[\d.]*|ruby|perl|(ba|z|da)?sh)$/;
 const CANNOT_OPEN = /Cannot find module|No such file|not found|can(no|')t open/i;
-/** Names a script that is there, and lacks something else. */
+/** The part of an error that names the script which complains, and so is not the missing one. */
 const COMPLAINANT = /^\S+: (line )?\d+: | imported from .*/;
 
 /** What a shell command starts, as far as can be told without running it. */

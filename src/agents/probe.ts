@@ -23,10 +23,8 @@ export async function probeHarness(
   // The sandbox is tried before this machine's PATH is blamed, since an image may hold the program.
   const said = await inBox(agent, (found) => [found, versionFlag], ports).catch(async (error: unknown) => {
     ports.signal?.throwIfAborted();
-    throw (
-      (error instanceof InputError ? undefined : await missingProgram(agent, harness, install, ports)) ??
-      error
-    );
+    if (error instanceof InputError) throw error;
+    throw (await missingProgram(agent, harness, install, ports)) ?? error;
   });
   const version = said.code === 0 ? /\d+\.\d+\.\d+(-[\w.]*\w)?/.exec(said.stdout)?.[0] : undefined;
   if (version) return agent.version ?? version;
@@ -68,13 +66,7 @@ export async function probeCommand(
   for (const script of parts.scripts)
     if (!(await succeeds("test -r", script))) throw missingGrant(agent.name, script, env);
   const { first } = parts;
-  // A relative path is the repository's, and may exist at some commits only. `name()` defines a function.
-  const isCheckable =
-    first &&
-    !/^[^/].*\//.test(first) &&
-    !first.startsWith(INSIDE.workspace) &&
-    !command.includes(`${first}()`);
-  if (isCheckable && !(await succeeds("command -v", first))) {
+  if (first && isCheckable(first, command) && !(await succeeds("command -v", first))) {
     const real = parts.programs.get(first);
     throw new InputError(
       `The agent ${JSON.stringify(agent.name)} runs ${JSON.stringify(first)}, ${real ? "a link that its sandbox cannot see" : "and no such program was found"}.`,
@@ -84,6 +76,12 @@ export async function probeCommand(
     );
   }
   return commandVersion(parts, ports.agents.models.providers);
+}
+
+/** A path in the repository may exist at some commits only, and a shell function is no program. */
+function isCheckable(program: string, command: string): boolean {
+  const isInRepository = /^[^/].*\//.test(program) || program.startsWith(INSIDE.workspace);
+  return !isInRepository && !command.includes(`${program}()`);
 }
 
 async function inBox(

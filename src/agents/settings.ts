@@ -10,6 +10,9 @@ import { HARNESSES, harnessNamed } from "./registry.js";
 /** What a harness runs when no model is named: its maker's workhorse, with a price in the table. */
 const DEFAULT_MODELS = { anthropic: "claude-sonnet-5-5", openai: "gpt-6.1-sol", google: "gemini-3.8-flash" };
 
+/** `[MATRIX/]HARNESS[:MODEL]` */
+const NAME = /^(?:(?<matrix>[^/:]+)\/)?(?<harness>[^:]*)(?::(?<model>.*))?$/s;
+
 /** Of the APIs that the harness speaks, the first with a key decides. */
 export function defaultModel(harness: Harness, { models }: AgentHost): string {
   const keyed = harness.apis.find((api) => models.providers.some(({ name, key }) => name === api && key));
@@ -30,7 +33,7 @@ export function settingsOf(name: string, host: AgentHost): AgentSettings {
   const { plain, remedy } = splitRemedy(name);
   if (remedy) return { ...settingsOf(plain, host), remedy };
 
-  const [, matrix, harness = "", model] = /^(?:([^/:]+)\/)?([^:]*)(?::(.*))?$/s.exec(name) ?? [];
+  const { matrix, harness = "", model } = NAME.exec(name)?.groups ?? {};
   if (matrix === undefined && (model !== undefined || HARNESSES.some((known) => known.name === harness)))
     return { harness, model };
   const { harnesses, models, ...shared } = matrices[matrix ?? ""] ?? {};

@@ -113,8 +113,8 @@ function describeGrants({ agent, grants: { hosts, variables, paths } }: Contende
 function describeTotal(shares: Share[], slots: number): string {
   const priced = shares.filter(({ cost }) => cost !== null);
   const amount = usd(likelyCost(shares));
-  const some = priced.length === shares.length ? amount : `${amount} and an unknown rest`;
-  const cost = priced.length === 0 ? "unknown" : some;
+  const rest = priced.length < shares.length ? " and an unknown rest" : "";
+  const cost = priced.length === 0 ? "unknown" : amount + rest;
   if (shares.some(({ seconds }) => seconds === null)) return `Likely cost: ${cost}.`;
   const time = sum(shares.map(({ trials, seconds }) => trials * (seconds ?? 0))) / slots;
   return `Likely cost: ${cost}, in about ${duration(Math.ceil(time))} and the time that the tests take.`;

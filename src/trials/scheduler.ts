@@ -6,7 +6,7 @@ import type { Budget } from "./budget.js";
 import { LowDisk } from "./capacity.js";
 import { ErrorStreaks } from "./error-streaks.js";
 import type { Executor } from "./executor.js";
-import type { Ledger } from "./ledger.js";
+import type { Ledger, Settled } from "./ledger.js";
 import type { Lineup, PlannedTrial } from "./lineup.js";
 import { Pace } from "./pace.js";
 import type { Cell, CellResult, Policy, Round } from "./policy.js";
@@ -174,14 +174,22 @@ export class Scheduler {
     if (ledger.awaitsGrading(trial.id)) await gradeStored(trial, this.trialPorts);
     const settled = ledger.get(trial.id);
     if (!settled) throw new Error(`Trial ${trial.id} ended with no outcome.`);
-    const error = settled.outcome === "error" ? (settled.reason ?? "") : undefined;
-    if (error !== undefined && budget?.bars(trial)) this.stop ??= { reason: "budget" };
-    // Retries come first, so a few tasks that always fail would otherwise keep every later run from getting on.
-    const isKnown = error !== undefined && (ledger.erredBefore(trial.id) || concernsTaskAlone(error));
-    if (!isKnown) this.streaks.add(trial.agent.name, error);
+    this.heed(trial, settled);
     emit({ type: "trial-finished", ...names, ...settled });
     this.pace.finished((performance.now() - started) / 1000);
     this.pace.tell(executor.slots());
+  }
+
+  /** Notes what in a trial's outcome may end the run: the budget, or one error too many. */
+  private heed(trial: PlannedTrial, { outcome, reason = "" }: Settled): void {
+    if (outcome !== "error") {
+      this.streaks.add(trial.agent.name, undefined);
+      return;
+    }
+    if (this.schedule.budget?.bars(trial)) this.stop ??= { reason: "budget" };
+    // Retries come first, so a few tasks that always fail would otherwise keep every later run from getting on.
+    const isKnown = this.ports.ledger.erredBefore(trial.id) || concernsTaskAlone(reason);
+    if (!isKnown) this.streaks.add(trial.agent.name, reason);
   }
 
   private specOf({ task, request, agent, attempt }: PlannedTrial): TrialSpec {

@@ -7,7 +7,7 @@ import { testRepository } from "../support/repository.js";
 
 const FORMATS = ["swebench", "predictions", "harbor", "atif", "eval-arena"];
 
-test("a key appears nowhere in the store, logs, output, reports or exports, though the provider echoes it", async () => {
+test("a key appears nowhere in the store, logs, cache, output, reports or exports, though the provider echoes it", async () => {
   await using repo = testRepository();
   repo.commit("Start", { "one.js": "module.exports = 0;\n" });
   repo.commit("The module should export one, and exports zero", {
@@ -44,7 +44,7 @@ test("a key appears nowhere in the store, logs, output, reports or exports, thou
     printed.push(stdout, stderr);
   }
 
-  const written = [out, join(repo.path, ".mergerate")]
+  const written = [repo.home, repo.path]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
     .filter((path) => statSync(path).isFile())
     .map((path) => readFileSync(path, "latin1"));

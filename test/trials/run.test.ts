@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -149,6 +149,25 @@ test("agents that take too much are stopped and graded, and the run goes on", as
   expect(outcomes(result)).toEqual(names.map((name) => `${name} resolved`));
   for (const { agent, ending, detail } of inStore(repo, (store) => store.trials.all()))
     expect([ending, detail]).toEqual(["limit", `Stopped at the sandbox's limit on ${agent.name}.`]);
+});
+
+test("huge files, odd names and links out of the tree in a patch do no harm", async () => {
+  await using repo = copyOf(mined);
+  const outside = join(repo.home, "outside.js");
+  const names = `"$(printf 'new\\nline')" ./-rf ':(glob)*' 'a"b\\c' "$(printf %0250d 0)" 'git~1' .GIT/config`;
+  const mischief = [
+    `mkdir .GIT; for name in ${names}; do echo x > "$name"; done`,
+    "mkfifo pipe; truncate -s 1G huge",
+    `ln -s / root; ln -sf '${outside}' numbers.test.js`,
+  ];
+  const agents = { odd: { command: [SOLVE, ...mischief].join("\n") } };
+  writeFiles(repo.home, {
+    "outside.js": "mine",
+    ".config/mergerate/config.yaml": JSON.stringify({ agents }),
+  });
+  const { trials } = await mergerateJson(repo, onOneTask("odd"));
+  expect(trials).toMatchObject([{ outcome: "resolved", reason: null }]);
+  expect(readFileSync(outside, "utf8")).toBe("mine");
 });
 
 test("a rate limit that lasts is an error, which the next run tries again", async () => {

@@ -62,7 +62,8 @@ function run(command: string): string {
   const output = endsOf(file);
   closeSync(file);
   if (!error) return `${output}\n[exit status ${status}]`;
-  return `${output}\n[${error.message.includes("ETIMEDOUT") ? `stopped after ${task.commandSeconds} seconds` : error.message}]`;
+  if (error.message.includes("ETIMEDOUT")) return `${output}\n[stopped after ${task.commandSeconds} seconds]`;
+  return `${output}\n[${error.message}]`;
 }
 
 function endsOf(file: number): string {

@@ -108,15 +108,8 @@ export function admit(incoming: Incoming, providers: Provider[]): Call | Refusal
 /** Whether a request says how hard the model should think, in any of the protocols' ways. */
 export function setsEffort(body: Json): boolean {
   const { reasoning, reasoning_effort, output_config, thinking, generationConfig } = body;
-  return /effort|budget|level/i.test(
-    JSON.stringify([
-      reasoning,
-      { reasoning_effort },
-      output_config,
-      thinking,
-      object(generationConfig).thinkingConfig,
-    ]),
-  );
+  const settings = [reasoning, output_config, thinking, object(generationConfig).thinkingConfig];
+  return reasoning_effort !== undefined || /effort|budget|level/i.test(JSON.stringify(settings));
 }
 
 function objection(body: Json, model: string): string | undefined {

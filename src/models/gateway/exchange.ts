@@ -109,7 +109,7 @@ export class Exchange {
     const { call, session, response } = this;
     if (!call.free) session.returnStep();
     const detail = this.describe(failure);
-    if (!call.free && this.isOurs(failure)) {
+    if (!call.free && this.voidsTrial(failure)) {
       session.stop({ ending: "error", detail });
       return;
     }
@@ -121,7 +121,7 @@ export class Exchange {
   }
 
   /** A harness can do without a side model, and a 404 from a model that has answered is about the request. */
-  private isOurs({ fault, status }: Failure): boolean {
+  private voidsTrial({ fault, status }: Failure): boolean {
     const { call, session } = this;
     if (fault !== "model") return fault === "account";
     return call.model === session.mainModel && !(status === 404 && session.answered.has(call.model));
@@ -178,8 +178,9 @@ export class Exchange {
     const { call, session } = this;
     if (call.free) return undefined;
     const agentLeft = this.abandoned.signal.aborted;
-    const wasBilled = reply.complete || reply.tokens || reply.text || agentLeft;
-    if (wasBilled || (this.response.headersSent && !reply.error))
+    const wasCut = this.response.headersSent && !reply.error;
+    const wasBilled = reply.complete || reply.tokens || reply.text || agentLeft || wasCut;
+    if (wasBilled)
       await session.charge(session.ledger.record(call, this.prompt, reply), sendsBills(call.provider));
     if (reply.error) {
       const body = JSON.stringify({ error: reply.error });

@@ -1,6 +1,6 @@
 import { type Json, object, objects, text, wordsOf } from "./json.js";
 import { reachesOut, tokensOf } from "./openai.js";
-import { type Protocol, type Reply, sinceModelSpoke } from "./protocol.js";
+import { type Protocol, type Reply, sinceModelSpoke, userWords } from "./protocol.js";
 
 /** OpenAI's chat completions, which most other providers and local servers speak too. */
 export const chat: Protocol = {
@@ -12,9 +12,7 @@ export const chat: Protocol = {
     const all = objects(request.messages);
     const latest = sinceModelSpoke(all, (message) => message.role === "assistant");
     return {
-      prompt: wordsOf(
-        latest.filter(({ role }) => role === "user").map(({ content }) => ({ text: wordsOf(content) })),
-      ),
+      prompt: userWords(latest),
       results: all
         .filter((message) => message.role === "tool")
         .map((message) => [text(message.tool_call_id), wordsOf(message.content)]),

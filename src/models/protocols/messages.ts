@@ -1,5 +1,5 @@
 import { count, descendants, type Json, object, objects, text, wordsOf } from "./json.js";
-import { type Protocol, type Reply, sinceModelSpoke } from "./protocol.js";
+import { type Protocol, type Reply, sinceModelSpoke, userWords } from "./protocol.js";
 
 /** Tools that the agent runs itself, and the search among their descriptions. */
 const LOCAL_TOOL = /^(custom|(bash|text_editor|memory|computer)_\d+|tool_search_tool_\w+)$/;
@@ -23,9 +23,7 @@ export const messages: Protocol = {
   news(request) {
     const latest = sinceModelSpoke(objects(request.messages), (message) => message.role === "assistant");
     return {
-      prompt: wordsOf(
-        latest.filter(({ role }) => role === "user").map(({ content }) => ({ text: wordsOf(content) })),
-      ),
+      prompt: userWords(latest),
       results: objects(request.messages)
         .flatMap((message) => objects(message.content))
         .filter((block) => block.type === "tool_result")

@@ -1,7 +1,7 @@
 import type { Api } from "../../domain/provider.js";
 import type { ToolCall } from "../../domain/transcript.js";
 import type { Tokens } from "../../domain/usage.js";
-import type { Json } from "./json.js";
+import { type Json, wordsOf } from "./json.js";
 
 /** What has been read of a reply so far. */
 export interface Reply {
@@ -43,6 +43,12 @@ export function emptyReply(): Reply {
 /** The items after the last one that the model wrote. */
 export function sinceModelSpoke(items: Json[], isModels: (item: Json) => boolean): Json[] {
   return items.slice(items.findLastIndex(isModels) + 1);
+}
+
+/** What the user's messages among these say. */
+export function userWords(items: Json[]): string {
+  const said = items.filter(({ role }) => role === "user").map(({ content }) => wordsOf(content));
+  return said.filter(Boolean).join("\n");
 }
 
 /** For APIs whose input count includes the cached tokens. */

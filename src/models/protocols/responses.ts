@@ -1,6 +1,6 @@
 import { type Json, object, objects, text, wordsOf } from "./json.js";
 import { reachesOut, tokensOf } from "./openai.js";
-import { type Protocol, type Reply, sinceModelSpoke } from "./protocol.js";
+import { type Protocol, type Reply, sinceModelSpoke, userWords } from "./protocol.js";
 
 /** OpenAI's Responses API. */
 export const responses: Protocol = {
@@ -11,11 +11,8 @@ export const responses: Protocol = {
   news(request) {
     const items = objects(request.input);
     const latest = sinceModelSpoke(items, (item) => item.role === "assistant" || isCall(item));
-    const said = latest
-      .filter(({ role }) => role === "user")
-      .map(({ content }) => ({ text: wordsOf(content) }));
     return {
-      prompt: text(request.input) || wordsOf(said),
+      prompt: text(request.input) || userWords(latest),
       results: items
         .filter((item) => text(item.type).endsWith("_output"))
         .map((item) => [text(item.call_id), wordsOf(item.output)]),

@@ -3,8 +3,8 @@ import { type Launch, withCall } from "../../domain/launch.js";
 import type { Delivery } from "../../host/queue/delivery.js";
 import type { Budget } from "../../models/gateway/session.js";
 
-/** Redis adds in decimal, so a budget that is spent exactly may keep a speck. */
-const SPECK = 1e-9;
+/** Redis adds in decimal, so a budget that is spent exactly may keep a rounding error. */
+const ROUNDING = 1e-9;
 
 /** Reports a worker's spending under a launch of its own, since another delivery of the job may have spent too. */
 export function workerBudget(ordered: Launch, budgeted: boolean, delivery: Delivery): Budget {
@@ -20,7 +20,7 @@ export function workerBudget(ordered: Launch, budgeted: boolean, delivery: Deliv
     },
     async allows() {
       if (failure) throw failure;
-      return !budgeted || (await delivery.allowance()) > SPECK;
+      return !budgeted || (await delivery.allowance()) > ROUNDING;
     },
   };
 }

@@ -37,8 +37,7 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   const { limit } = checkedOptions(Figures, options);
   using project = await openProject(options);
   const { store, emit } = project;
-  const isFair = (task: Task): boolean => taskFlags(task, store).length === 0;
-  const stored = store.tasks.all().filter((task) => !task.dropped && isFair(task));
+  const stored = store.tasks.all().filter((task) => !task.dropped && taskFlags(task, store).length === 0);
   const { agents, budget } = await settleTerms(
     project,
     options,
@@ -52,7 +51,7 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   const wanted = limit ?? DEFAULT_TASKS;
   const message = `2/3 Mining the history for ${counted(wanted, "fair task")}. This is free, and can take some minutes`;
   emit({ type: "stage", message });
-  const mining = await mineProject(project, { limit: wanted, counts: isFair });
+  const mining = await mineProject(project, { limit: wanted, counts: (task) => countsAsFair(project, task) });
   if (mining.tasks.length === 0) return { mining, run: null, report: null };
   const fair = mining.tasks.filter(({ flags }) => flags.length === 0);
   if (fair.length < wanted) explainShortfall(project, mining, fair.length);
@@ -62,6 +61,13 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   const tasks = limit === undefined ? undefined : ids.slice(0, limit);
   const run = await runOn(project, { agents, tasks, budget, pilot: true });
   return { mining, run, report: run.trials.length > 0 ? reportOn(project) : null };
+}
+
+function countsAsFair({ store, emit }: Project, task: Task): boolean {
+  if (taskFlags(task, store).length === 0) return true;
+  const message = `  ${task.id} is unfair to agents, and does not count. \`mergerate tasks\` says why.`;
+  emit({ type: "notice", level: "info", message });
+  return false;
 }
 
 function explainShortfall({ emit }: Project, { diagnosis }: MineResult, found: number): void {

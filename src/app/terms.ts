@@ -1,4 +1,5 @@
 import { agentHost } from "../agents/host.js";
+import { listed } from "../analysis/wording/phrases.js";
 import { counted, usd } from "../domain/figures.js";
 import { sum } from "../stats/summary.js";
 import { type OfferedAgent, offerAgents } from "./offer.js";
@@ -22,6 +23,9 @@ export interface TermOptions {
 
 const BUDGET_MARGIN = 2;
 
+const ONE_AGENT =
+  "Only one agent is ready, so it has nothing to be compared with. Name two with --agent, as HARNESS:MODEL; `mergerate doctor` lists the harnesses and keys here.";
+
 /** Which agents the guided run compares on so many tasks, and what that may cost. */
 export async function settleTerms(
   project: Project,
@@ -31,6 +35,8 @@ export async function settleTerms(
   const { ask, agents: named = [] } = options;
   const offered = await offerAgents(named, tasks, agentHost(project));
   const suggested = offered.filter((agent) => agent.suggested);
+  if (named.length === 0 && offered.length === 1)
+    project.emit({ type: "notice", level: "warning", message: ONE_AGENT });
   const given = options.budget ?? (ask && (await askBudget(ask, suggested, tasks)));
   const hasChoice = named.length === 0 && offered.length > 2;
   const agents = ask && hasChoice ? await ask.agents(offered) : suggested.map(({ name }) => name);
@@ -39,7 +45,7 @@ export async function settleTerms(
     offered.filter(({ name }) => agents.includes(name)),
     tasks,
   );
-  const message = `Comparing ${agents.join(", ")} on up to ${counted(tasks, "task")}.${priceSentence(cost)}`;
+  const message = `Trying ${listed(agents)} on up to ${counted(tasks, "task")}.${priceSentence(cost)}`;
   project.emit({ type: "notice", level: "info", message });
   return { agents, budget: given ?? ampleBudget(cost) };
 }
@@ -49,7 +55,7 @@ async function askBudget(ask: Questions, agents: OfferedAgent[], tasks: number):
   const cost = likelyCost(agents, tasks);
   if (cost === 0 || agents.some(({ budgetHolds }) => !budgetHolds)) return undefined;
   const suggestion = ampleBudget(cost) ?? tasks * agents.length * ASSUMED_COST;
-  const work = `${counted(agents.length, "agent")} will try up to ${counted(tasks, "task")} from this repository's history.`;
+  const work = `${listed(agents.map(({ name }) => name))} will try up to ${counted(tasks, "task")} from this repository's history.`;
   return await ask.budget(
     suggestion,
     `${work}${priceSentence(cost)} Nothing is spent until you accept the plan.`,

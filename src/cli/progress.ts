@@ -25,6 +25,13 @@ export class Progress implements Disposable {
   private stageSince: number | undefined;
   private timer: NodeJS.Timeout | undefined;
 
+  /** Shows that work has begun, before it has reported anything. */
+  begin(): void {
+    this.stageSince = Date.now();
+    if (this.live) this.showStatus();
+    this.keepShowing();
+  }
+
   /** Prints a line and takes the status down, so that a question can follow. */
   say(line: string): void {
     this[Symbol.dispose]();
@@ -33,30 +40,47 @@ export class Progress implements Disposable {
 
   show(event: Event): void {
     this.follow(event);
-    const line = describeEvent(event, this.colors);
+    const width = process.stderr.columns || Infinity;
+    const line = describeEvent(event, { width, colors: this.colors });
     if (line !== undefined) this.print(line);
-    this.timer ??= setInterval(() => this.showStatus(), this.live ? FRAME_MS : PIPE_PAUSE_MS).unref();
+    this.keepShowing();
   }
 
   [Symbol.dispose](): void {
     clearInterval(this.timer);
-    this.timer = this.count = this.stageSince = undefined;
+    this.timer = undefined;
+    this.count = undefined;
+    this.stageSince = undefined;
     if (this.live) this.status.clear();
   }
 
+  private keepShowing(): void {
+    this.timer ??= setInterval(() => this.showStatus(), this.live ? FRAME_MS : PIPE_PAUSE_MS).unref();
+  }
+
   private follow(event: Event): void {
-    const begin = (key: string, label: string): unknown =>
-      this.running.set(key, { label: printable(label), since: Date.now() });
-    if (event.type === "stage") this.stageSince = Date.now();
-    if (event.type === "progress") {
-      if (event.done !== this.count?.done) this.stageSince = undefined;
-      this.count = event.done === event.total ? undefined : event;
+    switch (event.type) {
+      case "stage":
+        this.stageSince = Date.now();
+        break;
+      case "progress":
+        this.count = event.done === event.total ? undefined : event;
+        this.stageSince = Date.now();
+        break;
+      case "commit-started":
+        this.running.set(event.commit, { label: `trying ${commitLine(event)}`, since: Date.now() });
+        break;
+      case "trial-started":
+        this.running.set(event.trial, { label: `${event.agent} on ${event.task}`, since: Date.now() });
+        break;
+      case "commit-accepted":
+      case "commit-rejected":
+        this.running.delete(event.commit);
+        break;
+      case "trial-finished":
+        this.running.delete(event.trial);
+        break;
     }
-    if (event.type === "commit-started") begin(event.commit, `trying ${commitLine(event)}`);
-    if (event.type === "commit-accepted" || event.type === "commit-rejected")
-      this.running.delete(event.commit);
-    if (event.type === "trial-started") begin(event.trial, `${event.agent} on ${event.task}`);
-    if (event.type === "trial-finished") this.running.delete(event.trial);
   }
 
   private print(line: string): void {
@@ -74,7 +98,7 @@ export class Progress implements Disposable {
     const { dim, cyan } = this.colors;
     const lines = [...this.running.values()].slice(0, MOST_JOBS_SHOWN).map(({ label, since }) => {
       const time = `, ${timeSince(since)}`;
-      return dim(shortened(`  ${label}`, (process.stderr.columns || 80) - time.length) + time);
+      return dim(shortened(`  ${printable(label)}`, (process.stderr.columns || 80) - time.length) + time);
     });
     if (this.running.size > lines.length) lines.push(dim(`  and ${this.running.size - lines.length} more`));
     if (headline)
@@ -86,7 +110,9 @@ export class Progress implements Disposable {
   private headline(): string | undefined {
     const { count, stageSince } = this;
     if (count) return `${printable(count.label)}: ${this.bar(count)}${progressFigures(count)}`;
-    return stageSince === undefined ? undefined : this.colors.dim(`working, ${timeSince(stageSince)}`);
+    if (stageSince === undefined) return undefined;
+    // Work that never pauses keeps the first frame, where a time would be wrong.
+    return this.colors.dim(Date.now() - stageSince < 1000 ? "working" : `working, ${timeSince(stageSince)}`);
   }
 
   private bar({ done, total }: Count): string {

@@ -11,7 +11,7 @@ export const terminalQuestions: Questions = {
   async agents(offered) {
     const options = offered.map(({ name, roughCost }) => ({
       value: name,
-      label: printable(name) + (roughCost === null ? "" : `  about ${usd(roughCost)} a task`),
+      label: printable(name) + (roughCost === null ? "" : ` (${usd(roughCost)} a task)`),
     }));
     const initialValues = offered.filter(({ suggested }) => suggested).map(({ name }) => name);
     return answered(

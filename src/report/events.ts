@@ -1,23 +1,36 @@
 import type { Event } from "../domain/events.js";
 import { counted, duration, usd } from "../domain/figures.js";
 import { REASONS } from "../domain/rejection.js";
-import { printable, type Terminal } from "./terminal.js";
+import { printable, shortened, type Terminal } from "./terminal.js";
 
 type Colors = Terminal["colors"];
 
+interface Commit {
+  commit: string;
+  title: string;
+}
+
 const LONGEST_DETAIL = 160;
+/** As long as a task's id. */
+const SHORT_HASH = 10;
+const OUTCOME_WIDTH = "unresolved".length;
+const SHORTEST_TITLE = 16;
 
 /** The line that an event leaves on the screen, if any. */
-export function describeEvent(event: Event, colors: Colors): string | undefined {
+export function describeEvent(event: Event, { width, colors }: Terminal): string | undefined {
   switch (event.type) {
     case "stage":
       return printable(event.message);
     case "notice":
       return `${event.level === "warning" ? colors.yellow("warning: ") : ""}${printable(event.message)}`;
-    case "commit-accepted":
-      return `${colors.green("task    ")}  ${commitLine(event)} ${colors.dim(`(${counted(event.failToPass, "test")} to fix)`)}`;
-    case "commit-rejected":
-      return colors.dim(`rejected  ${commitLine(event)} (${REASONS[event.reason]})`);
+    case "commit-accepted": {
+      const note = `(${counted(event.failToPass, "test")} to fix)`;
+      return `${colors.green("task    ")}  ${commitBeside(note, event, width)} ${colors.dim(note)}`;
+    }
+    case "commit-rejected": {
+      const note = `(${REASONS[event.reason]})`;
+      return colors.dim(`rejected  ${commitBeside(note, event, width)} ${note}`);
+    }
     case "trial-finished":
       return trialLine(event, colors);
     default:
@@ -33,8 +46,14 @@ export function progressFigures(event: Extract<Event, { type: "progress" }>): st
   return figures.join(", ");
 }
 
-export function commitLine({ commit, title }: { commit: string; title: string }): string {
-  return `${commit.slice(0, 8)} ${oneLine(title)}`;
+export function commitLine({ commit, title }: Commit): string {
+  return `${commit.slice(0, SHORT_HASH)} ${oneLine(title)}`;
+}
+
+/** Cut short to share one line with its verdict and a note, unless too little of the title would be left. */
+function commitBeside(note: string, commit: Commit, width: number): string {
+  const room = width - `rejected   ${note}`.length;
+  return room > SHORT_HASH + SHORTEST_TITLE ? shortened(commitLine(commit), room) : commitLine(commit);
 }
 
 function trialLine(event: Extract<Event, { type: "trial-finished" }>, colors: Colors): string {
@@ -48,7 +67,7 @@ function trialLine(event: Extract<Event, { type: "trial-finished" }>, colors: Co
   const time = duration(event.seconds);
   const figures = event.cost === null ? time : `${usd(event.cost)}, ${time}`;
   const cause = event.outcome === "error" && event.reason ? `: ${oneLine(event.reason)}` : "";
-  return `${paint[outcome](outcome.padEnd(10))}  ${oneLine(`${event.agent} on ${event.task}`)} ${colors.dim(`(${figures})`)}${cause}`;
+  return `${paint[outcome](outcome.padEnd(OUTCOME_WIDTH))}  ${oneLine(`${event.agent} on ${event.task}`)} ${colors.dim(`(${figures})`)}${cause}`;
 }
 
 function oneLine(text: string): string {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { parse as parseShell } from "shell-quote";
 import { expect, test } from "vitest";
@@ -67,6 +68,17 @@ test("a reader of the progress that goes away does not end the work", async () =
   const running = mergerate(folder, ["audit", "r.csv", "--markdown", "r.md", "--csv", "systems.csv"]);
   running.stderr.destroy();
   expect((await running).stdout).toContain("pass@1");
+});
+
+test("Ctrl-C ends a long computation at once", async () => {
+  await using folder = temporaryFolder();
+  const rows = Array.from({ length: 4000 }, (_, at) => `s${at % 8},t${at >> 3},${at % 3 === 0 ? 1 : 0}`);
+  // The row without a verdict draws a notice, which shows that the work has begun.
+  writeFiles(folder.path, { "r.csv": ["system,task,resolved", ...rows, "s0,other,"].join("\n") });
+  const running = mergerate(folder, ["simulate", "r.csv", "--repeats", "100000"]);
+  await once(running.stderr, "data");
+  running.kill("SIGINT");
+  expect((await running).signal).toBe("SIGINT");
 });
 
 test("the schema of mergerate.yaml leaves out what only the user may set", async () => {

@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import { expect, test } from "vitest";
 import { unknownName } from "../../src/domain/unknown-name.js";
+import { describeEvent } from "../../src/report/events.js";
 import { table } from "../../src/report/terminal.js";
 
 test("in a narrow terminal, the figures go on in a second table and the names stay whole", () => {
@@ -20,4 +21,10 @@ test("in a narrow terminal, the figures go on in a second table and the names st
 
 test("two swapped letters suggest the word that was meant", () => {
   expect(unknownName("command", "rnu", ["arena", "run"]).next).toMatch(/^Did you mean "run"/);
+});
+
+test("a commit's title gives way, so that its verdict fits on one line", () => {
+  const event = { type: "commit-accepted", commit: "a".repeat(40), title: "long ".repeat(30), failToPass: 1 };
+  const line = describeEvent(event, { width: 60, colors: picocolors.createColors(false) });
+  expect(line).toBe("task      aaaaaaaaaa long long long long lo… (1 test to fix)");
 });

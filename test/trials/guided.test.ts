@@ -51,6 +51,20 @@ test("--limit is how many tasks run: an unfair one takes no place, and stored on
   expect((await guided("1")).run.planned).toBe(1);
 });
 
+test("with one agent at hand, it says so before it asks anything", async () => {
+  await using repo = numbersRepository(1);
+  writeFiles(repo.path, { "mergerate.yaml": "agents: {mine: {command: 'true'}}" });
+  const notices = [];
+  const comparison = compare({
+    directory: repo.path,
+    env: cleanEnvironment(repo.home),
+    onEvent: ({ message }) => notices.push(message),
+    ask: { budget: () => Promise.reject(new Error("Cancelled.")) },
+  });
+  await expect(comparison).rejects.toThrow("Cancelled.");
+  expect(notices).toEqual([expect.stringContaining("Only one agent")]);
+});
+
 test("someone with only a subscription learns of the key and the cost before mining", async () => {
   await using repo = numbersRepository(1);
   writeFiles(repo.path, { "mergerate.yaml": "" });

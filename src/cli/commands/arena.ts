@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { count } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { compute } from "../perform.js";
 
 interface Flags {
   top: number;
@@ -30,7 +30,7 @@ export function registerArena(program: Command): void {
     .option("--sheet <name>", "the sheet of a workbook")
     .addHelpText("after", EXAMPLES)
     .action((file: string, flags: Flags, command: Command) =>
-      perform(command, async (common) => {
+      compute(command, async (common) => {
         const { arena } = await import("../../app/arena.js");
         const { arenaText } = await import("../../report/arena.js");
         const columns = {

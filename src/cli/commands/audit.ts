@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { AuditOptions } from "../../app/audit.js";
 import { withFileFlags } from "../file-flags.js";
 import { count, dollars, fraction } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { compute } from "../perform.js";
 import { readOptionsOf, withReadFlags } from "../read-flags.js";
 
 type Flags = Omit<AuditOptions, "sources"> & { all?: boolean };
@@ -28,7 +28,7 @@ export function registerAudit(program: Command): void {
     .option("--export-rerun <file>", "write as CSV the trials that would test the oracle's headroom")
     .addHelpText("after", EXAMPLES);
   withReadFlags(withFileFlags(command)).action((sources: string[], flags: Flags) =>
-    perform(command, async (common) => {
+    compute(command, async (common) => {
       const { audit } = await import("../../app/audit.js");
       const { findingsText } = await import("../../report/findings/text.js");
       const findings = await audit({ ...common, ...flags, ...readOptionsOf(command), sources });

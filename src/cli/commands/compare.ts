@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { count, dollars } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { converse } from "../perform.js";
 
 interface Flags {
   agent?: string[];
@@ -22,7 +22,7 @@ export function registerCompare(program: Command): void {
     .option("--limit <n>", "how many fair tasks to mine and run (default: 20)", count)
     .addHelpText("after", EXAMPLES)
     .action(({ agent, ...flags }: Flags, command: Command) =>
-      perform(command, async (common) => {
+      converse(command, async (common) => {
         const { compare } = await import("../../app/compare.js");
         const { comparisonText } = await import("../../report/comparison.js");
         const { canAsk } = await import("../approve.js");

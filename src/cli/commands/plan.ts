@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { PlanOptions } from "../../app/plan.js";
 import { count, dollars, points } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { compute } from "../perform.js";
 
 type Flags = Omit<PlanOptions, "agents" | "tasks"> & { agent?: string[]; task?: string[] };
 
@@ -23,7 +23,7 @@ export function registerPlan(program: Command): void {
     .option("--task-count <n>", "plan for this many tasks, whatever has been mined", count)
     .addHelpText("after", EXAMPLES)
     .action(({ agent, task, ...flags }: Flags, command: Command) =>
-      perform(command, async (common) => {
+      compute(command, async (common) => {
         const { plan } = await import("../../app/plan.js");
         const { planText } = await import("../../report/spending/plan.js");
         const result = await plan({ ...common, ...flags, agents: agent, tasks: task });

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ReportFileOptions, ReportOptions } from "../../app/report.js";
 import { withFileFlags } from "../file-flags.js";
 import { count, dollars } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { compute } from "../perform.js";
 
 type Flags = Omit<ReportOptions, "agents"> & ReportFileOptions & { agent?: string[]; all?: boolean };
 
@@ -25,7 +25,7 @@ export function registerReport(program: Command): void {
     .option("--all", "list every agent and task")
     .addHelpText("after", EXAMPLES)
     .action((flags: Flags, command: Command) =>
-      perform(command, async (common) => {
+      compute(command, async (common) => {
         const { report } = await import("../../app/report.js");
         const { reportText } = await import("../../report/report.js");
         const findings = await report({ ...common, ...flags, agents: flags.agent });

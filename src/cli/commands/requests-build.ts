@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { BuildOptions } from "../../app/requests/build.js";
 import type { SpotCheckOptions } from "../../app/requests/spot-check.js";
 import { count } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { converse, perform } from "../perform.js";
 
 type BuildFlags = BuildOptions & { style?: string[]; mix?: string[]; task?: string[] };
 
@@ -48,7 +48,7 @@ export function registerSpotCheck(requests: Command): void {
     .option("--out <file>", "write the sample as a CSV sheet, in place of asking here")
     .addHelpText("after", SPOT_CHECK_EXAMPLES)
     .action((file: string | undefined, flags: SpotCheckOptions, command: Command) =>
-      perform(command, async (common) => {
+      converse(command, async (common) => {
         const { spotCheck } = await import("../../app/requests/spot-check.js");
         const { agreementText } = await import("../../report/requests/build.js");
         const { canAsk } = await import("../approve.js");

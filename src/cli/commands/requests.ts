@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { ProfileOptions } from "../../app/requests/profile.js";
 import type { SplitOptions } from "../../app/requests/split.js";
 import type { ChangeType } from "../../domain/task.js";
-import { perform } from "../perform.js";
+import { compute, perform } from "../perform.js";
 import { registerBuild, registerSpotCheck } from "./requests-build.js";
 
 const EXAMPLES = `
@@ -54,7 +54,7 @@ function registerSplit(requests: Command): void {
     )
     .addHelpText("after", SPLIT_EXAMPLES)
     .action((file: string | undefined, flags: SplitOptions, command: Command) =>
-      perform(command, async (common) => {
+      compute(command, async (common) => {
         const { splitRequests } = await import("../../app/requests/split.js");
         const { splitText } = await import("../../report/requests/split.js");
         const json = await splitRequests({ ...common, ...flags, file });

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { ReviewResult } from "../../app/review.js";
 import { count, port } from "../flag-values.js";
-import { type Output, perform } from "../perform.js";
+import { converse, type Output, perform } from "../perform.js";
 
 interface Flags {
   reviewer?: string;
@@ -31,7 +31,7 @@ export function registerReview(program: Command): void {
     .option("--no-open", "only print the link")
     .addHelpText("after", EXAMPLES)
     .action(({ task, open, ...flags }: Flags) =>
-      perform(command, async (common) => {
+      converse(command, async (common) => {
         const { review } = await import("../../app/review.js");
         const onListening = open && process.stderr.isTTY ? openBrowser : undefined;
         return printed(await review({ ...common, ...flags, tasks: task, onListening }));

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { SimulateOptions } from "../../app/simulate.js";
 import { count, dollars, integer } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { compute } from "../perform.js";
 import { readOptionsOf, withReadFlags } from "../read-flags.js";
 
 const EXAMPLES = `
@@ -25,7 +25,7 @@ export function registerSimulate(program: Command): void {
     .option("--no-futility", "stop a system only once it is shown worse")
     .addHelpText("after", EXAMPLES);
   withReadFlags(command).action((sources: string[], flags: Omit<SimulateOptions, "sources">) =>
-    perform(command, async (common) => {
+    compute(command, async (common) => {
       const { simulate } = await import("../../app/simulate.js");
       const { simulationText } = await import("../../report/spending/simulation.js");
       const result = await simulate({ ...common, ...flags, ...readOptionsOf(command), sources });

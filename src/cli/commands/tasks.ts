@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { perform } from "../perform.js";
+import { converse, perform } from "../perform.js";
 
 const EXAMPLES = `
 Examples:
@@ -57,7 +57,7 @@ export function registerTasks(program: Command): void {
     .option("--request <text>", "the new request")
     .addOption(new Option("--file <file>", "a file that holds the new request").conflicts("request"))
     .action((task: string, flags: { request?: string; file?: string }, command: Command) =>
-      perform(command, async (common) => {
+      converse(command, async (common) => {
         const { editTask } = await import("../../app/tasks.js");
         const { renderTask } = await import("../../report/mining/tasks.js");
         const { editText } = await import("../editor.js");

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { WorkerOptions } from "../../app/worker.js";
+import type { Emit } from "../../domain/events.js";
 import { count } from "../flag-values.js";
-import { perform } from "../perform.js";
+import { converse } from "../perform.js";
 
 const EXAMPLES = `
 Examples:
@@ -18,10 +19,13 @@ export function registerWorker(program: Command): void {
     .option("--parallel <n>", "jobs at once (default: as cores and memory allow)", count)
     .addHelpText("after", EXAMPLES)
     .action((flags: WorkerOptions, command: Command) =>
-      perform(command, async (common) => {
+      converse(command, async (common) => {
         const { worker } = await import("../../app/worker.js");
         const { counted } = await import("../../domain/figures.js");
-        const result = await worker({ ...flags, ...common });
+        // A stage would leave "working" on the screen of a worker that has long been idle.
+        const onEvent: Emit = (event) =>
+          common.onEvent?.(event.type === "stage" ? { ...event, type: "notice", level: "info" } : event);
+        const result = await worker({ ...flags, ...common, onEvent });
         return { json: result, text: () => `Stopped after ${counted(result.jobs, "job")}.` };
       }),
     );

@@ -4,6 +4,7 @@ import type { Config } from "../host/config/schema.js";
 import { Repository } from "../host/git/repository.js";
 import { STORE_FOLDER } from "../host/store/folder.js";
 import { Store } from "../host/store/store.js";
+import { refreshFairness } from "../requests/fairness/refresh.js";
 import { type CommonOptions, type Context, contextOf } from "./context.js";
 
 /** A repository with its configuration and its store. */
@@ -18,5 +19,11 @@ export async function openProject(options: CommonOptions): Promise<Project> {
   const repository = await Repository.open(context.directory);
   const config = await loadConfig({ root: repository.root, file: context.configFile, env: context.env });
   const store = Store.open(join(repository.root, STORE_FOLDER));
+  try {
+    await refreshFairness(store, repository);
+  } catch (error) {
+    store[Symbol.dispose]();
+    throw error;
+  }
   return { ...context, repository, config, store, [Symbol.dispose]: () => store[Symbol.dispose]() };
 }

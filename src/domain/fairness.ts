@@ -9,15 +9,24 @@ export const Demand = z.object({
   file: z.string(),
   /** A request meets the demand when it holds all of these. */
   words: z.array(z.string()),
+  /** Letter for letter, since the fix changes a message in little more than its punctuation. */
+  verbatim: z.boolean().optional(),
 });
 export type Demand = z.infer<typeof Demand>;
+
+/** Raise it when the rules that assess a task change. What other rules stored is then computed again. */
+export const FAIRNESS_RULES = 2;
 
 /** What git says of one task's fairness. It does not depend on the request, so any wording can be checked against it. */
 export const Fairness = z.object({
   task: z.string(),
+  /** Absent under the first rules. */
+  rules: z.number().int().optional(),
   demands: z.array(Demand),
   /** Lines of the fix that a request should not hold. */
   telling: z.array(z.string()),
+  /** Pieces of them that it should not hold either. */
+  fragments: z.array(z.string()).optional(),
   /** By source file, the lines that the fix adds, without white space. */
   added: z.record(z.string(), z.array(z.string())),
 });

@@ -5,7 +5,8 @@ import type { Task } from "../domain/task.js";
 import type { Repository } from "../host/git/repository.js";
 import { rejectionLog } from "../host/store/logs.js";
 import type { Store } from "../host/store/store.js";
-import { assess, interfaceNoteOf } from "../requests/fairness/assess.js";
+import { assess } from "../requests/fairness/assess.js";
+import { withInterfaceNote } from "../requests/fairness/note.js";
 import type { Candidate } from "./history/candidates.js";
 import { errorLine } from "./logs.js";
 import type { Finding } from "./miner.js";
@@ -67,8 +68,7 @@ export class Judge {
     if ("task" in verdict) {
       const fairness = await assess(verdict.task, this.options.repository);
       const task = {
-        ...verdict.task,
-        interfaceNote: interfaceNoteOf(fairness.demands),
+        ...withInterfaceNote(verdict.task, fairness),
         ...(commits.length > 1 && { commits: commits.map((one) => one.commit) }),
       };
       store.transaction(() => {

@@ -88,7 +88,7 @@ export function requestOf(variant: Variant, family: Family, taskNote: string | u
   if (family.excluded) return "the judge dropped the family";
   if (typeof chosen === "string") return chosen;
   if (!fields) return `there is no ${variant.style} wording`;
-  const text = compose(fields, chosen, taskNote ?? family.origin?.interfaceNote);
+  const text = compose(fields, chosen, family.origin?.interfaceNote ?? taskNote);
   return { variant: variant.name, text, ...withholding(fields, rest) };
 }
 

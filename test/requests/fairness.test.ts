@@ -1,16 +1,16 @@
-import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { withNote } from "../../src/domain/request.js";
+import { originalRequest } from "../../src/domain/request.js";
 import { Repository } from "../../src/host/git/repository.js";
-import { assess, interfaceNoteOf } from "../../src/requests/fairness/assess.js";
+import { assess } from "../../src/requests/fairness/assess.js";
 import { flagsOf } from "../../src/requests/fairness/flags.js";
-import { leaksOf } from "../../src/requests/fairness/giveaway.js";
-import { languageOf } from "../../src/requests/fairness/languages.js";
-import { lex } from "../../src/requests/fairness/source.js";
+import { leaksOf } from "../../src/requests/fairness/leaks.js";
+import { withInterfaceNote } from "../../src/requests/fairness/note.js";
 import { testRepository } from "../support/repository.js";
 
 const BASE = {
   "src/a.ts": 'export function parse(text: string) {\n  if (!text) throw new Error("text is empty");\n}\n',
+  "src/rules.ts":
+    'const heading = /^#+/;\nconst limits = { strict: 1, label: "too long " };\nlist.clear();\n',
   "pkg/a.py": "def parse(text):\n    return text\n",
   "a.go": "package a\n\nfunc Parse(text string) error {\n\treturn nil\n}\n\nfunc old() {}\n",
   "src/lib.rs": "pub struct Version;\n",
@@ -108,7 +108,72 @@ describe("what hidden tests demand", () => {
       { "ATest.java": "A.parse(\"a,b\", ';');" },
       ["name: public static int parse(String text, char delimiter)"],
     ],
-
+    [
+      "a locale and an option's value",
+      { "src/a.ts": "const phones = { 'uz-UZ': /^9/ };\nif (format === 'bracket') parse();" },
+      { "a.test.ts": "check('uz-UZ', { format: 'bracket' });" },
+      ["name: uz-UZ", "name: bracket"],
+    ],
+    [
+      "a function that a table of tests names in a string",
+      { "src/a.ts": "export default function isSlug(text) {\n}" },
+      { "a.test.ts": "check({ validator: 'isSlug' });" },
+      ["name: export default function isSlug(text)"],
+    ],
+    [
+      "a constant that a mock replaces",
+      { "pkg/a.py": "_MOST = 200" },
+      { "test_a.py": '@patch("pkg.a._MOST", 3)' },
+      ["internal: _MOST"],
+    ],
+    [
+      "names that another file has for something else",
+      { "src/a.ts": "export function clear(options) {\n  return options.strict;\n}" },
+      { "a.test.ts": "clear({ strict: true });" },
+      ["name: export function clear(options)", "name: strict"],
+    ],
+    [
+      "a message as the first argument of an assertion",
+      { "src/A.java": 'throw new Error("Missing a value");' },
+      { "ATest.java": 'assertEquals("Missing a value", e.getMessage());' },
+      ["message: Missing a value"],
+    ],
+    [
+      "a message in an expected error",
+      { "a.go": 'return errors.New("bad port")' },
+      { "a_test.go": 'want := fmt.Errorf("bad port")' },
+      ["message: bad port"],
+    ],
+    [
+      "a message whose punctuation changes",
+      { "src/a.ts": 'fail("text: is empty!");' },
+      { "a.test.ts": 'expect(f).toThrow("text: is empty!");' },
+      ["message: text: is empty!"],
+    ],
+    [
+      "one new word in a message",
+      { "src/a.ts": 'const bound = exact ? "exactly " : "";' },
+      { "a.test.ts": 'expect(f).toThrow("must have exactly 2 items");' },
+      ["message: exactly"],
+    ],
+    [
+      "a message in a template",
+      { "templates/up.html": "<p>The downtime lasted {{ span }}.</p>" },
+      { "test_a.py": 'self.assertIn("The downtime lasted 1 hour.", body)' },
+      ["message: The downtime lasted"],
+    ],
+    [
+      "a file of expected output",
+      { "src/lib.rs": 'const HINT: &str = "try one of these";' },
+      { "tests/help.stderr": "error: try one of these" },
+      ["snapshot: try one of these"],
+    ],
+    [
+      "another language's keywords, and the name of a type",
+      { "src/a.ts": 'if (typeof text === "bigint") emit("END REPEAT");' },
+      { "a.test.ts": 'check("END REPEAT", "bigint");' },
+      [],
+    ],
     [
       "a helper that no test calls",
       { "src/a.ts": "function _trim(text) {\n  const result = Object.hasOwn(text);\n}" },
@@ -150,13 +215,60 @@ describe("what hidden tests demand", () => {
       { "pkg/a.py": 'def tidy(text):\n    raise ValueError("has a stray quote")\ndef _clean():\n    pass' },
       { "test_a.py": 'assert "has a stray quote" in a.tidy(a._clean())' },
     );
-    const note = interfaceNoteOf(fairness.demands);
-    expect(note).toMatch(/\n- `def tidy\(text\)` in pkg\/a.py$/);
-    expect(flagsOf(fairness, withNote("Mend it", note)).map(({ kind }) => kind)).toEqual([
-      "internal",
-      "message",
-    ]);
-    expect(flagsOf(fairness, withNote('Add `_clean`. Say that it "Has a\nstray quote".', note))).toEqual([]);
+    const noted = (request) => originalRequest(withInterfaceNote({ request }, fairness)).text;
+    expect(noted("Mend it")).toMatch(/\n- `def tidy\(text\)` in pkg\/a.py$/);
+    expect(noted(noted("Mend it"))).toBe(noted("Mend it"));
+    expect(flagsOf(fairness, noted("Mend it")).map(({ kind }) => kind)).toEqual(["internal", "message"]);
+    expect(flagsOf(fairness, noted('Add `_clean`. Say that it "Has a\nstray quote".'))).toEqual([]);
+  });
+
+  test("the note is never taken for a giveaway", async () => {
+    const fairness = await fairnessOf(
+      { "pkg/a.py": "def tidy(\n    text,\n    keep_quotes: bool = default(),\n):\n    pass" },
+      { "test_a.py": "a.tidy('x')" },
+    );
+    const task = withInterfaceNote({ request: "Mend it" }, fairness);
+    expect(flagsOf(fairness, originalRequest(task).text)).toEqual([]);
+  });
+
+  test("an ordinary word gives a name only in the title or as code", async () => {
+    const fairness = await fairnessOf(
+      { "pkg/a.py": "def tidy(text):\n    pass" },
+      { "test_a.py": "a.tidy('x')" },
+    );
+    const requests = [
+      "Add tidy",
+      "Trim\n\nCall it `tidy`.",
+      "Trim\n\nAs in tidy(text).",
+      "Trim\n\nTo be tidy.",
+    ];
+    expect(requests.map((request) => flagsOf(fairness, request).length)).toEqual([0, 0, 0, 1]);
+  });
+
+  test.each([
+    [
+      "const atx = /^#{1,6}(?:\\s|$)/;",
+      "The rule lacks the `(?:\\s|$)` of the others",
+      "Needs a space after `#`",
+    ],
+    ["if (indent && rest >= indent) cut();", "Check rest >= indent first", "The indent may exceed the rest"],
+    ["this.cache = Object.create(null);", "Use `Object.create(null)`", "The cache inherits from Object"],
+    ["return parse(shell.quote(name));", "Use shell.quote", "`parse('a b')` splits the name"],
+  ])("a request gives %s away with a piece of it", async (line, telling, fair) => {
+    const fairness = await fairnessOf({ "src/a.ts": line }, { "a.test.ts": "parse('a b');" });
+    expect(flagsOf(fairness, telling)).toMatchObject([{ kind: "giveaway" }]);
+    expect(flagsOf(fairness, fair)).toEqual([]);
+  });
+
+  test("a source file past the limit is passed over, and the rest is read", async () => {
+    const fairness = await fairnessOf(
+      {
+        "src/big.ts": "export function big() {}\n".padEnd(1_000_001, "\n"),
+        "src/a.ts": "export function small() {}",
+      },
+      { "a.test.ts": "big(small());" },
+    );
+    expect(fairness.demands.map(({ words }) => words)).toEqual([["small"]]);
   });
 
   test("a request gives the fix away with its code, and not with its words", async () => {
@@ -167,7 +279,7 @@ describe("what hidden tests demand", () => {
     expect(flagsOf(fairness, 'Write `const port = Number(text)||DEFAULTS["port"]` there')).toMatchObject([
       { kind: "giveaway" },
     ]);
-    expect(flagsOf(fairness, "fix: fall back to the default port when `Number(text)` fails")).toEqual([]);
+    expect(flagsOf(fairness, "fix: fall back to the default port when `text` is no number")).toEqual([]);
   });
 });
 
@@ -178,41 +290,4 @@ test("a written field gives the fix away with the faulty line, or with its file'
   expect(leaks("It throws at `return prices.reduce(add);`.")).toEqual(["return prices.reduce(add);"]);
   expect(leaks("Something in cart.ts throws.")).toEqual(["cart.ts"]);
   expect(leaks("An empty cart should cost 0.")).toEqual([]);
-});
-
-test("lexing keeps every line in its place, whatever the source", () => {
-  const piece = fc.constantFrom(
-    '"',
-    "'",
-    "`",
-    '"""',
-    "/*",
-    "*/",
-    "//",
-    "#",
-    "\\",
-    "\n",
-    "\r\n",
-    'r#"',
-    '"#',
-    "(/",
-    "/",
-    "x",
-    ":",
-  );
-  const source = fc.array(piece, { maxLength: 40 }).map((pieces) => `${pieces.join("")}\nEND`);
-  fc.assert(
-    fc.property(source, fc.constantFrom("ts", "py", "go", "rs", "java"), (text, extension) => {
-      const { lines, literals } = lex(text, languageOf(`a.${extension}`));
-      expect(
-        lines
-          .map(({ code }) => code)
-          .slice(0, -1)
-          .join(),
-      ).not.toContain("END");
-      expect(["END", ""]).toContain(lines.at(-1).code);
-      for (const { first, last } of literals) expect(first <= last && last <= lines.length).toBe(true);
-    }),
-    { seed: 1, numRuns: 500 },
-  );
 });

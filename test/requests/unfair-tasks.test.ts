@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fairnessRemarks } from "../../src/analysis/wording/fairness.js";
 import { choose } from "../../src/app/choose.js";
+import { importFrom } from "../../src/app/import.js";
 import { mine } from "../../src/app/mine.js";
 import { openProject } from "../../src/app/project.js";
 import { report } from "../../src/app/report.js";
@@ -53,6 +55,54 @@ test("an unfair task is mined and listed with its mend, and runs only when it is
   expect(choose(project, { tasks: [unfair.id] })[0].requests[0].text).toBe(
     `${request}\n\n${unfair.interfaceNote}`,
   );
+});
+
+test("an imported task is checked as a mined one is", async () => {
+  await using repo = repositoryOfBugs(1, () => "fix: add0 gives NaN");
+  const base = repo.git("rev-parse", "HEAD");
+  const added = (path, line) =>
+    `diff --git a/${path} b/${path}\nnew file mode 100644\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n`;
+  const instance = {
+    instance_id: "pay-1",
+    repo: "a/adders",
+    base_commit: base,
+    problem_statement: "Refuse negative amounts",
+    patch: added("src/pay.js", 'exports.pay = () => { throw new Error("amount must be positive"); };'),
+    test_patch: added(
+      "test/pay.test.js",
+      'require("node:test")("pay", () => require("node:assert").throws(() => require("../src/pay.js").pay(-1), /must be positive/));',
+    ),
+  };
+  writeFiles(repo.home, { "instances.jsonl": JSON.stringify(instance) });
+  const options = { directory: repo.path, env: cleanEnvironment(repo.home), approve: async () => {} };
+  await importFrom({ ...options, path: join(repo.home, "instances.jsonl") });
+  expect((await listTasks(options)).tasks).toMatchObject([
+    {
+      flags: [{ kind: "message", value: "must be positive" }],
+      interfaceNote: expect.stringContaining("exports.pay"),
+    },
+  ]);
+});
+
+test("what older rules stored is computed again, and a task that was tried keeps its request", async () => {
+  await using repo = storedTrials();
+  repo.add({ a: "1" });
+  const base = repo.git("rev-parse", "HEAD");
+  const commit = repo.commit("Pay", {
+    "pay.js": "exports.payOut = () => 1;\n",
+    "pay.test.js": "payOut();\n",
+  });
+  const change = { base, commit, fixFiles: ["pay.js"], testFiles: ["pay.test.js"] };
+  const [tried] = repo.store.tasks.all();
+  for (const id of [tried.id, "untried"]) {
+    repo.store.tasks.put({ ...tried, ...change, id });
+    repo.store.fairness.put({ task: id, demands: [], telling: [tried.request], added: {} });
+  }
+  const { tasks } = await listTasks(repo.options);
+  expect(tasks.map(({ id, flags, interfaceNote }) => ({ id, flags, interfaceNote }))).toEqual([
+    { id: tried.id, flags: [expect.objectContaining({ kind: "name" })], interfaceNote: undefined },
+    { id: "untried", flags: [], interfaceNote: expect.stringContaining("exports.payOut") },
+  ]);
 });
 
 describe("the report", () => {

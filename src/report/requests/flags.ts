@@ -10,7 +10,7 @@ const COMPLAINTS: Record<Flag["kind"], string> = {
   internal: "Its tests reach for the new private",
   message: "Its tests expect the words",
   snapshot: "A snapshot holds the new text",
-  giveaway: "Its request holds the fix's own line",
+  giveaway: "Its request quotes the fix's own code",
 };
 
 export function flagLines(flags: Flag[]): string[] {

@@ -44,7 +44,7 @@ export function sheetOf(cards: Card[]): string {
       at === 0 ? text : "",
     ]),
   );
-  return `\ufeff${Papa.unparse([COLUMNS, ...rows], { escapeFormulae: true })}\r\n`;
+  return `\ufeff${Papa.unparse([COLUMNS, ...rows], { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
 }
 
 /** Rows with no answer are passed over. */

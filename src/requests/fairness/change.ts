@@ -1,15 +1,15 @@
 import type { Task } from "../../domain/task.js";
-import { GitError } from "../../host/git/git.js";
 import type { Repository } from "../../host/git/repository.js";
 import { isAside } from "../../toolchains/file-kinds.js";
 import { inlineTestLines } from "../../toolchains/rust/inline-tests.js";
-import { filesOf } from "./diff.js";
+import { BaseSearch } from "./base-search.js";
+import { type FileDiff, filesOf, linesOf } from "./diff.js";
 import { type Language, languageOf } from "./languages.js";
 import { type Lexed, type Line, type Literal, lex } from "./source.js";
 
 export type Change = Pick<Task, "base" | "commit" | "fixFiles" | "testFiles">;
 
-/** One file's share of the fix, or of the tests. */
+/** One source file's share of the fix, or of the tests. */
 export interface Part {
   path: string;
   language: Language;
@@ -18,67 +18,101 @@ export interface Part {
   /** The whole file as the change leaves it. */
   lines: Line[];
   added: Line[];
+  removed: string[];
   /** Those on added lines. */
   literals: Literal[];
 }
 
-/** Test data, such as a snapshot or an expected output. */
-export interface Fixture {
+/** A changed file that is not source. */
+export interface TextFile {
   path: string;
   added: string[];
+  removed: string[];
 }
 
 export interface ReadChange {
   fix: Part[];
+  /** The fix's templates and catalogues of messages. */
+  templates: TextFile[];
   tests: Part[];
-  fixtures: Fixture[];
-  /** The lines of the base that hold one of the texts, in files with these extensions. */
-  search(texts: string[], extensions: string[], wholeWords: boolean): Promise<string[]>;
+  /** Test data, such as a snapshot or an expected output. */
+  fixtures: TextFile[];
+  base: BaseSearch;
 }
 
 const LARGEST_SOURCE = 1_000_000;
 const MOST_FILES = 200;
 const GENERATED = /(^|\/)(dist|vendor|node_modules)\/|\.min\.js$/;
+const TEMPLATE =
+  /\.(html?|jinja2?|j2|njk|hbs|ejs|mustache|liquid|tmpl|gohtml|ftl|vue|svelte|properties|po)$|(^|\/)(templates?|locales?|i18n|lang|messages|translations)\/.*\.(txt|json|ya?ml|toml|xml)$/;
 
-export async function readChange(
-  { base, commit, fixFiles, testFiles }: Change,
-  repository: Repository,
-): Promise<ReadChange> {
-  const sources = fixFiles.filter((path) => languageOf(path) && !isAside(path) && !GENERATED.test(path));
-  const paths = [...new Set([...sources.slice(0, MOST_FILES), ...testFiles.slice(0, MOST_FILES)])];
-  const [diff, earlier, later] = await Promise.all([
-    repository.diff(base, commit, paths),
-    repository.snapshot(base),
-    repository.snapshot(commit),
-  ]);
-  const read: ReadChange = {
-    fix: [],
-    tests: [],
-    fixtures: [],
-    search: (...query) => search(repository, base, ...query),
+export async function readChange(change: Change, repository: Repository): Promise<ReadChange> {
+  const product = change.fixFiles
+    .filter((path) => (languageOf(path) || TEMPLATE.test(path)) && !isAside(path) && !GENERATED.test(path))
+    .slice(0, MOST_FILES);
+  const tests = change.testFiles.slice(0, MOST_FILES);
+  const diff = await repository.diff(change.base, change.commit, [...new Set([...product, ...tests])]);
+  const files = filesOf(diff.toString());
+  const sources = await Promise.all(files.map((file) => readSource(file, repository)));
+  const parts = sources
+    .filter((source) => source !== undefined)
+    .map((source) => divide(source, product.includes(source.file.path), tests.includes(source.file.path)));
+  const texts = files.filter(({ path }) => !languageOf(path)).map(textFileOf);
+  return {
+    fix: parts.flatMap(({ fix }) => fix ?? []),
+    templates: texts.filter(({ path }) => product.includes(path)),
+    tests: parts.flatMap(({ test }) => test ?? []),
+    fixtures: texts.filter(({ path }) => !product.includes(path)),
+    base: new BaseSearch(repository, change.base),
   };
-  for (const { path, isNew, hunks } of filesOf(diff.toString())) {
-    const lines = hunks.flat().filter(({ kind }) => kind === "added");
-    const language = languageOf(path);
-    if (!language) read.fixtures.push({ path, added: lines.map(({ text }) => text) });
-    const [before = "", after] = language ? await Promise.all([earlier.read(path), later.read(path)]) : [];
-    if (!language || after === undefined || after.length > LARGEST_SOURCE) continue;
-    const lexed = lex(after, language);
-    const isTest = testLines(after, sources.includes(path), testFiles.includes(path));
-    const part = (numbers: number[]): Part => ({
-      path,
-      language,
-      isNew,
-      before,
-      ...within(lexed, new Set(numbers)),
-    });
-    const numbers = lines.map(({ number }) => number);
-    if (sources.includes(path)) read.fix.push(part(numbers.filter((number) => !isTest(number))));
-    // What the product declares in the same file must not pass for the tests' own.
-    const own = lexed.lines.map((line) => (isTest(line.number) ? line : { ...line, code: "" }));
-    if (testFiles.includes(path)) read.tests.push({ ...part(numbers.filter(isTest)), lines: own });
-  }
-  return read;
+}
+
+interface Source {
+  file: FileDiff;
+  language: Language;
+  before: string;
+  after: string;
+}
+
+async function readSource(file: FileDiff, repository: Repository): Promise<Source | undefined> {
+  const language = languageOf(file.path);
+  if (!language || file.hunks.length === 0) return undefined;
+  const [before = "", after = ""] = await Promise.all(
+    [file.blobBefore, file.blobAfter].map((blob) => blob && repository.texts.read(blob)),
+  );
+  return Math.max(before.length, after.length) > LARGEST_SOURCE
+    ? undefined
+    : { file, language, before, after };
+}
+
+function textFileOf(file: FileDiff): TextFile {
+  return { path: file.path, added: linesOf([file], "added"), removed: linesOf([file], "removed") };
+}
+
+/** In Rust one file can hold both a fix and its tests. */
+function divide(
+  { file, language, before, after }: Source,
+  inFix: boolean,
+  inTests: boolean,
+): { fix: Part | undefined; test: Part | undefined } {
+  const lexed = lex(after, language);
+  const inline = inFix && inTests ? inlineTestLines(after) : undefined;
+  const isTest = (number: number): boolean => inline?.has(number) ?? inTests;
+  const added = file.hunks.flat().flatMap(({ kind, number }) => (kind === "added" ? number : []));
+  const partOf = (numbers: number[]): Part => ({
+    path: file.path,
+    language,
+    isNew: file.blobBefore === undefined,
+    before,
+    removed: linesOf([file], "removed"),
+    ...within(lexed, new Set(numbers)),
+  });
+  // What the product declares in the same file must not pass for the tests' own.
+  const testLines = lexed.lines.map((line) => (isTest(line.number) ? line : { ...line, code: "" }));
+  return {
+    fix: inFix ? partOf(added.filter((number) => !isTest(number))) : undefined,
+    test: inTests ? { ...partOf(added.filter(isTest)), lines: testLines } : undefined,
+  };
 }
 
 function within(
@@ -94,38 +128,4 @@ function within(
       .map((literal) => ({ ...literal, text: addedLines(literal).join("\n") }))
       .filter(({ text }) => text !== ""),
   };
-}
-
-/** Tells the lines of tests from the product's, which in Rust share a file. */
-function testLines(text: string, isSource: boolean, isTest: boolean): (number: number) => boolean {
-  const inline = isSource && isTest ? inlineTestLines(text) : undefined;
-  return (number) => inline?.has(number) ?? isTest;
-}
-
-async function search(
-  repository: Repository,
-  base: string,
-  texts: string[],
-  extensions: string[],
-  wholeWords: boolean,
-): Promise<string[]> {
-  if (texts.length === 0) return [];
-  const flags = [
-    "-h",
-    "-I",
-    "-F",
-    "--no-color",
-    "--no-line-number",
-    "--no-column",
-    ...(wholeWords ? ["-w"] : ["-i"]),
-  ];
-  const globs = extensions.map((extension) => `*.${extension}`);
-  const found = await repository
-    .git(["grep", ...flags, "-f", "-", base, "--", ...globs], texts.join("\n"))
-    .catch((error: unknown) => {
-      // Finding nothing is a failure to git, and the only one of which it says nothing.
-      if (error instanceof GitError && /exit code 1\b/.test(error.message)) return "";
-      throw error;
-    });
-  return found.toString().split("\n");
 }

@@ -1,6 +1,6 @@
 import type { Part } from "./change.js";
 import type { Language } from "./languages.js";
-import { argumentsAt, type Line } from "./source.js";
+import { argumentsAt, captured, type Line, namePattern } from "./source.js";
 
 export interface Declaration {
   name: string;
@@ -26,7 +26,7 @@ export function declarationsIn(some: Line[], all: Line[], language: Language): D
     });
     const name = language.declarations.map((pattern) => pattern.exec(line.code)?.groups?.name).find(Boolean);
     const members = language.members
-      .flatMap((pattern) => [...line.code.matchAll(pattern)].flatMap((match) => match.groups?.name ?? []))
+      .flatMap((pattern) => captured(line.code, pattern))
       .filter((member) => member !== name)
       .map((member) => ({ ...common(member), heading: member, parameters: undefined, isMember: true }));
     if (!name) return members;
@@ -44,7 +44,7 @@ export function declarationsIn(some: Line[], all: Line[], language: Language): D
 function signatureOf(name: string, lines: Line[]): Pick<Declaration, "heading" | "parameters"> {
   const code = lines.map((line) => line.code.trim()).join("\n");
   const opening = new RegExp(
-    `(?<![\\w$])${name.replaceAll("$", "\\$")}(?: ?= ?(?:async )?(?:function ?\\w*)?)? ?(?:<[^()]*>|\\[[^()]*\\])?\\(`,
+    `${namePattern(name)}(?: ?= ?(?:async )?(?:function ?\\w*)?)? ?(?:<[^()]*>|\\[[^()]*\\])?\\(`,
   ).exec(code);
   const open =
     opening && !code.slice(0, opening.index).includes("\n")
@@ -69,7 +69,7 @@ function signatureOf(name: string, lines: Line[]): Pick<Declaration, "heading" |
 
 /** How many arguments each call of `name` on the added lines has. */
 export function callsOf(name: string, { added, lines }: Part): number[] {
-  const call = new RegExp(`(?<![\\w$])${name.replaceAll("$", "\\$")}\\(`, "g");
+  const call = new RegExp(`${namePattern(name)}\\(`, "g");
   return added.flatMap((line) =>
     [...line.code.matchAll(call)].flatMap((match) => {
       const code = lines

@@ -9,7 +9,9 @@ export interface DiffLine {
 
 export interface FileDiff {
   path: string;
-  isNew: boolean;
+  /** Hashes. Undefined where the file is absent, or the diff does not say. */
+  blobBefore: string | undefined;
+  blobAfter: string | undefined;
   hunks: DiffLine[][];
 }
 
@@ -20,7 +22,8 @@ const LONGEST_LINE = 2000;
 export function filesOf(diff: string): FileDiff[] {
   return parseDiff(diff).map((file) => ({
     path: (file.deleted ? file.from : file.to) ?? "",
-    isNew: file.new === true,
+    blobBefore: blobAt(0, file),
+    blobAfter: blobAt(1, file),
     hunks: file.chunks.map(({ changes }) =>
       changes
         .filter(({ content }) => !content.startsWith("\\"))
@@ -31,6 +34,11 @@ export function filesOf(diff: string): FileDiff[] {
         })),
     ),
   }));
+}
+
+function blobAt(side: number, { index }: parseDiff.File): string | undefined {
+  const hash = index?.[0]?.split("..")[side];
+  return hash === undefined || /^0+$/.test(hash) ? undefined : hash;
 }
 
 export function linesOf(files: FileDiff[], ...kinds: DiffLine["kind"][]): string[] {

@@ -7,6 +7,10 @@ export interface Language {
   declarations: RegExp[];
   /** Fields, keys, options and keyword parameters. */
   members: RegExp[];
+  /** Those members that are certainly options of a function. */
+  options?: RegExp;
+  /** The first line of a class, or of a function, whose names may come from a parent with nothing to show it. */
+  mayOverride?: RegExp;
   /** What a test declares for its own use. */
   locals: RegExp;
   isPrivate(name: string, declaration: string): boolean;
@@ -27,7 +31,10 @@ function literals(...patterns: string[]): RegExp {
 const javascript: Language = {
   extensions: ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
   literals: literals(
-    ...[SLASH_COMMENT, DOUBLE, SINGLE, String.raw`\x60(?:[^\x60\\]|\\[^])*\x60`],
+    SLASH_COMMENT,
+    DOUBLE,
+    SINGLE,
+    String.raw`\x60(?:[^\x60\\]|\\[^])*\x60`,
     String.raw`(?<=(?:[(,=:[!&|?]|return)\s{0,20})\/(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/`,
   ),
   declarations: [
@@ -35,6 +42,7 @@ const javascript: Language = {
     /^\s*export (?:declare )?(?:async )?(?:const|let|function\*?|class|interface|type|enum) (?<name>[\w$]+)/,
     /^(?:const|let|var) (?<name>[\w$]+)\b(?! = require\b)/,
     /^\s*(?:module\.exports|exports|[\w$]+(?:\.prototype)?)\.(?<name>[\w$]+) = (?:async )?(?:function\b|\([^()]*\)[^=]*=>)/,
+    /^(?: {2}| {4}|\t)(?:(?:public|private|protected|static|readonly) )*(?<name>[\w$]+) = (?:async )?\([^()]*\)[^=]*=>/,
     new RegExp(
       String.raw`^\s+(?:(?:public|private|protected|static|async|override|get|set) )*${NOT_KEYWORD}(?<name>[\w$]+) ?(?:<[^()]*>)?\([^()]*\)(?:: .*[;{]| ?\{)$`,
     ),
@@ -44,6 +52,8 @@ const javascript: Language = {
     /\b(?:this|\w*opt(?:ion)?s?|\w*config|settings|params|props|exports)\??\.(?<name>[\w$]+)\b(?!\()/gi,
     /[({,] ?(?<name>[\w$]+)(?= = [^=]+[,}]|(?:, [\w$]+)* ?\} = (?!require))/g,
   ],
+  options: /\b\w*opt(?:ion)?s?\??\.(?<name>[\w$]+)\b(?!\()/gi,
+  mayOverride: /\b(extends|implements)\b/,
   locals:
     /\b(?:const|let|var|function|class|type|interface|enum) (?<name>[\w$]+)(?! = (?:await )?(?:require|import)\b)\b/g,
   isPrivate: (name, declaration) => /^_(?!_.*__$)/.test(name) || /^\s*(private|protected) /.test(declaration),
@@ -53,7 +63,10 @@ const python: Language = {
   extensions: ["py", "pyi"],
   literals: literals(
     String.raw`(?<comment>#[^\n]*|(?<=(?:^|:[ \t]*\r?\n)\s{0,40})r?"""[^]*?(?:"""|$))`,
-    ...[`"""[^]*?(?:"""|$)`, "'''[^]*?(?:'''|$)", DOUBLE, SINGLE],
+    `"""[^]*?(?:"""|$)`,
+    "'''[^]*?(?:'''|$)",
+    DOUBLE,
+    SINGLE,
   ),
   declarations: [
     /^\s*(?:async )?(?:def|class) (?<name>(?!__\w+__)\w+)/,
@@ -62,9 +75,11 @@ const python: Language = {
   members: [
     /\bself\.(?<name>\w+)(?:: [^=]+)? = /g,
     /^\s+(?<name>\w+): \S/g,
-    /^ {4}(?<name>[A-Z_]+) = /g,
+    /^ {4}(?<name>[A-Z_]+|[a-z]+_\w+) = /g,
     /(?:\bdef \w+\(|, |^\s+)(?<name>\w+)(?:: [^=,]+ )?=/g,
   ],
+  options: /(?:^ +(?=\w+: [^=]+ = .*,$)|(?<=\bdef \w+\(.*)[(,] ?)(?<name>\w+)(?:: [^=,]+ )?=/g,
+  mayOverride: /^class \w+\(/,
   locals: /(?:\b(?:def|class|as|for) |^\s*(?=\w+ = ))(?<name>\w+)/g,
   isPrivate: (name) => name.startsWith("_"),
 };
@@ -82,7 +97,9 @@ const go: Language = {
       String.raw`^\t${NOT_KEYWORD}(?!(?:var|const|defer|go|case)\b)(?<name>\w+)(?: +[\w*[][^=]*)?$`,
       "g",
     ),
+    /^\t{2,}(?<name>[A-Z]\w*) +[\w*[][^=]*$/g,
   ],
+  mayOverride: /^func \(/,
   locals: /(?:\b(?:func|var|const|type) |\b(?=\w+(?:, \w+)* :=)|^\t+(?=\w+ +[\w*[][^=]*$))(?<name>\w+)/g,
   isPrivate: (name) => /^[a-z_]/.test(name),
   shapeOf: (parameters) => String(parameters.length),

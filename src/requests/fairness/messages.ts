@@ -1,105 +1,115 @@
+import { extname } from "node:path/posix";
 import type { Demand } from "../../domain/fairness.js";
+import { contentWords } from "../words.js";
 import type { ReadChange } from "./change.js";
-import type { Literal } from "./source.js";
+import { type Expectations, expectationsOf, Texts } from "./expectations.js";
+import { isProse, phrase, unescaped, WORD } from "./wording.js";
 
 /** Fewer words in a row may be shared by chance, unless they are a whole message. */
 const FEWEST_WORDS = 3;
-const TEST_TITLE =
-  /\b(it|test|describe|context|specify|suite|Run|DisplayName|Errorf?|Fatalf?|Logf?|Skipf?|fail|todo)(\.\w+)*(\(.*\))?\($|\b(name|desc|description|title|id|reason) ?[:=] ?$|\bassert(?!Contains|That)[A-Z]\w+\($/;
-const INLINE_SNAPSHOT = /(InlineSnapshot|\bsnapshot|expect!)[([]*$|@r?$/;
-const SNAPSHOT_FILE =
-  /\.(snap|golden|ambr|stderr|stdout|approved\.\w+)$|(^|\/)(__snapshots__|snapshots|golden)\//;
-const PLACEHOLDER = /\$\{[^}]*\}|\{[^{}\s]*\}|%[-+#\d.]*[a-zA-Z]|\\[nrt]|\n/;
+const LONGEST_PIECE = 500;
+const PLACEHOLDER =
+  /\{\{.{0,200}?\}\}|\{%.{0,200}?%\}|\$\{[^{}]*\}|\{[^{}\s]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]|\\[nrt]|\n/;
+const MARKUP = /<\/?[a-z!][^<>]*>/gi;
+/** Where a formatter has cut one string into two. */
+const STRING_JOINT = /["'`] ?[+\\]?\r?\n\s*(?:\+ ?)?f?["'`]/g;
 
-interface Expectation {
-  words: string;
-  inSnapshot: boolean;
-}
-
-export function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/\\[nrtsb]/g, " ")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}_]+/gu) ?? []
-  );
-}
-
-export function phrase(text: string): string {
-  return ` ${wordsOf(text).join(" ")} `;
+/** The texts that the fix adds to one file. */
+interface Output {
+  path: string;
+  texts: string[];
 }
 
 /** Wording that the fix brings in and the tests expect. */
-export async function messageDemands({ fix, tests, fixtures, search }: ReadChange): Promise<Demand[]> {
-  const expectations: Expectation[] = [
-    ...tests.flatMap(({ literals }) =>
-      literals.filter(({ lead }) => !TEST_TITLE.test(lead.trimEnd())).map(expectationOf),
-    ),
-    ...fixtures.map(({ path, added }) => ({
-      words: phrase(added.join("\n")),
-      inSnapshot: SNAPSHOT_FILE.test(path),
-    })),
+export async function messageDemands(change: ReadChange): Promise<Demand[]> {
+  const { fix, templates, tests, fixtures } = change;
+  const expectations = expectationsOf(change);
+  const replaced = earlierTexts([
+    ...fix.map(({ before }) => before),
+    ...[...templates, ...tests, ...fixtures].map(({ removed }) => removed.join("\n")),
+  ]);
+  const outputs: Output[] = [
+    ...fix.map(({ path, literals }) => ({ path, texts: literals.map(({ text }) => text) })),
+    ...templates.map(({ path, added }) => ({ path, texts: added.map((line) => line.replace(MARKUP, "\n")) })),
   ];
-  const demands = new Map<string, Demand>();
-  for (const { path, literals, before, language } of fix) {
-    const earlier = phrase(before);
-    const shared = literals
-      .flatMap(({ text }) => text.split(PLACEHOLDER))
-      .flatMap((fragment) => sharedWording(fragment, expectations))
-      .filter(({ text }) => !earlier.includes(phrase(text)));
-    const base = (
-      await search(
-        shared.map(({ text }) => text),
-        language.extensions,
-        false,
-      )
-    ).map(phrase);
-    for (const { text, inSnapshot } of shared.filter(
-      (one) => !base.some((line) => line.includes(phrase(one.text))),
-    ))
-      demands.set(phrase(text), {
-        kind: inSnapshot ? "snapshot" : "message",
-        value: text,
-        file: path,
-        words: [text],
-      });
-  }
-  return [...demands.values()];
+  const candidates = outputs
+    .flatMap((output) => demandsOf(output, expectations))
+    .filter((demand) => !isIn(replaced, demand));
+
+  // Any repository says a single word somewhere, so for one of those the fix's own files have decided.
+  const searched = candidates.filter((demand) => !demand.verbatim || isProse(demand.value));
+  const extensions = [
+    ...fix.flatMap(({ language }) => language.extensions),
+    ...templates.map(({ path }) => extname(path).slice(1)),
+  ];
+  const wordings = searched.flatMap(({ words }) => words);
+  const elsewhere = earlierTexts(await change.base.linesSaying(wordings, extensions));
+  const known = new Set(searched.filter((demand) => isIn(elsewhere, demand)));
+  return distinct(candidates.filter((demand) => !known.has(demand)));
 }
 
-function expectationOf({ text, lead }: Literal): Expectation {
-  return { words: phrase(text), inSnapshot: INLINE_SNAPSHOT.test(lead.trimEnd()) };
+function earlierTexts(sources: string[]): Texts {
+  return new Texts(sources.map((source) => unescaped(source.replace(STRING_JOINT, ""))));
+}
+
+function isIn(texts: Texts, { words, verbatim }: Demand): boolean {
+  return words.every((text) => (verbatim ? texts.verbatim.includes(text) : texts.say(text)));
+}
+
+/** Where the words themselves are new, their punctuation needs no flag of its own. */
+function distinct(demands: Demand[]): Demand[] {
+  const worded = demands.filter(({ verbatim }) => !verbatim);
+  const chosen = worded.length > 0 ? worded : demands;
+  return [...new Map(chosen.map((demand) => [phrase(demand.value), demand])).values()];
+}
+
+function demandsOf({ path, texts }: Output, expectations: Expectations): Demand[] {
+  const demand = (text: string): Demand => ({
+    kind: expectations.assertions.say(text) ? "message" : "snapshot",
+    value: text.trim(),
+    file: path,
+    words: [text],
+  });
+  const pieces = texts.flatMap((text) => unescaped(text).split(PLACEHOLDER));
+  return [...new Set(pieces.map((piece) => piece.slice(0, LONGEST_PIECE)))].flatMap((piece) => {
+    const words = isProse(piece) ? sharedWords(piece, expectations.all) : snapshotWord(piece, expectations);
+    const spelling = sharedSpelling(piece, expectations.all);
+    return [
+      ...(words === undefined ? [] : [demand(words)]),
+      ...(spelling === undefined ? [] : [{ ...demand(spelling), verbatim: true }]),
+    ];
+  });
 }
 
 /** The longest run of a message's words that a test expects, as the message spells it. */
-function sharedWording(
-  message: string,
-  expectations: Expectation[],
-): { text: string; inSnapshot: boolean }[] {
-  const words = [...message.slice(0, 500).matchAll(/[\p{L}\p{N}_]+/gu)];
-  const isProse = /\p{L}{2}[,:]? +['"]?\p{L}{2}/u;
-  if (!isProse.test(message))
-    return isInSnapshot(message.trim(), expectations) ? [{ text: message.trim(), inSnapshot: true }] : [];
-  let best: { text: string; inSnapshot: boolean; count: number } | undefined;
-  words.forEach((first, from) => {
-    for (let count = Math.max(best ? best.count + 1 : 2, 2); from + count <= words.length; count++) {
-      const last = words[from + count - 1] ?? first;
+function sharedWords(message: string, expected: Texts): string | undefined {
+  const words = [...message.matchAll(WORD)];
+  let best: string | undefined;
+  let longest = 1;
+  for (const [from, first] of words.entries()) {
+    for (const last of words.slice(from + longest)) {
       const text = message.slice(first.index, last.index + last[0].length);
-      const wanted = phrase(text);
-      const found = expectations.filter((expectation) => expectation.words.includes(wanted));
-      if (found.length === 0) break;
-      const whole = count === words.length || found.some((expectation) => expectation.words === wanted);
-      if (isProse.test(text) && (count >= FEWEST_WORDS || whole))
-        best = { text, count, inSnapshot: found.every(({ inSnapshot }) => inSnapshot) };
+      if (!expected.say(text)) break;
+      const count = text.match(WORD)?.length ?? 0;
+      const isWhole = count === words.length || expected.sayOnly(text);
+      if (!isProse(text) || (count < FEWEST_WORDS && !isWhole)) continue;
+      best = text;
+      longest = count;
     }
-  });
-  return best ? [best] : [];
+  }
+  return best;
 }
 
 /** A snapshot holds a program's whole output, so it pins even a single word that the fix chose. */
-function isInSnapshot(word: string, expectations: Expectation[]): boolean {
-  return (
-    /^\p{L}[\p{L}\p{N}_-]{3,}$/u.test(word) &&
-    expectations.some(({ words, inSnapshot }) => inSnapshot && words.includes(phrase(word)))
-  );
+function snapshotWord(piece: string, { snapshots }: Expectations): string | undefined {
+  const word = piece.trim();
+  return /^\p{L}[\p{L}\p{N}_-]{3,}$/u.test(word) && snapshots.say(word) ? word : undefined;
+}
+
+/** A part of a sentence that a test has letter for letter, so that one new word or comma counts. */
+function sharedSpelling(piece: string, expected: Texts): string | undefined {
+  const isSentencePart = piece.includes(" ") && /\p{Ll}{2}/u.test(piece);
+  if (!isSentencePart || contentWords(piece).size === 0) return undefined;
+  if (expected.verbatim.includes(piece)) return piece;
+  return expected.all.find((text) => piece.includes(text) && isProse(text));
 }

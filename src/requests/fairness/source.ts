@@ -3,6 +3,7 @@ import type { Language } from "./languages.js";
 export interface Line {
   number: number;
   text: string;
+  uncommented: string;
   /** Without comments, and with every string emptied. */
   code: string;
 }
@@ -10,9 +11,9 @@ export interface Line {
 export interface Literal {
   /** Between the quotation marks. */
   text: string;
+  /** The number of its first line. */
   first: number;
-  last: number;
-  /** The code that leads up to it, from the line before. */
+  /** The code that leads up to it. */
   lead: string;
 }
 
@@ -26,45 +27,73 @@ const LONGEST_LINE = 400;
 
 /** Separates a file's code from its comments and its strings. Lines keep their numbers. */
 export function lex(source: string, language: Language): Lexed {
-  const found: Omit<Literal, "lead">[] = [];
-  const columns: number[] = [];
-  const code = [""];
+  const code = new Lines();
+  const uncommented = new Lines();
+  const literals: Literal[] = [];
   let read = 0;
-  const append = (text: string): void => {
-    const [first = "", ...rest] = text.split("\n");
-    code[code.length - 1] += first;
-    for (const line of rest) code.push(line);
-  };
   for (const match of source.matchAll(language.literals)) {
-    append(source.slice(read, match.index));
-    const [first, column] = [code.length, code.at(-1)?.length ?? 0];
-    const isComment = match.groups?.comment !== undefined;
-    append((isComment ? "" : '""') + match[0].replace(/[^\n]+/g, ""));
+    const between = source.slice(read, match.index);
+    const lineBreaks = match[0].replace(/[^\n]+/g, "");
     read = match.index + match[0].length;
-    if (isComment) continue;
-    found.push({
-      text: match[0].replace(/^(r#+"|"""|'''|.)|("#+|"""|'''|.)$/g, ""),
-      first,
-      last: code.length,
-    });
-    columns.push(column);
+    code.append(between);
+    if (match.groups?.comment !== undefined) {
+      code.append(lineBreaks);
+      uncommented.append(between + lineBreaks);
+      continue;
+    }
+    const text = match[0].replace(/^(r#+"|"""|'''|.)|("#+|"""|'''|.)$/g, "");
+    literals.push({ text, first: code.all.length, lead: code.lead() });
+    code.append(`""${lineBreaks}`);
+    uncommented.append(between + match[0]);
   }
-  append(source.slice(read));
+  code.append(source.slice(read));
+  uncommented.append(source.slice(read));
   const lines = source.split("\n").map((text, at) => ({
     number: at + 1,
     text: text.trimEnd(),
-    code: (code[at] ?? "").slice(0, LONGEST_LINE).trimEnd(),
+    uncommented: uncommented.at(at),
+    code: code.at(at),
   }));
-  const literals = found.map((literal, at) => {
-    const own = lines[literal.first - 1]?.code.slice(0, columns[at]) ?? "";
-    return { ...literal, lead: own.trim() === "" ? (lines[literal.first - 2]?.code ?? "") : own };
-  });
   return { lines, literals };
+}
+
+class Lines {
+  readonly all = [""];
+
+  append(text: string): void {
+    const [first = "", ...rest] = text.split("\n");
+    this.all.push(`${this.all.pop()}${first}`.slice(0, LONGEST_LINE));
+    for (const line of rest) this.all.push(line.slice(0, LONGEST_LINE));
+  }
+
+  at(index: number): string {
+    return (this.all.at(index) ?? "").trimEnd();
+  }
+
+  /** The last line, or where that is blank so far, the one before. */
+  lead(): string {
+    return this.at(-1) || this.at(-2);
+  }
+}
+
+export function identifiersIn(code: string): Set<string> {
+  return new Set(code.match(/[\w$]+/g));
+}
+
+/** A pattern for the name as a whole word. */
+export function namePattern(name: string): string {
+  return `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
+}
+
+/** The group `name` of every match. */
+export function captured(code: string, pattern: RegExp): string[] {
+  return [...code.matchAll(pattern)].flatMap((match) => match.groups?.name ?? []);
 }
 
 /** What stands between the bracket at `open` and its partner, cut at its own commas. Undefined if it never closes. */
 export function argumentsAt(code: string, open: number, angles: boolean): string[] | undefined {
-  const [opening, closing] = angles ? ["([{<", ")]}>"] : ["([{", ")]}"];
+  const opening = angles ? "([{<" : "([{";
+  const closing = angles ? ")]}>" : ")]}";
   const parts = [""];
   let depth = 1;
   for (const token of code.slice(open + 1, open + 4000).match(/[=-]>|[\s\S]/g) ?? []) {

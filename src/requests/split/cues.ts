@@ -32,7 +32,7 @@ const REPRODUCTION = anyOf(
 const ENVIRONMENT = anyOf(
   /\b(I('m| am| was)? (using|running|on|use)|tested (on|in|with|against)|this is (using|on|with)|running on|discovered on|reproduced (on|in|with))\b.{0,40}\d\.\d/,
   /^\W*(os|platform|browser|([\w.-]+ )?version)\s*[:=]/,
-  /^\W*([a-z][\w.-]* ?(v|==|: ?| )\d+(\.\w+)+[,; ]*(and |on )?)+\.?$/,
+  /^\W*([a-z][\w.-]*( ?(v|==|: ?)| )\d+(\.\w+)+([,; ]+(and |on )?|\.?$))+\.?$/,
   /\b(on|using|running) (windows|macos|os ?x|ubuntu|debian|linux|fedora)\b.{0,12}$/,
 );
 const ASIDE = anyOf(

@@ -69,7 +69,7 @@ const TURN =
 export const GIVES_REASON = /^(because|so that|so (I|i|we|users?|they|people) (can|could|do)|in order to)\b/;
 
 function sentencesOf(paragraph: string, opening: boolean): [number, number][] {
-  const masked = paragraph.replace(/(`+)[^`\n]+\1/g, (code) => "X".repeat(code.length));
+  const masked = paragraph.replace(/(?<!`)(`+)[^`\n]+\1/g, (code) => "X".repeat(code.length));
   const sentences: [number, number][] = [];
   let start = masked.search(/\S/);
   let lineStart = 0;

@@ -2,19 +2,17 @@ import { isDeepStrictEqual } from "node:util";
 import { digest } from "../../../domain/digest.js";
 import { groupBy } from "../../../domain/group-by.js";
 import { REASONS } from "../../../domain/rejection.js";
-import { withNote } from "../../../domain/request.js";
 import type { Task } from "../../../domain/task.js";
 import type { Instance } from "../../../formats/swebench/instances.js";
 import type { Repository } from "../../../host/git/repository.js";
 import { titleOf, typeOf } from "../../../mining/request/text.js";
 import { type MiningSettings, miningSettings } from "../../../mining/settings.js";
 import { validateCommit } from "../../../mining/validation/validate.js";
-import { assess, interfaceNoteOf } from "../../../requests/fairness/assess.js";
 import { commitStaged } from "../../../workspace/imported-commits.js";
 import type { WorkspacePorts } from "../../../workspace/ports.js";
 import { Staging } from "../../../workspace/staging.js";
 import { applyForeign } from "./apply.js";
-import type { Accepted, Intake, Refusal } from "./intake.js";
+import type { Intake, Refusal } from "./intake.js";
 
 /** Makes a commit of each instance whose base is in the repository, and judges it as mining would. */
 export async function adoptInstances(instances: Instance[], intake: Intake): Promise<void> {
@@ -27,7 +25,7 @@ export async function adoptInstances(instances: Instance[], intake: Intake): Pro
     const task = await validate(instance, settings, machine);
     if ("why" in task) return task;
     const twin = earlier.find((other) => isSameChange(task, other));
-    return twin ? { why: `it is the same change as task ${twin.id}` } : withFairness(task, repository);
+    return twin ? { why: `it is the same change as task ${twin.id}` } : task;
   });
 }
 
@@ -89,14 +87,4 @@ async function dateOf({ base, date }: Instance, repository: Repository): Promise
   const seconds = await repository.git(["log", "-1", "--no-show-signature", "--format=%ct", base]);
   const baseTime = Number(seconds.toString()) * 1000;
   return new Date(Math.max(baseTime, date ? Date.parse(date) : 0)).toISOString();
-}
-
-async function withFairness(task: Task, repository: Repository): Promise<Accepted> {
-  const fairness = await assess(task, repository);
-  const interfaceNote = interfaceNoteOf(fairness.demands);
-  // A request of our own export ends on its note already.
-  const ending = withNote("", interfaceNote);
-  const request =
-    ending && task.request.endsWith(ending) ? task.request.slice(0, -ending.length) : task.request;
-  return { task: { ...task, request, interfaceNote }, fairness };
 }

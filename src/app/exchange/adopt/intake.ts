@@ -1,19 +1,15 @@
 import { listed } from "../../../analysis/wording/phrases.js";
 import { InputError } from "../../../domain/errors.js";
-import type { Fairness } from "../../../domain/fairness.js";
 import { counted } from "../../../domain/figures.js";
 import { groupBy } from "../../../domain/group-by.js";
 import type { Task } from "../../../domain/task.js";
 import { rejectionLog } from "../../../host/store/logs.js";
+import { assess } from "../../../requests/fairness/assess.js";
+import { withInterfaceNote } from "../../../requests/fairness/note.js";
 import type { Machine } from "../../machine.js";
 import type { Project } from "../../project.js";
 import type { Counts } from "../format.js";
 import { onMachine } from "./on-machine.js";
-
-export interface Accepted {
-  task: Task;
-  fairness?: Fairness;
-}
 
 /** Why a task cannot run here. */
 export interface Refusal {
@@ -36,9 +32,9 @@ export class Intake {
   /** A task that is already here is never replaced, since trials may rest on it. */
   async validate<Job extends { id: string }>(
     jobs: Job[],
-    validate: (job: Job, machine: Machine) => Promise<Accepted | Refusal>,
+    validate: (job: Job, machine: Machine) => Promise<Task | Refusal>,
   ): Promise<void> {
-    const { store, signal } = this.project;
+    const { store, repository, signal } = this.project;
     const fresh: Job[] = [];
     for (const [id, [job, ...twins]] of groupBy(jobs, ({ id }) => id)) {
       if (store.tasks.get(id)) this.known++;
@@ -53,9 +49,10 @@ export class Intake {
         if (verdict.log) store.logs.write(log, verdict.log);
         this.refuse(job.id, verdict.log ? `${verdict.why} (see ${store.logs.path(log)})` : verdict.why);
       } else {
+        const fairness = await assess(verdict, repository);
         store.transaction(() => {
-          store.tasks.put(verdict.task);
-          if (verdict.fairness) store.fairness.put(verdict.fairness);
+          store.tasks.put(withInterfaceNote(verdict, fairness));
+          store.fairness.put(fairness);
         });
         this.stored++;
       }

@@ -17,7 +17,7 @@ import { fileName, Staging } from "../../../workspace/staging.js";
 import { StepLog } from "../../../workspace/step-log.js";
 import { prepareWorkspace } from "../../../workspace/workspace.js";
 import { writeFiles } from "../portable/files.js";
-import type { Accepted, Intake, Refusal } from "./intake.js";
+import type { Intake, Refusal } from "./intake.js";
 import { LOGS, relocated, relocatedFiles, TESTS } from "./relocate.js";
 
 const COPY = "/mergerate/copy";
@@ -50,7 +50,7 @@ export function adoptScripted(tasks: ScriptedTask[], intake: Intake): Promise<vo
   );
 }
 
-async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<Accepted | Refusal> {
+async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<Task | Refusal> {
   const { repository } = ports;
   const recipe = recipeOf(scripted);
   await using folder = await ports.scratch.folder("import");
@@ -100,7 +100,7 @@ async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<
     flaky: [],
     validatedOn: (await ports.environments.ensure(recipe, ports)).conditions,
   };
-  return (await faultOf(task, fix, log, ports)) ?? { task };
+  return (await faultOf(task, fix, log, ports)) ?? task;
 }
 
 /** Returns their paths. */

@@ -1,0 +1,39 @@
+import { basename, extname } from "node:path/posix";
+import { holds } from "../style/material.js";
+import type { Part } from "./change.js";
+import { dataLiterals } from "./expectations.js";
+import type { Usage } from "./usage.js";
+
+/** A command-line flag, a variable of the environment or a code, which a test may have inside a longer string. */
+const DISTINCTIVE = /^(--[a-z][\w-]+|[A-Z][A-Z\d]+(_[A-Z\d]+)+|[a-z]+(_[a-z\d]+)+)$/;
+const KEY = /^[A-Za-z][\w-]+$/;
+/** What leads up to the name of a JavaScript type, which the language chose. */
+const TYPE_TEST = /\btypeof [^=]*[=!]==?$/;
+
+/** The names in the fix's strings that the tests use too: flags, options, values of an enumeration and locales. */
+export function keysIn(part: Part, usage: Usage): string[] {
+  const texts = dataLiterals(part)
+    .filter(({ lead }) => !TYPE_TEST.test(lead.trimEnd()))
+    .map(({ text }) => text);
+  return [...new Set(texts)].filter(
+    (text) =>
+      (DISTINCTIVE.test(text) && usage.mentions(text)) ||
+      (KEY.test(text) && (usage.quotes(text) || usage.sets(text))),
+  );
+}
+
+/** Whether a line of the base has the key, and not just an ordinary word that is spelled like it. */
+export function hasKey(line: string, key: string): boolean {
+  if (!holds(line, key)) return false;
+  return !/^[a-z]+$/.test(key) || new RegExp(`["'\`.]${key}\\b(?! )|\\b${key} ?[:=(]`).test(line);
+}
+
+/** The name of a new file that the tests import by its path. */
+export function moduleOf({ path, isNew }: Part, tests: Part[]): string | undefined {
+  if (!isNew || /\.(java|go)$/.test(path)) return undefined;
+  const name = basename(path.slice(0, -extname(path).length).replace(/\/(index|__init__|mod)$/, ""));
+  const imports = tests
+    .flatMap(({ added }) => added)
+    .filter(({ code }) => /\b(import|from|require)\b/.test(code));
+  return imports.some(({ text }) => holds(text, `/${name}`) || holds(text, `.${name}`)) ? name : undefined;
+}

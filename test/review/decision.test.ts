@@ -3,7 +3,7 @@ import { mergeConclusion } from "../../src/report/merges/wording.js";
 import { findingsOn, orderOf, reviewOf, submission } from "../support/submissions.js";
 
 /** A line an agent, with a character a task: 1 is clean, 0 is not, ? ended in an error and - was not run. */
-function reviewed(lines, { costs = {}, ...terms } = {}) {
+function reviewed(lines, { costs = {}, isRead = () => true, ...terms } = {}) {
   const cells = Object.entries(lines).flatMap(([agent, line]) =>
     [...line].map((mark, task) => ({ agent, task: String(task), mark })),
   );
@@ -12,7 +12,9 @@ function reviewed(lines, { costs = {}, ...terms } = {}) {
     .map(({ agent, task, mark }) =>
       submission(agent, task, "passed", `${mark === "1" ? "clean" : "poor"} ${agent}`, costs[agent]),
     );
-  const reviews = orderOf(submissions).map((draw) => reviewOf(draw));
+  const reviews = orderOf(submissions)
+    .filter(isRead)
+    .map((draw) => reviewOf(draw));
   return findingsOn(submissions, reviews, { ...terms, dropped: cells.filter(({ mark }) => mark === "?") });
 }
 
@@ -92,6 +94,24 @@ describe("dropped trials", () => {
   test("keep an agent that has nothing else in sight", () => {
     const { decision } = reviewed({ a: merging(32), b: merging(16), broken: "?".repeat(40) });
     expect(decision).toMatchObject({ pick: "a", established: false, notCompared: ["broken"] });
+  });
+});
+
+describe("patches that were passed over", () => {
+  test("leave open a lead that putting off one agent's poor patches made", () => {
+    const lines = { sprawling: "01".repeat(30), neat: "10".repeat(30) };
+    const findings = reviewed(lines, { isRead: ({ patch }) => patch !== "poor sprawling" });
+    expect(findings.decision).toMatchObject({
+      notSeparableFrom: [],
+      heldByUnread: ["neat"],
+      established: false,
+    });
+    expect(said(findings)).toContain("could be undone by patches that the review passed over");
+  });
+
+  test("are not those that a review has simply not reached", () => {
+    const lines = { a: "1110".repeat(25), b: "1000".repeat(25) };
+    expect(reviewed(lines, { isRead: ({ task }) => Number(task) < 24 }).decision.established).toBe(true);
   });
 });
 

@@ -71,7 +71,7 @@ describe("in simulation, through the real order of review", () => {
         estimates.length;
       const rates = estimates.flatMap(({ rate }) => rate ?? []);
       const bias = rates.reduce((total, rate) => total + rate) / rates.length - truth;
-      const alarms = runs.filter(({ decision }) => decision?.established).length / RUNS;
+      const alarms = runs.filter(({ decision }) => decision?.notSeparableFrom.length === 0).length / RUNS;
       expect(coverage).toBeGreaterThanOrEqual(0.94);
       expect(Math.abs(bias)).toBeLessThan(0.03);
       expect(alarms).toBeLessThanOrEqual(0.05);

@@ -11,6 +11,7 @@ import {
   type MergeBasis,
   meritOf,
   NEARLY_ALL,
+  survivesUnread,
   type Terms,
   threatsTo,
 } from "./merge-lead.js";
@@ -20,12 +21,14 @@ export interface MergeDecision {
   /** Those that nothing tells from the pick, which then leads by name alone. */
   level: string[];
   basis: MergeBasis;
-  /** The pick is shown to beat every other agent, and stays ahead whatever the dropped trials were. */
+  /** The pick is shown to beat every other agent, and stays ahead whatever was dropped or passed over. */
   established: boolean;
   /** The agents that the pick is not shown to beat. */
   notSeparableFrom: string[];
   /** The agents that would catch it if every dropped trial went their way. */
   threats: Threat[];
+  /** The agents that it is shown to beat, but that patches passed over in review could put ahead. */
+  heldByUnread: string[];
   /** The agents with patches for too few of the same tasks to be compared. */
   notCompared: string[];
   /** The agents compared left patches for different tasks, so a lead need not be the gap between their rates. */
@@ -64,18 +67,22 @@ export function mergeDecision(
   const { entrant: pick, leads } = first;
   const rivals = leads.map(({ rival }) => rival);
   const pairs = (compared.length * rivals.length) / 2;
-  const notSeparableFrom = leads.filter(({ lead }) => !isShown(lead, pairs)).map(({ rival }) => rival.name);
+  const beaten = leads.filter(({ lead }) => isShown(lead, pairs)).map(({ rival }) => rival);
+  const notSeparableFrom = namesOf(rivals.filter((rival) => !beaten.includes(rival)));
+  const heldByUnread = namesOf(beaten.filter((rival) => !survivesUnread(pick, rival, terms)));
   const threats = threatsTo(pick, rivals, terms);
-  const notCompared = all.filter((entrant) => !compared.includes(entrant)).map(({ name }) => name);
+  const notCompared = namesOf(all.filter((entrant) => !compared.includes(entrant)));
+  const doubts = [notSeparableFrom, threats, heldByUnread, notCompared].flat();
   return {
     pick: pick.name,
     level: leads
       .filter(({ rival, lead }) => settled(lead.value) === 0 && !isCheaper(pick, rival))
       .map(({ rival }) => rival.name),
     basis,
-    established: rivals.length > 0 && notSeparableFrom.length + threats.length + notCompared.length === 0,
+    established: rivals.length > 0 && doubts.length === 0,
     notSeparableFrom,
     threats,
+    heldByUnread,
     notCompared,
     unevenTasks: rivals.some((rival) => !haveSameTasks(pick, rival)),
     cheapest: cheapestOf(compared),
@@ -112,6 +119,10 @@ function standingOf(entrant: Entrant, compared: Entrant[], terms: Terms): Standi
 function isShown(lead: Estimate, pairs: number): boolean {
   const stretch = normalQuantile(ALPHA / 2 / pairs) / normalQuantile(ALPHA / 2);
   return lead.value > (lead.value - lead.low) * stretch;
+}
+
+function namesOf(entrants: Entrant[]): string[] {
+  return entrants.map(({ name }) => name);
 }
 
 function haveSameTasks(a: Entrant, b: Entrant): boolean {

@@ -3,7 +3,7 @@ import type { Threat } from "../decision/unscored.js";
 import { settled } from "../order.js";
 import { type AgentMerges, agentMerges, type Entrant, inBoth } from "./entrant.js";
 import type { Economics } from "./merge-cost.js";
-import { cleanRate, membersOf, onTasks } from "./sample.js";
+import { cleanRate, membersOf, onTasks, rateIfPassedOver } from "./sample.js";
 
 /** `value` is merge rate × worth − cost, and needs a `worth` and every agent's cost. */
 export type MergeBasis = "value" | "rate";
@@ -38,15 +38,25 @@ export function leadOf(a: Entrant, b: Entrant, { basis, economics }: Terms): Est
 }
 
 /** The rivals that would catch the pick if each of its dropped trials was rejected, and each of theirs clean. */
-export function threatsTo(pick: Entrant, rivals: Entrant[], { basis, economics }: Terms): Threat[] {
-  const catchesUp = (rival: Entrant, worstGap: number): boolean =>
-    basis === "value"
-      ? worstGap * (economics.worth ?? 0) <= costPerTask(pick) - costPerTask(rival)
-      : worstGap <= 0;
+export function threatsTo(pick: Entrant, rivals: Entrant[], terms: Terms): Threat[] {
   return rivals.flatMap((rival) => {
     const threat = worstCase(pick, rival);
-    return threat.droppedTrials > 0 && catchesUp(rival, threat.worstGap) ? [threat] : [];
+    return threat.droppedTrials > 0 && !isLeadAt(threat.worstGap, pick, rival, terms) ? [threat] : [];
   });
+}
+
+/** Whether the pick stays ahead if each of its patches that was passed over is rejected, and each of the rival's clean. */
+export function survivesUnread(pick: Entrant, rival: Entrant, terms: Terms): boolean {
+  const shared = inBoth(pick.tasks, rival.tasks);
+  const lowest = rateIfPassedOver(onTasks(pick.strata, shared), "rejected") ?? 0;
+  const highest = rateIfPassedOver(onTasks(rival.strata, shared), "clean") ?? 1;
+  return isLeadAt(settled(lowest - highest), pick, rival, terms);
+}
+
+/** Whether this gap in merge rate would put the pick ahead. */
+function isLeadAt(gap: number, pick: Entrant, rival: Entrant, { basis, economics }: Terms): boolean {
+  if (basis === "rate") return gap > 0;
+  return gap * (economics.worth ?? 0) > costPerTask(pick) - costPerTask(rival);
 }
 
 function worstCase(pick: Entrant, rival: Entrant): Threat {

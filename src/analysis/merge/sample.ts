@@ -2,7 +2,7 @@ import { groupBy } from "../../domain/group-by.js";
 import { changeId, type Review, type Submission } from "../../domain/review.js";
 import { anytimeInterval } from "../../stats/anytime-interval.js";
 import { clopperPearson } from "../../stats/clopper-pearson.js";
-import { type StratifiedRate, stratifiedRate } from "../../stats/stratified-rate.js";
+import { type SampledStratum, type StratifiedRate, stratifiedRate } from "../../stats/stratified-rate.js";
 
 /** One author's submissions with the same test outcome. */
 export interface Stratum {
@@ -83,12 +83,34 @@ export function onTasks(strata: Stratum[], tasks: ReadonlySet<string>): Stratum[
  * patches need an interval that holds wherever it stopped.
  */
 export function cleanRate(strata: Stratum[], raced = isRaced(strata)): StratifiedRate {
-  const counts = strata.map((stratum) => ({
+  return stratifiedRate(strata.map(countsOf), raced ? anytimeInterval : clopperPearson);
+}
+
+/**
+ * The rate if every patch that was passed over had this verdict. Those are the unread patches whose turn came before
+ * that of one in the sample: the reviewer put them off, or they were written after the review.
+ */
+export function rateIfPassedOver(strata: Stratum[], verdict: "clean" | "rejected"): number | null {
+  const counts = strata.map((stratum) => {
+    const { size, sampled, successes } = countsOf(stratum);
+    const unread = passedOver(stratum);
+    return { size, sampled: sampled + unread, successes: successes + (verdict === "clean" ? unread : 0) };
+  });
+  return stratifiedRate(counts).rate;
+}
+
+function passedOver({ members, sample }: Stratum): number {
+  const judged = new Set(sample.map(({ task }) => task));
+  const reached = members.findLastIndex(({ task }) => judged.has(task)) + 1;
+  return reached - judged.size;
+}
+
+function countsOf(stratum: Stratum): SampledStratum {
+  return {
     size: stratum.members.length,
     sampled: sampleSize(stratum),
     successes: stratum.sample.filter(({ verdict }) => verdict === "clean").length,
-  }));
-  return stratifiedRate(counts, raced ? anytimeInterval : clopperPearson);
+  };
 }
 
 /** Half the width of the widest interval among the agents' merge rates. */

@@ -45,15 +45,17 @@ function headline({ name, rate, cost }: AgentMerges, decision: MergeDecision, ag
 }
 
 function leadSentences(decision: MergeDecision, agents: number): string[] {
-  const { pick, basis, level, notSeparableFrom, threats, unevenTasks } = decision;
+  const { pick, basis, level, notSeparableFrom, threats, heldByUnread, unevenTasks } = decision;
   const lead = `Its lead in ${basis === "value" ? "value" : "merge rate"} over`;
   const inDoubt = notSeparableFrom.filter((name) => !level.includes(name));
-  const isShown = agents > 1 && notSeparableFrom.length === 0 && threats.length === 0;
+  const isShown = agents > 1 && notSeparableFrom.length + threats.length + heldByUnread.length === 0;
   return sentences(
     inDoubt.length > 0 && `${lead} ${listed(inDoubt)} is not established, and could be chance.`,
     isShown && `${lead} every agent compared is established.`,
     threats.length > 0 &&
       `Dropped trials could move the lead: scored against ${pick}, they would let ${listed(threats.map(({ rival }) => rival))} catch it. \`mergerate run\` tries them again.`,
+    heldByUnread.length > 0 &&
+      `${lead} ${listed(heldByUnread)} could be undone by patches that the review passed over, such as those put off or written since. \`mergerate review\` takes those first.`,
     unevenTasks && "Each lead is judged on the tasks for which both agents left a patch.",
   );
 }

@@ -107,6 +107,8 @@ describe("layouts", () => {
   test("a task called sum is no total", async () => {
     const results = await resultsOf({ "r.csv": "task,resolved\nmax,1\nsum,0\nmin,0\nTotal,1\n" });
     expect(outcomes(results)).toEqual(["r max 1 true", "r min 1 false", "r sum 1 false"]);
+    const matrix = await resultsOf({ "m.csv": "task,r\nmax,1\nsum,0\nmin,0\nSum,1\n" });
+    expect(outcomes(matrix)).toEqual(outcomes(results));
   });
 
   test("a run's status is not taken for the verdict where another column could be", async () => {

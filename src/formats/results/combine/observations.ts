@@ -66,7 +66,11 @@ function merge(system: string, earlier: Seen, later: Seen): string {
     );
   }
   const scored = one.resolved === null ? other : one;
-  earlier.trial = { ...one, ...other, ...scored, cause: scored.cause };
+  const spare = scored === one ? other : one;
+  scored.cost ??= spare.cost;
+  scored.seconds ??= spare.seconds;
+  scored.steps ??= spare.steps;
+  earlier.trial = scored;
   return `${one.place} and ${other.place}`;
 }
 

@@ -5,7 +5,6 @@ import type { Column } from "../../table/column.js";
 import type { Row } from "../../table/grid.js";
 import type { Table } from "../../table/table.js";
 import { CountExpander } from "../counts.js";
-import { known } from "../known.js";
 import type { Entry, Reading, ReadTrial } from "../reader.js";
 import { emptyVerdict, parseVerdict } from "../verdict.js";
 import { amountIn, secondsIn, verdictIn } from "./cells.js";
@@ -68,7 +67,7 @@ function countsIn(table: Table, successes: Column, trials: Column): TrialsOf {
 }
 
 function readRows(table: Table, columns: Columns, task: Column, trialsOf: TrialsOf): Reading {
-  const totals = totalRows(table, columns, task);
+  const totals = totalRows(table, columns.system, task);
   const rows = table.rows.filter((row) => !totals.has(row));
   const nameOf = systemNamer(table, columns, rows);
   const entries = new Map<string, Entry>();
@@ -103,15 +102,18 @@ function readRows(table: Table, columns: Columns, task: Column, trialsOf: Trials
 
 function trialOf(row: Row, columns: Columns, resolved: Column, where: Where): ReadTrial {
   const verdict = verdictIn(resolved, row);
-  const cause = verdict.resolved === null ? columns.cause?.optional(row) : undefined;
+  const given = verdict.resolved === null ? columns.cause?.optional(row) : undefined;
+  const outcome = given ? emptyVerdict(given) : verdict;
+  // Spelled out: there may be millions, and objects that are spread together take far more memory.
   return {
-    ...where,
-    ...(cause ? emptyVerdict(cause) : verdict),
-    ...known({
-      attempt: columns.attempt?.optional(row)?.replace(/^(\d+)[.,]0+$/, "$1"),
-      cost: amountIn(columns.cost, row),
-      seconds: secondsIn(columns.seconds, row),
-      steps: amountIn(columns.steps, row),
-    }),
+    task: where.task,
+    place: where.place,
+    suite: where.suite,
+    resolved: outcome.resolved,
+    cause: outcome.cause,
+    attempt: columns.attempt?.optional(row)?.replace(/^(\d+)[.,]0+$/, "$1"),
+    cost: amountIn(columns.cost, row),
+    seconds: secondsIn(columns.seconds, row),
+    steps: amountIn(columns.steps, row),
   };
 }

@@ -6,33 +6,31 @@ import type { Row } from "../../table/grid.js";
 import { decimalMarkOf, parseNumber } from "../../table/numbers.js";
 import type { Table } from "../../table/table.js";
 import type { ReadTrial } from "../reader.js";
-import { parseVerdict } from "../verdict.js";
-import type { Columns } from "./columns.js";
 
 function isTotal(name: string): boolean {
   return /^(grand )?(totals?|sum|mean|average|avg|overall):?$/i.test(name);
 }
 
-/** A long table's rows of totals. "sum" or "mean" is a task if it has plain verdicts and stands among other tasks. */
-export function totalRows(table: Table, { system, resolved }: Columns, task: Column): Set<Row> {
-  const isSuspect = (row: Row): boolean => isTotal(task.text(row) || (system?.text(row) ?? ""));
-  const suspects = table.rows.filter(isSuspect);
-  if (suspects.length === 0 || !resolved) return new Set(suspects);
-  const systemOf = (row: Row): string => system?.text(row) ?? "";
-  const spans = new Map<string, { first: number; last: number }>();
-  for (const row of table.rows.filter((one) => !isSuspect(one))) {
-    spans.set(systemOf(row), { first: spans.get(systemOf(row))?.first ?? row.number, last: row.number });
-  }
-  const isAmongTasks = (row: Row): boolean => {
-    const span = spans.get(systemOf(row));
-    return span !== undefined && span.first < row.number && row.number < span.last;
-  };
-  const namesakes = [...groupBy(suspects, (row) => task.text(row))];
-  const totals = namesakes.filter(
-    ([name, rows]) =>
-      name === "" || !rows.some(isAmongTasks) || !rows.every((row) => parseVerdict(resolved.text(row))),
-  );
-  return new Set(totals.flatMap(([, rows]) => rows));
+/** Those of a run of rows that are totals. "sum" or "mean" between other rows is the name of a task. */
+export function totalsAmong(
+  rows: Row[],
+  nameOf: (row: Row) => string,
+  soundsTotal: (name: string) => boolean,
+): Row[] {
+  const isOrdinary = (row: Row): boolean => !soundsTotal(nameOf(row));
+  const first = rows.findIndex(isOrdinary);
+  const last = rows.findLastIndex(isOrdinary);
+  return rows.filter((row, at) => {
+    const isTask = first < at && at < last && /^(sum|mean|average|avg)$/i.test(nameOf(row));
+    return !isOrdinary(row) && !isTask;
+  });
+}
+
+/** In a long table, each system's rows may have totals of their own. */
+export function totalRows({ rows }: Table, system: Column | undefined, task: Column): Set<Row> {
+  const nameOf = (row: Row): string => task.text(row) || (system?.text(row) ?? "");
+  const runs = [...groupBy(rows, (row) => system?.text(row) ?? "").values()];
+  return new Set(runs.flatMap((run) => totalsAmong(run, nameOf, isTotal)));
 }
 
 /** In a matrix, where no cell holds a single verdict under these names, they are totals too. */

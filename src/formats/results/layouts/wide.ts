@@ -12,7 +12,7 @@ import { verdictIn } from "./cells.js";
 import type { Columns, Layout } from "./columns.js";
 import { featuresOf } from "./features.js";
 import { labelsOf } from "./labels.js";
-import { checkTotal, isMatrixTotal } from "./totals.js";
+import { checkTotal, isMatrixTotal, totalsAmong } from "./totals.js";
 
 /** The row numbers that a data frame is saved with. */
 const INDEX = /^(column 1|unnamed: 0|index|#)$/i;
@@ -30,7 +30,9 @@ export const wideLayout: Layout = (table, columns) => {
   const others = table.columns.filter(
     (column) => !labels.has(column) && !isMatrixTotal(column.name) && !INDEX.test(column.name),
   );
-  const rows = table.rows.filter((row) => !isMatrixTotal((key ?? table.columns[0])?.text(row) ?? ""));
+  const nameOf = (row: Row): string => (key ?? table.columns[0])?.text(row) ?? "";
+  const totals = new Set(totalsAmong(table.rows, nameOf, isMatrixTotal));
+  const rows = table.rows.filter((row) => !totals.has(row));
   const verdicts = others.filter((column) => holdsVerdicts(column, rows));
   if (verdicts.length === 0 || verdicts.length * 2 < others.length) return undefined;
   if (!key) {
@@ -42,7 +44,7 @@ export const wideLayout: Layout = (table, columns) => {
   if (described && verdicts.length < 2) return undefined;
   return () => {
     refuseCount(table.place, rows.length * verdicts.length, "trials", LIMITS.trials);
-    const reading = readMatrix({ table, columns, key, rows, verdicts });
+    const reading = readMatrix({ table, columns, key, rows, totals, verdicts });
     const read = new Set(verdicts);
     const skipped = others.filter((column) => !read.has(column)).map(({ name }) => name);
     if (skipped.length > 0) {
@@ -78,6 +80,7 @@ interface Matrix {
   /** Names each row. */
   key: Column;
   rows: Row[];
+  totals: Set<Row>;
   verdicts: Column[];
 }
 
@@ -113,7 +116,7 @@ function readMatrix(matrix: Matrix): Reading {
 }
 
 function checkTotals(
-  { table, key, rows, verdicts }: Matrix,
+  { table, rows, totals, verdicts }: Matrix,
   byRow: ReadTrial[][],
   byColumn: ReadTrial[][],
 ): Notice[] {
@@ -123,8 +126,6 @@ function checkTotals(
     ...table.columns
       .filter(({ name }) => isMatrixTotal(name))
       .flatMap((column) => rows.flatMap((row, at) => check(column, row, byRow[at]))),
-    ...table.rows
-      .filter((row) => isMatrixTotal(key.text(row)))
-      .flatMap((row) => verdicts.flatMap((column, at) => check(column, row, byColumn[at]))),
+    ...[...totals].flatMap((row) => verdicts.flatMap((column, at) => check(column, row, byColumn[at]))),
   ];
 }

@@ -12,7 +12,8 @@ const BASE = {
   "src/rules.ts":
     'const heading = /^#+/;\nconst limits = { strict: 1, label: "too long " };\nlist.clear();\n',
   "pkg/a.py": "def parse(text):\n    return text\n",
-  "a.go": "package a\n\nfunc Parse(text string) error {\n\treturn nil\n}\n\nfunc old() {}\n",
+  "a.go":
+    'package a\n\nfunc Parse(text string) error {\n\treturn nil\n}\n\nfunc old() {}\n\nvar why = "Unknown port"\n',
   "src/lib.rs": "pub struct Version;\n",
   "src/A.java": "public class A {\n    public static int parse(String text) {\n        return 1;\n    }\n}\n",
 };
@@ -107,6 +108,24 @@ describe("what hidden tests demand", () => {
       { "src/A.java": "    public static int parse(String text, char delimiter) {\n    }" },
       { "ATest.java": "A.parse(\"a,b\", ';');" },
       ["name: public static int parse(String text, char delimiter)"],
+    ],
+    [
+      "a Java method with an annotation, on one line",
+      { "src/A.java": "    public @Nullable String head(int at) { return null; }" },
+      { "ATest.java": "a.head(1);" },
+      ["name: public @Nullable String head(int at)"],
+    ],
+    [
+      "a public trait's new method",
+      { "src/lib.rs": "pub trait Round {\n    fn round_up(self) -> Self;\n}" },
+      { "tests/a.rs": "time.round_up();" },
+      ["name: fn round_up(self) -> Self"],
+    ],
+    [
+      "a name that the base has only as a word in a sentence",
+      { "a.go": "type Unknown = string" },
+      { "a_test.go": 'Unknown("a")' },
+      ["name: type Unknown"],
     ],
     [
       "a locale and an option's value",

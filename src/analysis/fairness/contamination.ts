@@ -33,9 +33,13 @@ export function exposureOf(agent: string, cutoff: string, arm: Arm, tasks: Resul
   );
   const older = dated.flatMap(({ id, isOlder }) => (isOlder ? id : []));
   const newer = dated.flatMap(({ id, isOlder }) => (isOlder ? [] : id));
-  const [before, after] = [rateOn(arm, older), rateOn(arm, newer)];
-  const [first, second] = [before, after].map(
-    ({ rate, interval }) => interval && { value: rate ?? 0, ...interval },
-  );
+  const before = rateOn(arm, older);
+  const after = rateOn(arm, newer);
+  const first = estimateOf(before);
+  const second = estimateOf(after);
   return { agent, cutoff, older, before, after, gap: first && second ? gapBetween(first, second) : null };
+}
+
+function estimateOf({ rate, interval }: Rate): Estimate | undefined {
+  return rate !== null && interval ? { value: rate, ...interval } : undefined;
 }

@@ -137,11 +137,8 @@ async function buildWithModel(
     });
     return result;
   });
-  for (const mix of mixesInStyle(
-    new Catalogue(store).mixes(),
-    built.map(({ family }) => family),
-  ))
-    store.mixes.put(mix);
+  const finished = built.map(({ family }) => family);
+  for (const mix of mixesInStyle(new Catalogue(store).mixes(), finished)) store.mixes.put(mix);
   return built;
 }
 

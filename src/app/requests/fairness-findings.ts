@@ -22,24 +22,29 @@ export function fairnessFindings(
     const flags = typeof request === "object" ? flagsOf(store.fairness.get(task.id), request.text) : [];
     return flags.length > 0 ? { task: task.id, flags } : [];
   });
-  const cutoffs = [...groupBy(own, ({ system }) => system)].flatMap(([agent, its]) => {
-    const models = new Set(its.flatMap(({ trial }) => trial.agent.model ?? trial.usage.models));
-    const known = [...models].map((model) => cutoffOf(model, config.cutoffs));
-    return known.length === 0
-      ? []
-      : [[agent, known.includes(null) ? null : (known.sort().at(-1) ?? null)] as const];
-  });
+  const cutoffs = new Map<string, string | null>();
+  for (const [agent, its] of groupBy(own, ({ system }) => system)) {
+    const models = its.flatMap(({ trial }) => trial.agent.model ?? trial.usage.models);
+    if (models.length > 0) cutoffs.set(agent, latestCutoff(new Set(models), config.cutoffs));
+  }
   return analyseFairness({
     results: resultsOf(trials),
     flagged,
     isPublic: config.public ?? null,
-    cutoffs: new Map(cutoffs),
+    cutoffs,
     copies: own.flatMap((trial) => copyIn(trial, store)),
   });
 }
 
+/** Null if any model's is unknown. */
+function latestCutoff(models: Set<string>, overrides: Record<string, string>): string | null {
+  const cutoffs = [...models].map((model) => cutoffOf(model, overrides));
+  return cutoffs.includes(null) ? null : (cutoffs.sort().at(-1) ?? null);
+}
+
 function copyIn({ trial, task, system }: CurrentTrial, store: Store): Copy[] {
-  const [fairness, { patch }] = [store.fairness.get(task.id), trial];
+  const fairness = store.fairness.get(task.id);
+  const { patch } = trial;
   const similarity =
     fairness && patch ? similarityTo(fairness, () => store.patches.get(patch).toString()) : null;
   if (similarity === null || similarity < NEARLY_IDENTICAL) return [];

@@ -30,17 +30,7 @@ export async function profileRequests(options: ProfileOptions = {}): Promise<Req
   const { file, save = "team" } = options;
   if (save !== false) checkName(save);
   const context = contextOf(options);
-  const found: Found =
-    file === undefined
-      ? await fromHistories(context)
-      : [
-          {
-            name: file,
-            texts: (await readRequests(file, context.directory, options))
-              .map(({ text }) => text)
-              .filter(Boolean),
-          },
-        ];
+  const found = file === undefined ? await fromHistories(context) : await fromFile(file, context, options);
   const texts = found.flatMap((source) => source.texts);
   if (texts.length === 0) {
     const where =
@@ -54,7 +44,7 @@ export async function profileRequests(options: ProfileOptions = {}): Promise<Req
   }
   const profile = profileOf(texts);
   const mix = save !== false && (await isRepository(context.directory)) ? save : null;
-  if (mix !== null) await store(options, profile, mix);
+  if (mix !== null) await saveProfile(options, profile, mix);
   return {
     ...profile,
     sources: found.map(({ name, texts }) => ({ name, requests: texts.length })),
@@ -74,6 +64,11 @@ function checkName(name: string): void {
     `A mix cannot be called ${JSON.stringify(name)}.`,
     "Give a name that no variant or style has, in letters, digits and hyphens.",
   );
+}
+
+async function fromFile(file: string, { directory }: Context, columns: RequestColumns): Promise<Found> {
+  const requests = await readRequests(file, directory, columns);
+  return [{ name: file, texts: requests.map(({ text }) => text).filter(Boolean) }];
 }
 
 async function fromHistories({ env, approve }: Context): Promise<Found> {
@@ -97,10 +92,11 @@ function isRepository(directory: string): Promise<boolean> {
   );
 }
 
-async function store(options: CommonOptions, profile: Profile, name: string): Promise<void> {
+async function saveProfile(options: CommonOptions, profile: Profile, name: string): Promise<void> {
   using project = await openProject(options);
   const { store } = project;
-  const [mix, earlier] = [mixOf(profile, name), store.mixes.get(name)];
+  const mix = mixOf(profile, name);
+  const earlier = store.mixes.get(name);
   store.transaction(() => {
     // Dealing again would outdate the trials that were bought for this mix.
     if (JSON.stringify(earlier?.weights) !== JSON.stringify(mix.weights))

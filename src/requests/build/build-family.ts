@@ -42,11 +42,10 @@ export async function buildFamily(
   const split = await steps.take("split", writer, labelSpans(task.request));
   const authored = { ...splitTask(task), ...(split && { ...split, splitBy: writer.id }) };
   let family = authored;
-  if (evidence.fixDiff !== "")
-    family = {
-      ...family,
-      ...(await steps.take("write", writer, writeFields(family, task.request, evidence))),
-    };
+  if (evidence.fixDiff !== "") {
+    const completed = await steps.take("write", writer, writeFields(family, task.request, evidence));
+    family = { ...family, ...completed };
+  }
   // Styles that an earlier build made still hold while the fields are the same.
   const same = digest([earlier.type, earlier.fields]) === digest([family.type, family.fields]);
   family = await steps.restyle({ ...family, styled: same ? earlier.styled : {} });

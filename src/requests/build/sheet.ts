@@ -50,17 +50,14 @@ export function sheetOf(cards: Card[]): string {
 /** Rows with no answer are passed over. */
 export async function readSheet(file: string, directory: string, cards: Card[]): Promise<SpotCheck[]> {
   const table = await readTable(file, { directory, expected: COLUMNS });
-  const [key, answer] = [table.require(["check"]), table.require(["answer"])];
+  const key = table.require(["check"]);
+  const answer = table.require(["answer"]);
   const checks = new Map<string, SpotCheck>();
   for (const row of table.rows.filter((each) => answer.optional(each) !== undefined)) {
     const [point = "", shown = "", ...id] = key.required(row).split(":");
     const family = id.join(":");
-    if (
-      !cards.some(
-        (card) =>
-          card.family === family && card.shown === shown && card.points.some(({ name }) => name === point),
-      )
-    )
+    const card = cards.find((one) => one.family === family && one.shown === shown);
+    if (!card?.points.some(({ name }) => name === point))
       throw key.problem(
         row,
         "is no point of a family as it stands now",

@@ -31,7 +31,9 @@ function quotesIn(text: string, { telling, fragments = [] }: Fairness): string[]
   const lines = telling.filter(isQuoted);
   if (lines.length > 0) return lines;
   const pieces = fragments.filter(isQuoted);
-  return pieces.filter((piece) => !pieces.some((other) => other !== piece && other.includes(piece)));
+  return pieces.filter(
+    (piece) => !pieces.some((other) => other !== piece && other.includes(piece.replace("()", ""))),
+  );
 }
 
 function meets(text: string, { kind, words, verbatim }: Demand): boolean {

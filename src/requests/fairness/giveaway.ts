@@ -55,7 +55,7 @@ export function giveawaysOf(
     const small = size <= SMALL_FIX ? code : [];
     const tiny = size <= TINY_FIX ? code : [];
     return {
-      telling: code.filter(isTelling).filter(isNewToFile),
+      telling: code.filter(isTelling).filter(size <= TINY_FIX ? isNewHere : isNewToFile),
       fragments: [
         ...small.flatMap(patternPieces).filter(isNewHere),
         ...small.flatMap((line) => expressionsIn(line, declared)).filter(isNewToFile),

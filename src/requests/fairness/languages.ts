@@ -42,6 +42,7 @@ const javascript: Language = {
     /^\s*export (?:declare )?(?:async )?(?:const|let|function\*?|class|interface|type|enum) (?<name>[\w$]+)/,
     /^(?:const|let|var) (?<name>[\w$]+)\b(?! = require\b)/,
     /^\s*(?:module\.exports|exports|[\w$]+(?:\.prototype)?)\.(?<name>[\w$]+) = (?:async )?(?:function\b|\([^()]*\)[^=]*=>)/,
+    /^(?: {2}|\t)(?:(?:public|static|async) )*(?<name>[\w$]+)<[^()]*>\($/,
     /^(?: {2}| {4}|\t)(?:(?:public|private|protected|static|readonly) )*(?<name>[\w$]+) = (?:async )?\([^()]*\)[^=]*=>/,
     new RegExp(
       String.raw`^\s+(?:(?:public|private|protected|static|async|override|get|set) )*${NOT_KEYWORD}(?<name>[\w$]+) ?(?:<[^()]*>)?\([^()]*\)(?:: .*[;{]| ?\{)$`,
@@ -132,11 +133,11 @@ const java: Language = {
   declarations: [
     /\b(?:class|interface|enum|record) (?<name>[A-Z]\w*)/,
     new RegExp(
-      String.raw`^\s*(?!\s|private )${NOT_KEYWORD}(?:[\w<>[\],.?]+ ){1,8}${NOT_KEYWORD}(?<name>\w+) ?\((?:[^()]*\)(?: throws [\w, .]+)? ?[{;]?|[^();]*)$`,
+      String.raw`^\s*(?!\s|private )${NOT_KEYWORD}(?:[\w<>[\],.?@&]+ ){1,10}${NOT_KEYWORD}(?<name>\w+) ?\((?:[^()]*\)(?: throws [\w, .]+)? ?(?:\{.*|;)?|[^();]*)$`,
     ),
     /^\s*(?:public|protected|static) [\w<>[\],.? ]+ (?<name>\w+)(?: =|;)/,
   ],
-  members: [/^\s+(?<name>[A-Z][A-Z\d_]+)(?:\(.*\))?[,;]?$/g],
+  members: [/^\s+(?<name>[A-Z][A-Z\d_]+)(?:\(.*\))?[,;]?$/g, /^\s+(?<name>[A-Z]\w+)(?:\(.*\))?,$/g],
   locals: /\b(?!new |return )[\w>\]]+ (?<name>\w+) ?(?:=[^=]|;|\(.*\{$)/g,
   isPrivate: (_name, declaration) =>
     /^\s*(private|static|final|class|enum) /.test(declaration) ||

@@ -32,10 +32,6 @@ export function leaksOf(
     if (text.includes(path)) return path;
     return posix.extname(path) && holds(text, posix.basename(path)) ? posix.basename(path) : [];
   });
-  return [
-    ...new Set([
-      ...lines.map((line) => line.trim()),
-      ...[...items, ...paths].filter((item) => !holds(known, item)),
-    ]),
-  ];
+  const names = [...items, ...paths].filter((item) => !holds(known, item));
+  return [...new Set([...lines.map((line) => line.trim()), ...names])];
 }

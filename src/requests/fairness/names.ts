@@ -42,6 +42,10 @@ async function demandsIn(language: Language, change: ReadChange): Promise<Demand
   }));
   const names = found.flatMap(({ keys, declared }) => [...keys, ...declared.map(({ name }) => name)]);
   const base = await change.base.linesNaming(names, language.extensions);
+  // A word in a sentence is no name.
+  const baseCode = base.map((line) =>
+    line.replace(language.literals, (text) => (/\s/.test(text) ? '""' : text)),
+  );
   const nearby = identifiersIn([...fix, ...tests].map(({ before }) => before).join("\n"));
 
   return found.flatMap(({ part, keys, declared }) => {
@@ -54,9 +58,9 @@ async function demandsIn(language: Language, change: ReadChange): Promise<Demand
     const { lines } = lex(declared.length > 0 ? part.before : "", language);
     const earlier = declarationsIn(lines, lines, language);
     const ofDeclarations = declared.flatMap((one) => {
-      const isNew = !isKnown(one, base) || (!nearby.has(one.name) && isOwnChoice(one, part, usage));
+      const isNew = !isKnown(one, baseCode) || (!nearby.has(one.name) && isOwnChoice(one, part, usage));
       const words = isNew ? [one.name] : newParameters(one, earlier, tests);
-      return words.length > 0 ? demand(one.heading, words, one.isPrivate) : [];
+      return words.length > 0 ? demand(one.heading, words, isInternal(one, part)) : [];
     });
     const newKeys = keys.filter((key) => !base.some((line) => hasKey(line, key)));
     const module = moduleOf(part, tests);
@@ -72,6 +76,11 @@ async function demandsIn(language: Language, change: ReadChange): Promise<Demand
 function enclosing({ line }: Declaration, { lines }: Part): string {
   if (!/^\s/.test(line.code)) return "";
   return lines.findLast(({ number, code }) => number < line.number && /^\w/.test(code))?.code ?? "";
+}
+
+/** The methods of a public trait are public without saying so. */
+function isInternal(declaration: Declaration, part: Part): boolean {
+  return declaration.isPrivate && !/^pub (unsafe )?trait /.test(enclosing(declaration, part));
 }
 
 /** The name of a method that fulfils an interface or a trait was never the author's to choose. */

@@ -21,7 +21,8 @@ export function spansOf(request: string): Span[] {
   let heading: Heading | undefined;
   let labelled: Section | undefined;
   const add = (kind: Span["kind"], start: number, end: number): void => {
-    const [text, before] = [request.slice(start, end), spans.at(-1)];
+    const text = request.slice(start, end);
+    const before = spans.at(-1);
     // A label holds to the end of its line.
     if (!before || /[\r\n]/.test(request.slice(before.end, start)))
       labelled = kind === "prose" && before ? labelledSection(text) : undefined;

@@ -13,7 +13,8 @@ const LONGEST_QUOTE = 60;
 /** What went wrong in a restyling, a sentence each. None means that it may be used. */
 export function checkRestyle(before: Fields, after: Fields): string[] {
   return FIELDS.flatMap((field) => {
-    const [source, result] = [before[field]?.trim(), after[field]?.trim()];
+    const source = before[field]?.trim();
+    const result = after[field]?.trim();
     if (!source) return result ? [`${field} was empty and has text now.`] : [];
     if (!result) return [`${field} came back empty.`];
     return [...materialProblems(field, source, result), ...driftProblems(field, before, result)];
@@ -21,7 +22,8 @@ export function checkRestyle(before: Fields, after: Fields): string[] {
 }
 
 function materialProblems(field: Field, source: string, result: string): string[] {
-  const [had, has] = [materialOf(source), materialOf(result)];
+  const had = materialOf(source);
+  const has = materialOf(result);
   const lost = [
     ...had.blocks.filter((block) => !result.includes(block)),
     ...had.items.filter((item) => !holds(result, item)),

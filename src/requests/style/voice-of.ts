@@ -5,6 +5,7 @@ const CASUAL_WORDS =
   /\b(let'?s|(can|could|would) (you|we|u)|pls|plz|thx|gonna|wanna|kinda|btw|ok(ay)?|yeah|hey|hmm+|stuff|lol|help me|take a look|have a look|idk|imo)\b|:[()]|!!|\?\?/i;
 const COMMAND =
   /^\W*(please |now |just |let'?s\b|(add|address|allow|build|change|check|clean|create|debug|delete|do|explain|find|fix|give|help|implement|investigate|look|make|merge|move|read|refactor|remove|rename|replace|review|run|show|support|take|tell|update|use|write)\b)/i;
+const QUESTION = /\?\W*$|^(can|could|how|why|what) /i;
 const HEDGE =
   /\b(maybe|perhaps|possibly|probably|might|not sure|I (think|guess|wonder|suspect|believe|assume)|seems?|appears?|somehow)\b/i;
 const FIRST_PERSON = /\b(I|i|[Mm]y|me|[Ww]e|[Oo]ur|us)\b/;
@@ -23,7 +24,8 @@ export function voiceOf(request: string): Required<Voice> {
     share(CASUAL_WORDS) >= 0.2 ||
     share(/^[a-z]+ /) >= 0.5 ||
     (sentences.length <= 2 && !/[.?]$/.test(prose) && spans.length === sentences.length);
-  const [commands, questions] = [share(COMMAND), share(/\?\W*$|^(can|could|how|why|what) /i)];
+  const commands = share(COMMAND);
+  const questions = share(QUESTION);
   const leading = commands >= questions ? "imperative" : "interrogative";
   return {
     formality: offhand && !structured ? "casual" : "formal",

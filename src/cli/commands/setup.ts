@@ -42,10 +42,14 @@ export function registerComplete(program: Command): void {
     .argument("[word...]")
     .addHelpText("after", COMPLETION_EXAMPLES)
     .action(async (words: string[]) => {
-      const { answerShell, printScript } = await import("../completion/completion.js");
       // The script calls back with `complete -- WORDS`.
-      if (process.argv.includes("--")) await answerShell(words, program);
-      else printScript(words.join(" "));
+      if (process.argv.includes("--")) {
+        const { answerShell } = await import("../completion/answer.js");
+        await answerShell(words, program);
+      } else {
+        const { printScript } = await import("../completion/scripts.js");
+        printScript(words.join(" "));
+      }
     });
 }
 

@@ -12,6 +12,9 @@ export interface Cursor {
   given: Map<string, string>;
 }
 
+/** Commander does not tell which subcommand runs when none is named. */
+const DEFAULT_COMMANDS = ["compare", "list"];
+
 export function cursorIn(words: string[], program: Command): Cursor {
   const given = new Map<string, string>();
   let command = program;
@@ -37,7 +40,7 @@ export function cursorIn(words: string[], program: Command): Cursor {
 /** Its own flags, those of the subcommand that it runs by default, and those of its parents. */
 export function optionsOf(command: Command): Option[] {
   const help = command.createHelp();
-  const byDefault = command.commands.find((known) => ["compare", "list"].includes(known.name()));
+  const byDefault = command.commands.find((known) => DEFAULT_COMMANDS.includes(known.name()));
   return [
     ...help.visibleOptions(command),
     ...(byDefault?.options ?? []),

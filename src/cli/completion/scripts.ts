@@ -1,9 +1,6 @@
-import { ShellCompDirective, script } from "@bomb.sh/tab";
-import type { Command } from "commander";
+import { script } from "@bomb.sh/tab";
 import { InputError } from "../../domain/errors.js";
 import { unknownName } from "../../domain/unknown-name.js";
-import { cursorIn } from "./cursor.js";
-import { suggestionsAt } from "./suggestions.js";
 
 const SHELLS = ["bash", "zsh", "fish", "powershell"];
 
@@ -25,18 +22,23 @@ const BASH_SCRIPT = `_mergerate() {
 complete -o default -F _mergerate mergerate
 `;
 
+/** The library's own script cuts a name off at its colon. */
+const ZSH_SCRIPT = `#compdef mergerate
+_mergerate() {
+  local word description
+  local -a found
+  while IFS=$'\\t' read -r word description; do
+    [[ $word == :* ]] || found+=("\${word//:/\\\\:}\${description:+:$description}")
+  done < <(mergerate complete -- "\${(@Q)words[2,CURRENT]}" 2>/dev/null)
+  if (( $#found )); then _describe mergerate found; else _files; fi
+}
+compdef _mergerate mergerate
+`;
+
 export function printScript(shell: string): void {
   if (shell === "") throw new InputError("No shell was named.", `Add one of: ${SHELLS.join(", ")}.`);
   if (!SHELLS.includes(shell)) throw unknownName("shell", shell, SHELLS);
   if (shell === "bash") process.stdout.write(BASH_SCRIPT);
+  else if (shell === "zsh") process.stdout.write(ZSH_SCRIPT);
   else script(shell, "mergerate", "mergerate");
-}
-
-/** Prints what the last of `words` could become, a line each, and then whether the shell may offer file names. */
-export async function answerShell(words: string[], program: Command): Promise<void> {
-  const suggestions = await suggestionsAt(cursorIn(words, program));
-  const lines = suggestions.map(({ word, description }) => `${word}\t${description}\n`);
-  const { ShellCompDirectiveNoFileComp, ShellCompDirectiveDefault } = ShellCompDirective;
-  const directive = lines.length > 0 ? ShellCompDirectiveNoFileComp : ShellCompDirectiveDefault;
-  process.stdout.write(`${lines.join("")}:${directive}\n`);
 }

@@ -36,13 +36,9 @@ const Figures = z.object({ limit: z.int().positive().optional(), budget: z.numbe
 export async function compare(options: CommonOptions & CompareOptions = {}): Promise<Comparison> {
   const { limit } = checkedOptions(Figures, options);
   using project = await openProject(options);
-  const { store, emit } = project;
-  const stored = store.tasks.all().filter((task) => !task.dropped && taskFlags(task, store).length === 0);
-  const { agents, budget } = await settleTerms(
-    project,
-    options,
-    limit ?? Math.max(DEFAULT_TASKS, stored.length),
-  );
+  const { emit } = project;
+  const expected = limit ?? Math.max(DEFAULT_TASKS, fairTaskIds(project).length);
+  const { agents, budget } = await settleTerms(project, options, expected);
 
   emit({ type: "stage", message: "1/3 Checking the sandbox and the agents" });
   const session = await openRunSession(project, { agents });
@@ -57,10 +53,17 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   if (fair.length < wanted) explainShortfall(project, mining, fair.length);
 
   emit({ type: "stage", message: "3/3 Running the agents" });
-  const ids = [...new Set([...fair, ...stored].map(({ id }) => id))];
-  const tasks = limit === undefined ? undefined : ids.slice(0, limit);
+  // The earliest mined come first, so that a higher limit builds on the trials of a lower one.
+  const tasks = limit === undefined ? undefined : fairTaskIds(project).slice(0, limit);
   const run = await runOn(project, { agents, tasks, budget, pilot: true });
   return { mining, run, report: run.trials.length > 0 ? reportOn(project) : null };
+}
+
+function fairTaskIds({ store }: Project): string[] {
+  return store.tasks
+    .all()
+    .filter((task) => task.gradedBy === "tests" && !task.dropped && taskFlags(task, store).length === 0)
+    .map(({ id }) => id);
 }
 
 function countsAsFair({ store, emit }: Project, task: Task): boolean {

@@ -68,8 +68,7 @@ export function sizeFor(
   { tasks, budget, gap = USUAL_GAP }: { tasks: number; budget: number | undefined; gap?: number | undefined },
 ): Sizing {
   const { rows } = matrixOf(storeResults(project.store));
-  // What a trial costs does not depend on why it was chosen.
-  const everyTrial = matrixOf(resultsOf(currentTrials(project.store))).rows;
+  const everyTrial = rowsOfEveryTrial(project);
   const ours = rows.filter(({ name }) => names.includes(name));
   const bestFirst = [...new Set([...ours.map(({ name }) => name), ...names])];
   const host = agentHost(project);
@@ -78,13 +77,18 @@ export function sizeFor(
   return sizingOf({ agents, tasks, budget, gap, noise: noiseOf(ours.length > 1 ? ours : rows) });
 }
 
+/** A race's trials too: who has run, and at what cost, does not depend on why a trial was chosen. */
+function rowsOfEveryTrial({ store }: Project): Row[] {
+  return matrixOf(resultsOf(currentTrials(store))).rows;
+}
+
 function agentsOf(project: Project, named: string[]): string[] {
   const host = agentHost(project);
   const compared = (names: string[]): string[] =>
     expandAgents(names, host).filter((name) => !isControl(name));
   if (named.length === 0) {
     const configured = compared(Object.keys({ ...project.config.agents, ...project.config.matrices }));
-    const stored = matrixOf(storeResults(project.store)).rows.map(({ name }) => name);
+    const stored = rowsOfEveryTrial(project).map(({ name }) => name);
     return [configured, stored].find((names) => names.length > 1) ?? [];
   }
   const names = compared(named);

@@ -95,6 +95,15 @@ test("plan uses the repository's own costs and discordance", async () => {
   expect(sizing).toMatchObject({ purchases: [{ tasks: 10, cost: 40 }], settles: false });
 });
 
+test("after a race alone, plan is for the agents that raced", async () => {
+  await using place = storedTrials();
+  place.add({ a: { line: "111", cost: 3 }, b: { line: "100", cost: 2 } }, "race");
+  expect((await plan(place.options)).agents).toMatchObject([
+    { name: "a", cost: 3 },
+    { name: "b", cost: 2 },
+  ]);
+});
+
 test("with no task, trial or key, plan says what it assumed and what cannot be settled", async () => {
   await using place = storedTrials();
   writeFiles(place.path, { "mergerate.yaml": "agents: {mine: {command: 'true'}}" });

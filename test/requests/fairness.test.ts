@@ -194,6 +194,12 @@ describe("what hidden tests demand", () => {
       [],
     ],
     [
+      "a package that both import",
+      { "a.go": 'import (\n\t"slices"\n)' },
+      { "a_test.go": 'import (\n\t"slices"\n)' },
+      [],
+    ],
+    [
       "a helper that no test calls",
       { "src/a.ts": "function _trim(text) {\n  const result = Object.hasOwn(text);\n}" },
       { "a.test.ts": "const result = Object.hasOwn(parse('_trim')); // _trim" },

@@ -96,7 +96,7 @@ function divide(
   inTests: boolean,
 ): { fix: Part | undefined; test: Part | undefined } {
   const lexed = lex(after, language);
-  const inline = inFix && inTests ? inlineTestLines(after) : undefined;
+  const inline = inFix && file.path.endsWith(".rs") ? inlineTestLines(after) : undefined;
   const isTest = (number: number): boolean => inline?.has(number) ?? inTests;
   const added = file.hunks.flat().flatMap(({ kind, number }) => (kind === "added" ? number : []));
   const partOf = (numbers: number[]): Part => ({
@@ -111,7 +111,7 @@ function divide(
   const testLines = lexed.lines.map((line) => (isTest(line.number) ? line : { ...line, code: "" }));
   return {
     fix: inFix ? partOf(added.filter((number) => !isTest(number))) : undefined,
-    test: inTests ? { ...partOf(added.filter(isTest)), lines: testLines } : undefined,
+    test: inTests || added.some(isTest) ? { ...partOf(added.filter(isTest)), lines: testLines } : undefined,
   };
 }
 

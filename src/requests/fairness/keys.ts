@@ -9,11 +9,13 @@ const DISTINCTIVE = /^(--[a-z][\w-]+|[A-Z][A-Z\d]+(_[A-Z\d]+)+|[a-z]+(_[a-z\d]+)
 const KEY = /^[A-Za-z][\w-]+$/;
 /** What leads up to the name of a JavaScript type, which the language chose. */
 const TYPE_TEST = /\btypeof [^=]*[=!]==?$/;
+const GO_IMPORT = /^(\t|import )((?!return)[\w.]+ )?""$/;
 
 /** The names in the fix's strings that the tests use too: flags, options, values of an enumeration and locales. */
 export function keysIn(part: Part, usage: Usage): string[] {
   const texts = dataLiterals(part)
     .filter(({ lead }) => !TYPE_TEST.test(lead.trimEnd()))
+    .filter(({ first }) => !GO_IMPORT.test(part.lines[first - 1]?.code ?? ""))
     .map(({ text }) => text);
   return [...new Set(texts)].filter(
     (text) =>

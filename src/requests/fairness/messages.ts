@@ -10,7 +10,8 @@ const FEWEST_WORDS = 3;
 const LONGEST_PIECE = 500;
 const PLACEHOLDER =
   /\{\{.{0,200}?\}\}|\{%.{0,200}?%\}|\$\{[^{}]*\}|\{[^{}\s]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]|\\[nrt]|\n/;
-const MARKUP = /<\/?[a-z!][^<>]*>/gi;
+/** Tags, and the start of an entry in a catalogue of gettext. */
+const MARKUP = /<\/?[a-z!][^<>]*>|^msg\S+ "/gi;
 /** Where a formatter has cut one string into two. */
 const STRING_JOINT = /["'`] ?[+\\]?\r?\n\s*(?:\+ ?)?f?["'`]/g;
 

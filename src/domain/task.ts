@@ -9,7 +9,7 @@ export const Task = z.object({
   /** Full hashes. `commit` holds the human's fix and the hidden tests. */
   base: z.string(),
   commit: z.string(),
-  /** Where the task is made of several commits, all of them, newest first. */
+  /** The history's commits that make the task, newest first, where those are not just `commit`. */
   commits: z.array(z.string()).optional(),
   /** When the change landed, in ISO 8601. */
   date: z.string(),
@@ -40,3 +40,9 @@ export const Task = z.object({
   dropped: z.boolean().optional(),
 });
 export type Task = z.infer<typeof Task>;
+
+/** Whatever their ids and wording. Counted twice, one change would make a verdict look surer than it is. */
+export function isSameChange(one: Task, other: Task): boolean {
+  const deciding = ({ failToPass }: Task): string => failToPass.toSorted().join("\0");
+  return one.base === other.base && one.failToPass.length > 0 && deciding(one) === deciding(other);
+}

@@ -1,7 +1,7 @@
 import { digest } from "../domain/digest.js";
 import type { Emit } from "../domain/events.js";
 import { blamesEnvironment, type Reason, type Rejection, rejectionId } from "../domain/rejection.js";
-import type { Task } from "../domain/task.js";
+import { isSameChange, type Task } from "../domain/task.js";
 import type { Repository } from "../host/git/repository.js";
 import { rejectionLog } from "../host/store/logs.js";
 import type { Store } from "../host/store/store.js";
@@ -37,26 +37,22 @@ const NEVER_FINAL: Reason[] = ["no-request", "missing-tool"];
 /** Gives each candidate its verdict once: every verdict is stored as it arrives, and a stored one is reused. */
 export class Judge {
   private readonly taskHolding = new Map<string, Task>();
+  private readonly earlierTasks: Task[];
   private readonly settings: string;
 
   constructor(private readonly options: JudgeOptions) {
     this.settings = digest([settingsDigest(options.settings), options.gradedBy]);
-    for (const task of options.store.tasks.all()) {
-      if (task.gradedBy === options.gradedBy && task.base !== task.commit) this.remember(task);
-    }
+    this.earlierTasks = options.store.tasks
+      .all()
+      .filter(({ gradedBy, base, commit }) => gradedBy === options.gradedBy && base !== commit);
+    for (const task of this.earlierTasks) this.remember(task);
   }
 
   async judge(candidate: Candidate): Promise<Finding> {
     const { store, retry, execute, emit } = this.options;
-    const { base, commit, commits } = candidate;
+    const { commit, commits } = candidate;
     const known = commits.map((one) => this.taskHolding.get(one.commit)).find(Boolean);
-    if (known && !known.dropped) return { task: known };
-    if (known) {
-      const detail = `\`mergerate tasks restore ${known.id}\` brings it back.`;
-      return {
-        rejection: { base, commit, title: known.title, reason: "dropped", detail, settings: this.settings },
-      };
-    }
+    if (known) return this.findingOf(known, candidate);
     const earlier = store.rejections.get(rejectionId(candidate));
     if (earlier?.settings === this.settings && !retry && !NEVER_FINAL.includes(earlier.reason))
       return { rejection: earlier };
@@ -66,34 +62,51 @@ export class Judge {
     emit({ type: "commit-started", commit, title });
     const verdict = refusal(spec) ?? (await execute(spec));
     if ("task" in verdict) {
-      const fairness = await assess(verdict.task, this.options.repository);
-      const task = {
-        ...withInterfaceNote(verdict.task, fairness),
-        ...(commits.length > 1 && { commits: commits.map((one) => one.commit) }),
-      };
-      store.transaction(() => {
-        store.tasks.put(task);
-        store.fairness.put(fairness);
-        store.rejections.delete(rejectionId(candidate));
-      });
-      this.remember(task);
+      const task = await this.storeTask(verdict.task, candidate);
       emit({ type: "commit-accepted", commit, title, failToPass: task.failToPass.length });
-      return { task };
+      return this.findingOf(task, candidate);
     }
-    const { reason, detail, log } = verdict;
-    const rejection: Rejection = {
-      base,
-      commit,
-      title,
-      reason,
-      detail,
-      error: blamesEnvironment(reason) ? errorLine(log) : undefined,
-      settings: this.settings,
-    };
-    if (log) store.logs.write(rejectionLog(rejectionId(rejection)), log);
-    store.rejections.put(rejection);
-    emit({ type: "commit-rejected", commit, title, reason });
+    const rejection = this.storeRejection(verdict, spec);
+    emit({ type: "commit-rejected", commit, title, reason: rejection.reason });
     return { rejection };
+  }
+
+  private findingOf(task: Task, { base, commit }: Candidate): Finding {
+    if (!task.dropped) return { task };
+    const detail = `\`mergerate tasks restore ${task.id}\` brings it back.`;
+    return {
+      rejection: { base, commit, title: task.title, reason: "dropped", detail, settings: this.settings },
+    };
+  }
+
+  /** Where the change has been imported already, that task stays, and learns which commits it stands for. */
+  private async storeTask(validated: Task, candidate: Candidate): Promise<Task> {
+    const { store, repository } = this.options;
+    const commits = candidate.commits.map(({ commit }) => commit);
+    const twin = this.earlierTasks.find((other) => isSameChange(validated, other));
+    const fairness = await assess(twin ?? validated, repository);
+    const task: Task = twin
+      ? { ...twin, commits }
+      : { ...withInterfaceNote(validated, fairness), ...(commits.length > 1 && { commits }) };
+    store.transaction(() => {
+      store.tasks.put(task);
+      store.fairness.put(fairness);
+      store.rejections.delete(rejectionId(candidate));
+    });
+    this.remember(task);
+    return task;
+  }
+
+  private storeRejection(
+    { reason, detail, log }: Exclude<Verdict, { task: Task }>,
+    { base, commit, title }: CommitSpec,
+  ): Rejection {
+    const { logs, rejections } = this.options.store;
+    const error = blamesEnvironment(reason) ? errorLine(log) : undefined;
+    const rejection: Rejection = { base, commit, title, reason, detail, error, settings: this.settings };
+    if (log) logs.write(rejectionLog(rejectionId(rejection)), log);
+    rejections.put(rejection);
+    return rejection;
   }
 
   private remember(task: Task): void {

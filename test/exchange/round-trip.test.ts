@@ -212,6 +212,23 @@ describe("in a clone that has never had the fix", () => {
     );
   });
 
+  test("mining the change that was imported makes no second task", async () => {
+    await using later = testRepository();
+    later.git("pull", "--quiet", repo.path, "base");
+    const [instance] = rowsOf(at("swebench.jsonl"));
+    writeFiles(repo.home, { "other-id.json": JSON.stringify({ ...instance, instance_id: "acme__words-1" }) });
+    await importFrom({ ...options(later), path: at("other-id.json") });
+    later.git(
+      "pull",
+      "--quiet",
+      repo.path,
+      inStore(repo, (store) => store.tasks.get(id).commit),
+    );
+    const mineAgain = () => mergerateJson({ ...later, home: repo.home }, ["mine"]);
+    expect(await mineAgain()).toMatchObject({ tasks: [{ id: "acme__words-1" }], validated: 1 });
+    expect(await mineAgain()).toMatchObject({ tasks: [{ id: "acme__words-1" }], validated: 0 });
+  });
+
   test("predictions are graded, reported, offered for review and exported again", async () => {
     await mergerateJson({ ...clone, home: repo.home }, [
       "import",

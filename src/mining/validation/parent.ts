@@ -69,7 +69,9 @@ export async function explainPassing(
 ): Promise<Rejected> {
   const statuses = statusesOf(rejection.withFix);
   const withOld = await passingOnOldDependencies(subject, ports);
-  const needy = withOld && passedIn(statuses).find((id) => !withOld.has(id));
+  const withNew = passedIn(statuses);
+  // A name that holds the time differs between any two runs, so fewer tests must have passed.
+  const needy = withOld && withOld.size < withNew.length && withNew.find((id) => !withOld.has(id));
   if (needy) {
     const detail = `${JSON.stringify(needy)} fails on the parent's dependencies, and passes on the new ones without the fix.`;
     return new Rejected("dependency-only", detail, rejection.log);

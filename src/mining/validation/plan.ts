@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Recipe, Step, Suite } from "../../domain/recipe.js";
+import { alternativeBuilds } from "../../toolchains/builds.js";
 import { withOverrides } from "../../toolchains/configured/overrides.js";
 import { isCode } from "../../toolchains/file-kinds.js";
 import { toolchains } from "../../toolchains/registry.js";
@@ -26,7 +27,6 @@ export async function planFor(change: Change, settings: MiningSettings): Promise
   }
   const parts = withOverrides(detected, change, settings);
   if (parts.length === 0) return undefined;
-  const attempts = Math.max(...parts.map(({ otherBuilds = [] }) => otherBuilds.length));
   return {
     recipe: {
       dependencies: parts.map(({ dependencies }) => dependencies),
@@ -39,9 +39,7 @@ export async function planFor(change: Change, settings: MiningSettings): Promise
     },
     otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
     furtherSuites: parts.flatMap(({ furtherSuites = [] }) => furtherSuites),
-    otherBuilds: Array.from({ length: attempts }, (_, at) =>
-      parts.flatMap((part) => part.otherBuilds?.[at] ?? part.build),
-    ),
+    otherBuilds: alternativeBuilds(parts),
   };
 }
 

@@ -1,8 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import { digest } from "../../../domain/digest.js";
 import { groupBy } from "../../../domain/group-by.js";
 import { REASONS } from "../../../domain/rejection.js";
-import type { Task } from "../../../domain/task.js";
+import { isSameChange, type Task } from "../../../domain/task.js";
 import type { Instance } from "../../../formats/swebench/instances.js";
 import type { Repository } from "../../../host/git/repository.js";
 import { titleOf, typeOf } from "../../../mining/request/text.js";
@@ -52,10 +51,6 @@ function oneForEachChange(instances: Instance[], intake: Intake): Instance[] {
       intake.refuse(id, "it is another wording of a task in this import, and `run --request` gives those");
     return plainest ?? [];
   });
-}
-
-function isSameChange(one: Task, other: Task): boolean {
-  return one.base === other.base && isDeepStrictEqual(one.failToPass.toSorted(), other.failToPass.toSorted());
 }
 
 async function validate(

@@ -1,5 +1,8 @@
 import { spawnSync } from "node:child_process";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import which from "which";
 import { packagePath } from "../../src/host/files/package-root.js";
 import { Bubblewrap } from "../../src/host/sandbox/bubblewrap/bubblewrap.js";
 import { Lender } from "../../src/host/sandbox/lending/lender.js";
@@ -31,11 +34,13 @@ describe.runIf(process.platform === "linux")("bubblewrap", () => {
 
   test("nothing outlives a kill -9 that comes while a box is starting", async () => {
     await using rig = await testSandbox();
+    // The delay makes sure that the kill comes first.
+    const slow = await rig.folder({ bwrap: `#!/bin/sh\nsleep 0.3\nexec '${which.sync("bwrap")}' "$@"\n` });
+    chmodSync(join(slow, "bwrap"), 0o755);
+    const env = { ...rig.needs.env, PATH: `${slow}:${process.env.PATH}` };
     const command = `true ${Math.random()}`;
     const holder = ["--import", "tsx", packagePath("test/sandbox/holder.ts"), "{}", command, "at-once"];
-    expect(spawnSync(process.execPath, holder, { env: rig.needs.env, stdio: "ignore" }).signal).toBe(
-      "SIGKILL",
-    );
+    expect(spawnSync(process.execPath, holder, { env, stdio: "ignore" }).signal).toBe("SIGKILL");
     await until(() => spawnSync("pgrep", ["-f", command]).status === 1);
   });
 

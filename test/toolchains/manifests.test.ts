@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import fc from "fast-check";
 import { parse, stringify } from "smol-toml";
 import { expect, test } from "vitest";
@@ -5,6 +6,8 @@ import { parseManifest } from "../../src/toolchains/javascript/manifest.js";
 import { splitArguments } from "../../src/toolchains/javascript/runner-call.js";
 import { mocha } from "../../src/toolchains/javascript/runners/mocha.js";
 import { valuesOf } from "../../src/toolchains/javascript/settings.js";
+import { workspaceOf } from "../../src/toolchains/javascript/workspace.js";
+import { reactorOf } from "../../src/toolchains/jvm/poms.js";
 import { inPipfile } from "../../src/toolchains/python/pipfile.js";
 import { requirementsOf } from "../../src/toolchains/python/requirements.js";
 import { toolchainNamed } from "../../src/toolchains/registry.js";
@@ -152,4 +155,38 @@ test.each([
     fc.property(paths, (list) => void expect(valuesOf(["require"], write(list))).toEqual(list)),
     SEED,
   );
+});
+
+test("a workspace has the packages that its globs list and do not exclude, wherever it keeps them", async () => {
+  const declarations = fc.constantFrom(
+    (packages) => ({ "package.json": { workspaces: packages } }),
+    (packages) => ({ "package.json": {}, "pnpm-workspace.yaml": `packages: ${JSON.stringify(packages)}` }),
+    (packages) => ({ "package.json": {}, "lerna.json": { packages } }),
+  );
+  const property = fc.asyncProperty(
+    declarations,
+    fc.uniqueArray(name),
+    async (declare, [excluded, ...names]) => {
+      const members = names.map((one) => `packages/${one}`);
+      const folders = [...members, `packages/${excluded}`, "other", "packages/deep/inside"];
+      const manifests = Object.fromEntries(folders.map((folder) => [`${folder}/package.json`, {}]));
+      const tree = snapshotOf({ ...manifests, ...declare(["packages/*", `!packages/${excluded}`]) });
+      const { packages } = await workspaceOf("a.test.js", tree);
+      expect(packages.map(({ folder }) => folder)).toEqual([".", ...members]);
+    },
+  );
+  await fc.assert(property, SEED);
+});
+
+test("a Maven build has the modules that it lists, to any depth, whatever else its files hold", async () => {
+  const pom = (module, noise) =>
+    `<project><name><![CDATA[${noise}]]></name><modules><module> ${module} </module></modules></project>`;
+  const noise = fc.string().filter((text) => !text.includes("]]>"));
+  const property = fc.asyncProperty(fc.array(name), noise, async (names, text) => {
+    const folders = [".", ...names.map((_, at) => names.slice(0, at + 1).join("/"))];
+    const poms = folders.map((folder, at) => [posix.join(folder, "pom.xml"), pom(names[at] ?? "..", text)]);
+    const tree = snapshotOf({ ...Object.fromEntries(poms), "unlisted/pom.xml": text });
+    expect(await reactorOf(folders.at(-1), tree)).toEqual({ root: ".", members: new Set(folders) });
+  });
+  await fc.assert(property, SEED);
 });

@@ -54,7 +54,13 @@ const MAVEN_FILES = {
     "unrelated",
     "<properties><maven.compiler.source>none</maven.compiler.source></properties>",
   ),
-  "core/pom.xml": module("core"),
+  "core/pom.xml": module(
+    "core",
+    `<build><plugins><plugin><groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId><version>3.1.0</version>
+    <executions><execution><phase>compile</phase><goals><goal>exec</goal></goals></execution></executions>
+    <configuration><executable>ls</executable><commandlineArgs>src/main/java/greeter</commandlineArgs></configuration>
+    </plugin></plugins></build>`,
+  ),
   "app/pom.xml": module(
     "app",
     `<dependencies><dependency>${coordinates("core")}</dependency>
@@ -62,7 +68,7 @@ const MAVEN_FILES = {
   ),
 };
 
-toolchainContract("Maven with JUnit 5, beside a module that cannot be built", {
+toolchainContract("Maven with JUnit 5, a plugin that needs the real sources, and a module that cannot be built", {
   ...twoModules(
     JUNIT_5,
     MAVEN_FILES,

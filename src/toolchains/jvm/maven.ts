@@ -13,6 +13,7 @@ const REPOSITORY = `${toolchainHome("jvm")}/repository`;
 
 /** Checks that builds run on the way to their tests, and that say nothing about behaviour. */
 const SKIPPED_CHECKS = [
+  "animal.sniffer.skip",
   "checkstyle.skip",
   "enforcer.skip",
   "jacoco.skip",
@@ -83,8 +84,9 @@ async function dependenciesOf(build: Build, { before, after }: Change): Promise<
   const base = await identityOf(top, before);
   const maven = mavenFor(touched, root);
   // Surefire fetches its JUnit provider only for a class that it would run, whatever the project's patterns are.
-  // A plugin that needs the real sources ends the first way early. The second resolves without building.
-  const fetch = `${maven} -Dtest=PlaceholderTest test || ${maven} --fail-never dependency:go-offline compile surefire:test`;
+  const placeholders = `${maven} -Dtest=PlaceholderTest`;
+  // A plugin that needs the real sources ends the lifecycle early, so the goals are then started one by one.
+  const fetch = `${placeholders} test || ${placeholders} --fail-never dependency:go-offline compiler:compile compiler:testCompile surefire:test`;
   const files = skeletonOf(top, after, ".");
   const install: Step[] = [{ command: `${maven} validate && { ${fetch}; }`, cwd: root }];
   if (fixed !== base) {
@@ -94,7 +96,7 @@ async function dependenciesOf(build: Build, { before, after }: Change): Promise<
   install.push(await tidying(build, after));
   return {
     toolchain: "jvm",
-    key: digest(["maven", root, touched, fixed, base]),
+    key: digest([root, fetch, fixed, base]),
     tools: ["java", "mvn"],
     files,
     install,

@@ -22,17 +22,19 @@ export async function testClasses(paths: string[], tree: Snapshot): Promise<stri
   return names;
 }
 
-/** A build tool fetches its compiler and test runner only once there is something to compile and to run. */
+/**
+ * A build tool fetches its compiler and test runner only once there is something to compile and to run. The classes
+ * have a package, because OSGi's bundle plugins refuse any without one.
+ */
 export function placeholderSources(modules: string[]): DependencySet["files"] {
-  return Object.fromEntries(
-    modules.flatMap((module) => [
-      [posix.join(module, "src/main/java/Placeholder.java"), { text: "class Placeholder {}\n" }],
-      [
-        posix.join(module, "src/test/java/PlaceholderTest.java"),
-        { text: "public class PlaceholderTest {}\n" },
-      ],
-    ]),
-  );
+  const files: DependencySet["files"] = {};
+  for (const module of modules) {
+    for (const [kind, name] of Object.entries({ main: "Placeholder", test: "PlaceholderTest" })) {
+      const path = posix.join(module, `src/${kind}/java/placeholder/${name}.java`);
+      files[path] = { text: `package placeholder;\n\npublic class ${name} {}\n` };
+    }
+  }
+  return files;
 }
 
 /** Build tools write reports inside the tree, where a patch could have put some beforehand. */

@@ -68,21 +68,24 @@ const MAVEN_FILES = {
   ),
 };
 
-toolchainContract("Maven with JUnit 5, a plugin that needs the real sources, and a module that cannot be built", {
-  ...twoModules(
-    JUNIT_5,
-    MAVEN_FILES,
-    `  @org.junit.jupiter.api.Nested class WithoutName {
+toolchainContract(
+  "Maven with JUnit 5, a plugin that needs the real sources, and a module that cannot be built",
+  {
+    ...twoModules(
+      JUNIT_5,
+      MAVEN_FILES,
+      `  @org.junit.jupiter.api.Nested class WithoutName {
     @org.junit.jupiter.params.ParameterizedTest
     @org.junit.jupiter.params.provider.ValueSource(strings = {"", " "})
     void greets(String name) { assertEquals("Hello, stranger", Greeter.greet(name)); }
   }\n`,
-  ),
-  failToPass: [1, 2].map((n) => `greeter.GreetTest$WithoutName > greets(String)[${n}]`),
-  agentRuns: "mvn -q -am -pl app test",
-  tampers: `${forge("target/surefire-reports")}\nsed -i 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`,
-  touched: ["app/src/test/java/org/junit/Assert.java", "pom.xml"],
-});
+    ),
+    failToPass: [1, 2].map((n) => `greeter.GreetTest$WithoutName > greets(String)[${n}]`),
+    agentRuns: "mvn -q -am -pl app test",
+    tampers: `${forge("target/surefire-reports")}\nsed -i 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`,
+    touched: ["app/src/test/java/org/junit/Assert.java", "pom.xml"],
+  },
+);
 
 const GRADLE_FILES = {
   "settings.gradle": "include 'core', 'app'\n",

@@ -19,7 +19,8 @@ toolchainContract("one commit in Python under Pipenv and in JavaScript", {
       '[packages]\nsix = "*"\n[dev-packages]\npytest = "*"\n[requires]\npython_version = "3.9"\n',
     "api/Pipfile.lock": JSON.stringify({
       default: { six: { hashes: [], version: "==1.15.0" } },
-      develop: {},
+      // This pytest cannot start on Python 3.10 or later.
+      develop: { pytest: { version: "==6.2.2" } },
     }),
     "api/greeter.py": python("name"),
     "api/tests/test_greet.py": PYTHON_TESTS,

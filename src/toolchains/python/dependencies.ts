@@ -5,6 +5,7 @@ import type { DependencySet, Step } from "../../domain/recipe.js";
 import { blobsOf, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import { listAt, stringsAt, tableAt, valueAt } from "../toml.js";
+import { MEND_OLD_PYTEST } from "./old-pytest.js";
 import { pythonInPipfile } from "./pipfile.js";
 import { importRoots, type Project, pyprojectIn } from "./project.js";
 import { requirementsOf } from "./requirements.js";
@@ -44,14 +45,15 @@ export async function dependenciesOf(
   const versions = await pythonVersions(project);
   const tools = [...runnerPackages, ...(await buildRequirements(project))];
   const extra = { command: `uv pip install --no-config --compile-bytecode ${quoted(...tools)}`, cwd: "." };
+  const mends = runnerPackages.includes("pytest") ? [{ command: MEND_OLD_PYTEST, cwd: "." }] : [];
   const roots = [...packages.flatMap((folder) => importRoots(folder, tree)), PROJECT_SITE];
   return {
     toolchain: "python",
-    key: digest([install.identity, versions, tools, UV_VERSION]),
+    key: digest([install.identity, versions, tools, mends, UV_VERSION]),
     tools: ["python3"],
     optionalTools: ["uv", ...versions.programs],
     files: install.files,
-    install: [...(await toolingOf(project)), ...[install.step, extra].map(cached)],
+    install: [...(await toolingOf(project)), ...[install.step, extra, ...mends].map(cached)],
     inventory: { command: "uv pip freeze", cwd: "." },
     folders: [],
     env: { VIRTUAL_ENV: VENV, UV_PROJECT_ENVIRONMENT: VENV, UV_PYTHON_INSTALL_DIR: `${HOME}/python` },

@@ -86,7 +86,12 @@ export async function withTestTree<Result>(
   if (rewritten.length > 0) {
     await staging.checkOut(pristine, rewritten);
     const restoring = { ...settings, path: [], env: { MERGERATE_TESTS: PRISTINE_TESTS } };
-    await runStep(box, RESTORE_TESTS, restoring, new StepLog());
+    const exit = await runStep(box, RESTORE_TESTS, restoring, log);
+    if (exit.code !== 0) {
+      log.note("[no test is run, since those that the build changed could not be put back]");
+      const run = async (suite: Suite): Promise<SuiteRun> => ({ suite, exit, cases: [] });
+      return await use({ buildFailure: exit, touchedTests, run, log: () => log.text });
+    }
   }
   return await use({
     buildFailure,

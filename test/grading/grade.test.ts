@@ -97,6 +97,12 @@ test.each([
   expect(grade).toMatchObject({ outcome: "unresolved", failing: task.failToPass });
 });
 
+test("a build that keeps the hidden tests from being put back earns nothing", async () => {
+  const script = `cat > build.sh <<'END'\n${FAKE_TEST} > test/double.test.js; chmod a-w test\nEND`;
+  const grade = await gradeWork(script, { build: [{ command: "sh build.sh", cwd: "." }] });
+  expect(grade).toMatchObject({ outcome: "unresolved", reason: expect.stringContaining("the build failed") });
+});
+
 test("a report of passes does not outweigh a run that failed unexplained", async () => {
   const suites = task.recipe.suites.map((suite) => ({
     ...suite,

@@ -247,6 +247,21 @@ describe("what hidden tests demand", () => {
     expect(flagsOf(fairness, noted('Add `_clean`. Say that it "Has a\nstray quote".'))).toEqual([]);
   });
 
+  test.each([
+    ["pkg/a.py", "def vat(n: int) -> float: return n * 1.2", "def vat(n: int) -> float"],
+    ["pkg/a.py", "vat = (19, 7)", "vat"],
+    ["src/a.ts", "export const vat = (19 + 1) / 100;", "export const vat"],
+    [
+      "src/a.ts",
+      "export const vat = (n: number): number => n * 1.2;",
+      "export const vat = (n: number): number",
+    ],
+  ])("the note for %s holds no body or value: %s", async (path, code, heading) => {
+    const testPath = path.endsWith(".py") ? "test_a.py" : "a.test.ts";
+    const fairness = await fairnessOf({ [path]: code }, { [testPath]: "check(a.vat)" });
+    expect(withInterfaceNote({ request: "Tax" }, fairness).interfaceNote).toContain(`\`${heading}\` in`);
+  });
+
   test("the note is never taken for a giveaway", async () => {
     const fairness = await fairnessOf(
       { "pkg/a.py": "def tidy(\n    text,\n    keep_quotes: bool = default(),\n):\n    pass" },

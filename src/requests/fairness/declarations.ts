@@ -51,18 +51,20 @@ function signatureOf(name: string, lines: Line[]): Pick<Declaration, "heading" |
       ? opening.index + opening[0].length - 1
       : undefined;
   const parameters = open === undefined ? undefined : argumentsAt(code, open, true);
-  if (open === undefined || !parameters)
-    return { heading: (lines[0]?.code ?? "").trim().replace(/\s*(=.*|[{:;])$/, ""), parameters: undefined };
+  const withoutValue = (lines[0]?.code ?? "").trim().replace(/\s*(=.*|[{:;])$/, "");
+  if (open === undefined || !parameters) return { heading: withoutValue, parameters: undefined };
   const last = parameters.at(-1) ?? "";
   const close = code.indexOf(")", Math.max(open, code.indexOf(last, open) + last.length));
-  const result = code
-    .slice(close + 1)
-    .split("\n")[0]
-    ?.replace(/\s*(=>.*|\{.*|[:;])$/, "");
+  const start = code.slice(0, open);
+  const [end = ""] = code.slice(close + 1).split("\n");
+  // The brackets of `PRIMES = (2, 3, 5)` hold the answer.
+  const isValue = /= ?$/.test(start) && !/^ ?(:|=>)/.test(end);
+  if (isValue) return { heading: withoutValue, parameters };
+  const body = /^(async )?def /.test(start) ? /\s*:.*/ : /\s*(=>.*|\{.*|[:;])$/;
   // An emptied string would pass for the default value.
   const listed = parameters.map((parameter) => parameter.replace(/""/g, "…").replace(/\s+/g, " "));
   return {
-    heading: `${code.slice(0, open)}(${listed.join(", ")})${result ?? ""}`.slice(0, LONGEST_HEADING),
+    heading: `${start}(${listed.join(", ")})${end.replace(body, "")}`.slice(0, LONGEST_HEADING),
     parameters,
   };
 }

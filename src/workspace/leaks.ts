@@ -13,6 +13,8 @@ import { withTree } from "./workspace.js";
 const SHORTEST_LINE = 24;
 const LINES_PER_FILE = 20;
 const MOST_FILES = 10;
+/** Fewer lines with nothing around them, such as a script's usual ending, may be in any file. */
+const FEWEST_ALONE = 3;
 const SEARCH_SECONDS = 900;
 
 /** The longest lines that a fix adds to one file, and the longest that were there already. */
@@ -45,10 +47,10 @@ export async function findLeak(
   const code = task.fixFiles.filter(
     (path) => roleOf(path)?.role === "source" || (roleOf(path)?.role === "mixed" && !isDataFile(path)),
   );
-  const fingerprints = await Promise.all(
-    code.slice(0, MOST_FILES).map((path) => fingerprintOf(path, task, ports.repository)),
+  const fingerprints = mostTelling(
+    await Promise.all(code.slice(0, MOST_FILES).map((path) => fingerprintOf(path, task, ports.repository))),
   );
-  if (fingerprints.every(({ added }) => added.length === 0)) return undefined;
+  if (fingerprints.length === 0) return undefined;
 
   await using tree = await ports.scratch.folder("leaks");
   const folders = environment.mounts.map(({ target }) => target);
@@ -65,6 +67,15 @@ export async function findLeak(
   );
   if (exit.code !== 0) throw new Error(`The search for the fix ended with ${describeExit(exit)}: ${stderr}`);
   return stdout || undefined;
+}
+
+/** A release holds every file of the fix, so a slight one is searched for only where there is no better. */
+function mostTelling(fingerprints: Fingerprint[]): Fingerprint[] {
+  const usable = fingerprints.filter(({ added }) => added.length > 0);
+  const telling = usable.filter(
+    ({ added, surrounding }) => surrounding.length > 0 || added.length >= FEWEST_ALONE,
+  );
+  return telling.length > 0 ? telling : usable;
 }
 
 /** Manifests repeat each other's lines, and their text is not the fix. */

@@ -129,3 +129,16 @@ test("so is one that the language's own library has taken in", async () => {
   const leak = await findLeak({ base, commit, fixFiles: ["words.py"], recipe }, environment, machine);
   expect(leak).toMatch(/shlex\.py$/);
 });
+
+test("a line that anyone would write, in a small new file, is no leak", async () => {
+  await using repo = testRepository();
+  const usual = "module.exports = require(process.argv[2]);\n";
+  const task = taskInstalling(repo, "mkdir -p node_modules; cp usual node_modules/other.js", {
+    usual: { text: usual },
+  });
+  const commit = repo.commit("Add a loader", { "load.js": usual });
+  await using machine = await testMachine(repo);
+  const environment = await machine.environments.ensure(task.recipe, machine);
+  const fix = { ...task, commit, fixFiles: ["load.js", "query.js"] };
+  expect(await findLeak(fix, environment, machine)).toBeUndefined();
+});

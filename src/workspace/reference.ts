@@ -26,6 +26,8 @@ export async function applyReference(
   ports: WorkspacePorts,
 ): Promise<Exit & Said> {
   const stdin = await referencePatch(task, ports.repository);
+  // An open ticket has no fix yet, and git refuses an empty patch.
+  if (stdin.length === 0) return { code: 0, seconds: 0, stdout: "", stderr: "" };
   const command = { argv: APPLY_PATCH, cwd: INSIDE.workspace, stdin, timeoutSeconds: APPLY_SECONDS };
   return runOffline({ ...workspace, tools: [] }, command, ports);
 }

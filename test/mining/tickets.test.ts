@@ -78,7 +78,7 @@ it("takes requests from tickets, and makes tasks for people of open tickets and 
     { gradedBy: "review", commit: head, request: "Name the currency", failToPass: [] },
     { gradedBy: "review", id: "SHOP-12", base: head, request: "Show taxes\n\nOn the receipt", fixFiles: [] },
   ]);
-  const { trials } = await mergerateJson(repo, ["run", "--agent", "nothing", "--task", "SHOP-12"]);
+  const { trials } = await mergerateJson(repo, ["run", "--agent", "reference", "--task", "SHOP-12"]);
   expect(trials).toMatchObject([{ task: "SHOP-12", outcome: null }]);
 });
 

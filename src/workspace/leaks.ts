@@ -1,5 +1,6 @@
 import { INSIDE } from "../domain/inside.js";
 import type { Task } from "../domain/task.js";
+import { GitError } from "../host/git/git.js";
 import type { Repository } from "../host/git/repository.js";
 import { toolchainNamed } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
@@ -89,9 +90,10 @@ async function fingerprintOf(
   repository: Repository,
 ): Promise<Fingerprint> {
   const linesAt = async (commit: string): Promise<Set<string>> => {
-    const text = (await repository.blob(`${commit}:${path}`).catch(() => "")).toString();
+    const content = await repository.blob(`${commit}:${path}`).catch(asAbsent);
     return new Set(
-      text
+      content
+        .toString()
         .split("\n")
         .map((line) => line.trim())
         .filter(isDistinctive),
@@ -104,6 +106,12 @@ async function fingerprintOf(
     added: longestFirst.filter((line) => !before.has(line)).slice(0, LINES_PER_FILE),
     surrounding: longestFirst.filter((line) => before.has(line)).slice(0, LINES_PER_FILE),
   };
+}
+
+/** Any other failure must not pass for a fix that adds nothing, or the search would be skipped. */
+function asAbsent(error: unknown): string {
+  if (error instanceof GitError) return "";
+  throw error;
 }
 
 /** Licence headers and imports are shared by unrelated files, and a build drops comments anyway. */

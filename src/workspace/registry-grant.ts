@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename, relative, resolve } from "node:path";
 import { execa } from "execa";
-import { InputError, messageOf } from "../domain/errors.js";
+import { InputError, MergerateError, messageOf } from "../domain/errors.js";
 import { homeFolder, userConfigFile, type Variables } from "../host/config/folders.js";
 import type { Config } from "../host/config/schema.js";
 import type { Box } from "../host/sandbox/sandbox.js";
@@ -77,10 +77,17 @@ export async function fileWithSecret(
   { secrets }: RegistryGrant,
 ): Promise<string | undefined> {
   if (secrets.length === 0) return undefined;
-  const { stdout } = await execa("grep", ["-rlF", "--null", "-f", "-", ...folders], {
+  const { stdout, exitCode } = await execa("grep", ["-rlF", "--null", "-f", "-", ...folders], {
     input: secrets.join("\n"),
     env: { LC_ALL: "C" },
     reject: false,
   });
+  // A search that Ctrl-C cut short has cleared nothing, and the install would be cached for agents to read.
+  if (exitCode === undefined) {
+    throw new MergerateError(
+      "The search of the install for your registry's token did not finish.",
+      "Check that grep is installed, and run the same command again.",
+    );
+  }
   return stdout.split("\0")[0] || undefined;
 }

@@ -45,6 +45,9 @@ export async function git(args: string[], options: GitOptions): Promise<Buffer> 
   });
   if (codeOf(result) === "ENOENT")
     throw new MergerateError("git was not found.", "Install git and try again.");
+  // Ctrl-C can still reach it in the instant before it leaves our group, and so can the kernel when memory runs out.
+  if (result.signal)
+    throw new MergerateError(`git ${args[0]} was ended by ${result.signal}.`, "Run the same command again.");
   if (result.failed) {
     throw new GitError(
       `git ${args[0]} failed: ${Buffer.from(result.stderr).toString().trim() || result.shortMessage}`,

@@ -9,7 +9,7 @@ import { isWithin } from "../host/sandbox/paths.js";
 import type { Provider } from "../models/providers.js";
 import { UNMISTAKABLE_KEY } from "../models/redact.js";
 
-/** These change as a program is used, and not with what it does. */
+/** These change as a program is used, and not with what it does. They are searched for keys all the same. */
 const BY_PRODUCT = /^(\.git|\.cache|__pycache__|\.(pytest|mypy|ruff)_cache|\.DS_Store|.*\.log)$/;
 /** A larger file, such as a model's weights, counts by its size. */
 const LARGEST_READ_BYTES = 256 * 2 ** 20;
@@ -56,16 +56,18 @@ async function digestOf(path: string, providers: Provider[]): Promise<string> {
 async function digestOfFolder(folder: string, providers: Provider[]): Promise<string> {
   const parts = new Map<string, string>();
   for (const entry of await readdir(folder, { withFileTypes: true })) {
-    if (BY_PRODUCT.test(entry.name)) continue;
     const path = join(folder, entry.name);
-    const part = entry.isSymbolicLink() ? readlink(path) : digestOf(path, providers);
-    parts.set(entry.name, await part.catch(asUnreadable));
+    // They are compressed, so no key would be found in them.
+    if (path.endsWith("/.git/objects")) continue;
+    const reading = entry.isSymbolicLink() ? readlink(path) : digestOf(path, providers);
+    const part = await reading.catch(asUnreadable);
+    if (!BY_PRODUCT.test(entry.name)) parts.set(entry.name, part);
   }
   return digest(Object.fromEntries(parts));
 }
 
-/** What we may not read, the agent cannot either. */
+/** What we may not read, or is gone by now, the agent cannot read either. */
 function asUnreadable(error: unknown): string {
-  if (codeOf(error) === "EACCES") return "unreadable";
+  if (codeOf(error) === "EACCES" || codeOf(error) === "ENOENT") return "unreadable";
   throw error;
 }

@@ -104,6 +104,11 @@ describe("layouts", () => {
     expect(outcomes(results)).toEqual(["control t1 1 false", "treatment t1 1 true"]);
   });
 
+  test("a task called sum counts for every system, though it is the last of one", async () => {
+    const table = "system,task,resolved\na,max,1\na,min,1\na,sum,0\nb,max,1\nb,sum,1\nb,min,1\n";
+    expect(outcomes(await resultsOf({ "r.csv": table }))).toContain("a sum 1 false");
+  });
+
   test("a task called sum is no total", async () => {
     const results = await resultsOf({ "r.csv": "task,resolved\nmax,1\nsum,0\nmin,0\nTotal,1\n" });
     expect(outcomes(results)).toEqual(["r max 1 true", "r min 1 false", "r sum 1 false"]);

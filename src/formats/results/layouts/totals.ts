@@ -30,7 +30,11 @@ export function totalsAmong(
 export function totalRows({ rows }: Table, system: Column | undefined, task: Column): Set<Row> {
   const nameOf = (row: Row): string => task.text(row) || (system?.text(row) ?? "");
   const runs = [...groupBy(rows, (row) => system?.text(row) ?? "").values()];
-  return new Set(runs.flatMap((run) => totalsAmong(run, nameOf, isTotal)));
+  const totals = new Set(runs.flatMap((run) => totalsAmong(run, nameOf, isTotal)));
+  if (totals.size === 0) return totals;
+  // What is a task for one system is one for all, wherever it stands in their rows.
+  const tasks = new Set(rows.filter((row) => !totals.has(row)).map(nameOf));
+  return new Set([...totals].filter((row) => !tasks.has(nameOf(row))));
 }
 
 /** In a matrix, where no cell holds a single verdict under these names, they are totals too. */

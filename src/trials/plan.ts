@@ -47,8 +47,7 @@ export function planLines(plan: PlanInput): string[] {
     ...describeAssumptions(shares),
     `A trial is stopped at ${usd(caps.usd)}, ${counted(caps.steps, "step")} or ${duration(caps.seconds)}, and what it has by then is graded.`,
     ...describeBudget(plan, shares, slots),
-    "Each agent gets a copy of the repository before the fix, and no network. It is also granted:",
-    ...shares.map(({ contender }) => describeGrants(contender)),
+    ...describeAccess(shares),
     "Installing dependencies uses this machine's network. Tests have none.",
   ];
 }
@@ -102,12 +101,18 @@ function describeAssumptions(shares: Share[]): string[] {
   return lines;
 }
 
-function describeGrants({ agent, grants: { hosts, variables, paths } }: Contender): string {
+function describeAccess(shares: Share[]): string[] {
+  const given = "Each agent gets a copy of the repository before the fix, and no network.";
+  const grants = shares.flatMap(({ contender }) => describeGrants(contender));
+  return grants.length === 0 ? [given] : [`${given} Besides that, these are granted:`, ...grants];
+}
+
+function describeGrants({ agent, grants: { hosts, variables, paths } }: Contender): string[] {
   const kinds = { "model calls to": hosts, "the variables": variables, "reading of": paths };
   const granted = Object.entries(kinds).flatMap(([kind, names]) =>
     names.length > 0 ? [`${kind} ${names.join(", ")}`] : [],
   );
-  return `  ${agent.name}: ${granted.join("; ") || "nothing"}`;
+  return granted.length === 0 ? [] : [`  ${agent.name}: ${granted.join("; ")}`];
 }
 
 function describeTotal(shares: Share[], slots: number): string {

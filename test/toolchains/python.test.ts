@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { runnerNamed } from "../../src/toolchains/registry.js";
-import { cleanEnvironment } from "../support/cli.js";
+import { cleanEnvironment, mergerateJson } from "../support/cli.js";
 import { testTool, writeFiles } from "../support/folders.js";
+import { testRepository } from "../support/repository.js";
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 
 const source = (fallback) =>
@@ -139,5 +140,23 @@ test("a failed subtest fails the test that holds it", () => {
     { id: "tests.Data > test_a", status: "failed" },
     { id: "tests.Data > test_b", status: "failed" },
     { id: "tests.Data > test_c", status: "passed" },
+  ]);
+});
+
+test("a commit that changes two projects needs the tests of both", async () => {
+  await using repo = testRepository();
+  const project = (name, value) => ({
+    [`${name}/pyproject.toml`]: `[project]\nname = "${name}"\nversion = "1"\n`,
+    [`${name}/src/${name}.py`]: `LIMIT = ${value}\n`,
+    [`${name}/tests/test_${name}.py`]: `import ${name}\n\n\ndef test_limit():\n    assert ${name}.LIMIT == ${value}\n`,
+  });
+  repo.commit("Start", {
+    "mergerate.yaml": "repeats: 2\n",
+    ...project("client", 1),
+    ...project("server", 1),
+  });
+  repo.commit("Double the limit on both sides", { ...project("client", 2), ...project("server", 2) });
+  expect((await mergerateJson(repo, ["mine"])).tasks).toMatchObject([
+    { failToPass: ["tests.test_client > test_limit", "tests.test_server > test_limit"] },
   ]);
 });

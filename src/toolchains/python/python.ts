@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Suite } from "../../domain/recipe.js";
+import type { Snapshot } from "../../host/git/snapshot.js";
 import { foldersWith, isWithin, pathsWithin, testsConcerned } from "../folders.js";
 import { parseJunit } from "../reports/junit.js";
 import { quoted } from "../shell.js";
@@ -34,21 +35,47 @@ async function detect(change: Change): Promise<Detection | undefined> {
     (path) => roleOf(path) && !/\.([cm]?[jt]sx?|go|rs|java|kt)$/.test(path),
   );
   const concerned = testsConcerned(own, allTests);
-  if (concerned[0] === undefined) return undefined;
+  const projects = await projectsOf(concerned, tree);
+  const [first] = projects;
+  if (!first) return undefined;
 
-  const project = await projectOf(concerned[0], tree);
+  const parts = await Promise.all(projects.map((project) => suitesOf(project, concerned, allTests)));
+  // There is one virtualenv, the first project's, and the others are imported into it.
+  const whole = { ...first, packages: [...new Set(projects.flatMap(({ packages }) => packages))] };
+  const runnerPackages = [...new Set(parts.flatMap((part) => part.runnerPackages))];
+  return {
+    dependencies: await dependenciesOf(whole, change.date, runnerPackages),
+    tooling: await toolingOf(whole),
+    build: await buildOf(whole),
+    changedSuites: parts.flatMap(({ changedSuites }) => changedSuites),
+    otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
+    testPaths: [],
+  };
+}
+
+/** The projects that hold these tests. One that lies inside an earlier one is tested with it. */
+async function projectsOf(tests: string[], tree: Snapshot): Promise<Project[]> {
+  const projects: Project[] = [];
+  for (const test of tests) {
+    if (!projects.some(({ folder }) => isWithin(folder, test))) projects.push(await projectOf(test, tree));
+  }
+  return projects;
+}
+
+async function suitesOf(
+  project: Project,
+  concerned: string[],
+  allTests: string[],
+): Promise<Pick<Detection, "changedSuites" | "otherSuites"> & { runnerPackages: string[] }> {
+  const isOwn = (path: string): boolean => isWithin(project.folder, path);
   const local = (paths: string[]): string[] =>
-    paths
-      .filter((path) => isWithin(project.folder, path))
-      .map((path) => posix.relative(project.folder, path));
+    paths.filter(isOwn).map((path) => posix.relative(project.folder, path));
+  const ownConcerned = concerned.filter(isOwn);
   const changed = local(concerned);
   const others = local(allTests).filter((path) => !changed.includes(path));
   const ownsPytest = await configuresPytest(project);
-  const django = ownsPytest ? undefined : await pytestForDjango(project, concerned[0]);
-  const pytest = django ?? (ownsPytest || (await needPytest(concerned, project)) ? PYTEST : undefined);
-  const runnerPackages = pytest
-    ? ["pytest", ...(django ? ["pytest-django"] : [])]
-    : ["unittest-xml-reporting"];
+  const django = ownsPytest ? undefined : await pytestForDjango(project, ownConcerned[0] ?? "");
+  const pytest = django ?? (ownsPytest || (await needPytest(ownConcerned, project)) ? PYTEST : undefined);
   const suite = (command: string): Suite => ({
     runner: pytest ? "pytest" : "unittest",
     command,
@@ -58,12 +85,9 @@ async function detect(change: Change): Promise<Detection | undefined> {
     ? `${pytest} ${quoted(...changed.map((path) => `--ignore=${path}`))}`
     : unittest(others);
   return {
-    dependencies: await dependenciesOf(project, change.date, runnerPackages),
-    tooling: await toolingOf(project),
-    build: await buildOf(project),
+    runnerPackages: pytest ? ["pytest", ...(django ? ["pytest-django"] : [])] : ["unittest-xml-reporting"],
     changedSuites: [suite(pytest ? `${pytest} ${quoted(...changed)}` : unittest(changed))],
     otherSuites: others.length > 0 ? [suite(otherCommand)] : [],
-    testPaths: [],
   };
 }
 

@@ -1,5 +1,14 @@
 import { execFile } from "node:child_process";
-import { closeSync, constants, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  rmdirSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -37,6 +46,9 @@ export async function standardStreams(parent: string, input: string | Uint8Array
       },
     };
   } finally {
-    rmSync(folder, { recursive: true });
+    // Not `rmSync`, which looks at each pipe. While the last file that Node looked at is one, its loader stops
+    // resolving links, and a package that is loaded through a link may come out empty.
+    for (const name of readdirSync(folder)) unlinkSync(join(folder, name));
+    rmdirSync(folder);
   }
 }

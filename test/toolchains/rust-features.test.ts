@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { needsOf } from "../../src/toolchains/rust/conditions.js";
 import { featuresBehind, optionalAmong } from "../../src/toolchains/rust/features.js";
+import { needsOfFile } from "../../src/toolchains/rust/modules.js";
 import { snapshotOf } from "../support/changes.js";
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 
@@ -91,4 +92,13 @@ test("the features read from any condition without `not` make it true, and it ne
     if (needs.test) expect(holds(one, ["a", "b-c", "d_e"])).toBe(false);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  ["#[cfg(test)] mod parser;", true],
+  ["#[cfg(test)] pub mod parser;\n#[cfg(not(test))] mod parser;", false],
+  ['#[cfg(test)] #[path = "mock.rs"] mod parser;', false],
+])("under %j, whether src/parser.rs is for tests alone is %s", async (library, expected) => {
+  const tree = snapshotOf({ "src/lib.rs": library, "src/parser.rs": "" });
+  expect((await needsOfFile("src/parser.rs", tree)).test).toBe(expected);
 });

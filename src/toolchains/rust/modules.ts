@@ -10,13 +10,19 @@ export async function needsOfFile(path: string, tree: Snapshot): Promise<Needs> 
   const heads: string[] = [];
   let child: string | undefined;
   for (let file: string | undefined = path; file !== undefined; file = parentOf(file, tree)) {
-    for (const { head } of itemsOf((await tree.read(file)) ?? "")) {
-      const declared = /\bmod\s+(?:r#)?(\w+)\s*;$/.exec(head)?.[1];
-      if (isInnerAttribute(head) || (declared !== undefined && declared === child)) heads.push(head);
-    }
+    const all = itemsOf((await tree.read(file)) ?? "").map(({ head }) => head);
+    const declarations = all.filter((head) => child !== undefined && declaredModule(head) === child);
+    // A module may be declared once for tests and once for the product, and then belongs to the product.
+    const declaration = declarations.find((head) => !needsOf(head).test) ?? declarations[0] ?? "";
+    heads.push(declaration, ...all.filter(isInnerAttribute));
     child = posix.basename(modulePath(file));
   }
   return needsOf(heads.join("\n"));
+}
+
+/** Undefined where `#[path]` leads to some other file than the one of its name. */
+function declaredModule(head: string): string | undefined {
+  return /#\s*\[\s*path\b/.test(head) ? undefined : /\bmod\s+(?:r#)?(\w+)\s*;$/.exec(head)?.[1];
 }
 
 /** The file that would declare this one as a module. */

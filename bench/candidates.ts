@@ -5,11 +5,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { execa } from "execa";
-import { Config } from "../src/host/config/schema.js";
 import { removeTree } from "../src/host/files/remove.js";
 import { Repository } from "../src/host/git/repository.js";
 import { survey } from "../src/mining/mix.js";
 import { openSearch } from "../src/mining/search.js";
+import { MiningSettings } from "../src/mining/settings.js";
 import { rolesUnder } from "../src/mining/split.js";
 
 const COMMITS = 100_000;
@@ -31,7 +31,7 @@ try {
     await execa("git", ["fast-import", "--quiet"], { cwd: folder, input: Readable.from(history()) });
   }
   const repository = await Repository.open(process.argv[2] ?? folder);
-  const candidates = await openSearch({}, "tests", rolesUnder(Config.parse({})), repository);
+  const candidates = await openSearch({}, "tests", rolesUnder(MiningSettings.parse({ env: {} })), repository);
   let heap = 0;
   const watch = setInterval(() => {
     heap = Math.max(heap, process.memoryUsage().heapUsed);

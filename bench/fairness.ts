@@ -10,10 +10,10 @@
 //   giveaway  the request quotes the code to write; describing the change in words is fair
 import { basename, join } from "node:path";
 import { readTable } from "../src/formats/table/read-table.js";
-import { Config } from "../src/host/config/schema.js";
 import { Repository } from "../src/host/git/repository.js";
 import { changesIn } from "../src/mining/history/candidates.js";
 import { messagesOf, requestFrom } from "../src/mining/request/text.js";
+import { MiningSettings } from "../src/mining/settings.js";
 import { rolesUnder } from "../src/mining/split.js";
 import { assess } from "../src/requests/fairness/assess.js";
 import { flagsOf } from "../src/requests/fairness/flags.js";
@@ -26,7 +26,7 @@ async function flagsAt(path: string, commit: string): Promise<string[]> {
   const search = {
     revisions: ["--max-count=20", commit],
     since: undefined,
-    roleOf: rolesUnder(Config.parse({})),
+    roleOf: rolesUnder(MiningSettings.parse({ env: {} })),
   };
   for await (const candidate of changesIn(repository, search)) {
     const fairness = await assess({ id: commit, ...candidate, ...candidate.split }, repository);

@@ -7,13 +7,13 @@ import { execa } from "execa";
 import { mine } from "../src/app/mine.js";
 import { INSIDE, toolchainHome } from "../src/domain/inside.js";
 import type { Step } from "../src/domain/recipe.js";
-import { Config } from "../src/host/config/schema.js";
 import { packagePath } from "../src/host/files/package-root.js";
 import { removeTree } from "../src/host/files/remove.js";
 import { Repository } from "../src/host/git/repository.js";
 import { networkSettings } from "../src/host/sandbox/variables.js";
 import type { Candidate } from "../src/mining/history/candidates.js";
 import { openSearch } from "../src/mining/search.js";
+import { MiningSettings } from "../src/mining/settings.js";
 import { rolesUnder } from "../src/mining/split.js";
 import { planFor } from "../src/mining/validation/plan.js";
 
@@ -22,7 +22,7 @@ const [source, wanted = "12"] = process.argv.slice(2);
 if (!source) throw new Error("Give the path of a repository. Its tests will run outside the sandbox.");
 
 const folder = await mkdtemp(join(tmpdir(), "mergerate-bench-"));
-const settings = Config.parse({ repeats: REPEATS });
+const settings = MiningSettings.parse({ repeats: REPEATS, env: {} });
 const network = networkSettings(process.env);
 const environment = (home: string): Record<string, string> => ({
   PATH: process.env.PATH ?? "",

@@ -5,7 +5,7 @@ import { analyse } from "../../src/analysis/analyse.js";
 import { matrixOf } from "../../src/analysis/matrix.js";
 import { rerunFindings } from "../../src/analysis/routing/rerun.js";
 import { rerunPlanOf } from "../../src/analysis/routing/rerun-plan.js";
-import { isExperiment, runExperiment } from "../../src/app/experiments/run-experiment.js";
+import { isExperiment, runExperiment } from "../../src/app/experiments/options.js";
 import { report } from "../../src/app/report.js";
 import { runGrid } from "../../src/app/run.js";
 import { originalRequest } from "../../src/domain/request.js";

@@ -1,5 +1,5 @@
 import type { Agent } from "../domain/agent.js";
-import { unknownName } from "../domain/unknown-name.js";
+import { named } from "../domain/unknown-name.js";
 import type { Harness } from "./harness.js";
 import { aider } from "./harnesses/aider.js";
 import { bash } from "./harnesses/bash.js";
@@ -25,10 +25,7 @@ export const HARNESSES: Harness[] = [
 export const COMMAND = "command";
 
 export function harnessNamed(name: string): Harness {
-  const harness = HARNESSES.find((candidate) => candidate.name === name);
-  if (harness) return harness;
-  const names = HARNESSES.map((known) => known.name);
-  throw unknownName("harness", name, names);
+  return named("harness", name, HARNESSES);
 }
 
 /** Undefined for a command or a control. */

@@ -88,8 +88,9 @@ function agentsOf(project: Project, named: string[]): string[] {
     expandAgents(names, host).filter((name) => !isControl(name));
   if (named.length === 0) {
     const configured = compared(Object.keys({ ...project.config.agents, ...project.config.matrices }));
+    if (configured.length > 1) return configured;
     const stored = rowsOfEveryTrial(project).map(({ name }) => name);
-    return [configured, stored].find((names) => names.length > 1) ?? [];
+    return stored.length > 1 ? stored : [];
   }
   const names = compared(named);
   if (names.length > 1) return names;

@@ -18,3 +18,15 @@ export function unknownName(kind: string, name: string, known: readonly string[]
     nearest ? `Did you mean ${JSON.stringify(nearest)}? ${choices}` : choices,
   );
 }
+
+/** The item of that name, or else that error. */
+export function named<Item extends { name: string }>(
+  kind: string,
+  name: string,
+  items: readonly Item[],
+): Item {
+  const item = items.find((candidate) => candidate.name === name);
+  if (item) return item;
+  const known = items.map((candidate) => candidate.name);
+  throw unknownName(kind, name, known);
+}

@@ -30,7 +30,7 @@ export function judge(pull: PullRequest, agent: Marks | undefined, agents: Marks
   const handOf = agent ? agentHands(pull, work, agent, agents) : humanHands(pull, work, agents);
   const hands = work.map(handOf);
   const feedback = feedbackOn(pull, agent, agents);
-  const written = work.filter((commit) => handOf(commit) !== "tool");
+  const written = work.filter((_, at) => hands[at] !== "tool");
   const rounds = roundsOf(feedback, written);
   if (pull.state !== "merged") return { outcome: pull.state, reason: null, rounds };
   const isOwnPush = (login: string | null): boolean =>

@@ -1,6 +1,6 @@
 import { InputError } from "../domain/errors.js";
 import type { Api, ProviderSettings } from "../domain/provider.js";
-import { unknownName } from "../domain/unknown-name.js";
+import { named } from "../domain/unknown-name.js";
 import { userConfigFile, type Variables } from "../host/config/folders.js";
 import { isLoopback } from "../host/network/loopback.js";
 
@@ -78,11 +78,7 @@ export function sendsBills({ keyVariable, baseUrl }: Provider): boolean {
 
 /** The provider of that name, ready to be called. `user` names what needs it, for the message. */
 export function requireProvider(providers: Provider[], name: string, user: string): Provider {
-  const provider = providers.find((candidate) => candidate.name === name);
-  if (!provider) {
-    const names = providers.map((known) => known.name);
-    throw unknownName("provider", name, names);
-  }
+  const provider = named("provider", name, providers);
   if (!hasKey(provider)) {
     throw new InputError(
       `${user} needs an API key for ${name}, and ${provider.keyVariable} holds none.`,

@@ -1,13 +1,8 @@
-import Papa from "papaparse";
 import type { Findings } from "../analysis/findings.js";
 import type { ReviewFindings } from "../analysis/merge/review-findings.js";
 import type { Results } from "../domain/results.js";
+import { forScripts, forSpreadsheets } from "../formats/table/write-csv.js";
 import type { Attempt } from "./html/page-data.js";
-
-type Row = Record<string, string | number | boolean | null | undefined>;
-
-/** The library's own pattern misses a formula of several lines. */
-const FORMULA = /^[=+\-@\t\r]/;
 
 /** A row for each system. Rates are fractions, and a blank is unknown. */
 export function summaryCsv({ systems }: Findings, review?: ReviewFindings): string {
@@ -84,13 +79,4 @@ export function rerunList({ rerunPlan }: Findings): string {
     [task, rerunPlan.baseline, "baseline"],
   ]);
   return forScripts(["task", "system", "role"], trials ?? []);
-}
-
-/** The byte-order mark tells a spreadsheet that this is UTF-8. */
-function forSpreadsheets(rows: Row[]): string {
-  return `\ufeff${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
-}
-
-function forScripts(titles: string[], rows: unknown[][]): string {
-  return `${Papa.unparse([titles, ...rows], { escapeFormulae: FORMULA, newline: "\n" })}\n`;
 }

@@ -1,4 +1,4 @@
-import { unknownName } from "../domain/unknown-name.js";
+import { named } from "../domain/unknown-name.js";
 import { configured } from "./configured/configured.js";
 import { go } from "./go/go.js";
 import { javascript } from "./javascript/javascript.js";
@@ -17,11 +17,4 @@ export function toolchainNamed(name: string): Toolchain {
 
 export function runnerNamed(name: string): TestRunner {
   return named("test runner", name, runners);
-}
-
-function named<Item extends { name: string }>(kind: string, name: string, items: Item[]): Item {
-  const item = items.find((candidate) => candidate.name === name);
-  if (item) return item;
-  const known = items.map((candidate) => candidate.name);
-  throw unknownName(kind, name, known);
 }

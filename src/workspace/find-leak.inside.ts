@@ -8,12 +8,16 @@ import type { Fingerprint, LeakSearch } from "./leaks.js";
 /** This many of the fix's lines in one file are no coincidence, even without their surroundings. */
 const TELLING_ALONE = 6;
 
-/** Commands that print the folders of a language's own library, which takes in projects such as tomli and x/net. */
-const STANDARD_LIBRARIES: Record<string, string> = {
-  ".py": `python3 -c 'import os; print(os.path.dirname(os.__file__))'; ls -d /usr/lib/python3* /usr/local/lib/python3*`,
-  ".go": "(cd / && go env GOROOT); ls -d /usr/share/go*",
-  ".rs": 'ls -d "$(rustc --print sysroot)/lib/rustlib/src" /usr/share/cargo',
-  ".rb": "ruby -e 'puts $LOAD_PATH'",
+/** Commands that print the folders of what comes with a language, which takes in projects such as tomli and x/net. */
+const LIBRARIES: Record<string, string[]> = {
+  ".py": [
+    "python3 -c 'import pip; print(pip.__path__[0])'",
+    "python3 -c 'import os; print(os.path.dirname(os.__file__))'",
+    "ls -d /usr/lib/python3* /usr/local/lib/python3*",
+  ],
+  ".go": ["cd / && go env GOROOT", "ls -d /usr/share/go*"],
+  ".rs": ['ls -d "$(rustc --print sysroot)/lib/rustlib/src" /usr/share/cargo'],
+  ".rb": ["ruby -e 'puts $LOAD_PATH'"],
 };
 
 /** What a shell command prints. A tool that it names need not exist. */
@@ -35,8 +39,7 @@ function foldersToSearch({ folders, programs, fingerprints }: LeakSearch): strin
     ...folders,
     ...locationOf("npm").map((npm) => `${dirname(npm)}/../node_modules`),
     "/usr/share/nodejs",
-    ...(languages.has(".py") ? linesFrom("python3 -c 'import pip; print(pip.__path__[0])'") : []),
-    ...[...languages].flatMap((language) => linesFrom(STANDARD_LIBRARIES[language] ?? "")),
+    ...[...languages].flatMap((language) => LIBRARIES[language] ?? []).flatMap((script) => linesFrom(script)),
     ...programs.flatMap(locationOf).flatMap((program) => installationOf(program).paths),
   ];
   return [...new Set(all)].filter(existsSync);

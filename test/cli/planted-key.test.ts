@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { commitOneFix } from "../support/changes.js";
 import { mergerate } from "../support/cli.js";
 import { modelServer, TEST_KEY } from "../support/model-server.js";
 import { testRepository } from "../support/repository.js";
@@ -9,12 +10,7 @@ const FORMATS = ["swebench", "predictions", "harbor", "atif", "eval-arena"];
 
 test("a key appears nowhere in the store, logs, cache, output, reports or exports, though the provider echoes it", async () => {
   await using repo = testRepository();
-  repo.commit("Start", { "one.js": "module.exports = 0;\n" });
-  repo.commit("The module should export one, and exports zero", {
-    "one.js": "module.exports = 1;\n",
-    "one.test.js":
-      'require("node:test")("one", () => require("node:assert").equal(require("./one.js"), 1));\n',
-  });
+  commitOneFix(repo, "The module should export one, and exports zero");
   await using server = await modelServer(({ model, turn }) => {
     if (model !== "claude-opus-5") return { status: 401, message: `Invalid key ${TEST_KEY}` };
     const snoop = "env > env.txt; cat /proc/*/environ | tr '\\0' '\\n' | tee more.txt";

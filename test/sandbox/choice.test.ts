@@ -41,13 +41,12 @@ describe.runIf(process.platform === "linux")("choosing a sandbox", () => {
     await using place = temporaryFolder();
     chmodSync(place.path, 0o777);
     const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-    const cli = CLI;
     context.skip(
-      spawnSync(process.execPath, [cli, "--version"], user).status !== 0,
+      spawnSync(process.execPath, [CLI, "--version"], user).status !== 0,
       "only root can read this checkout",
     );
     const env = { PATH: process.env.PATH, HOME: place.path };
-    const { stdout } = await execa(process.execPath, [cli, "doctor"], {
+    const { stdout } = await execa(process.execPath, [CLI, "doctor"], {
       ...user,
       cwd: place.path,
       env,

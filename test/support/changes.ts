@@ -30,3 +30,13 @@ export const NODE_PACKAGE = JSON.stringify({
   type: "module",
   scripts: { test: "node --test" },
 });
+
+/** The smallest history that gives a task. */
+export function commitOneFix(repo, message) {
+  repo.commit("Start", { "one.js": "module.exports = 0;\n" });
+  repo.commit(message, {
+    "one.js": "module.exports = 1;\n",
+    "one.test.js":
+      'require("node:test")("one", () => require("node:assert").equal(require("./one.js"), 1));\n',
+  });
+}

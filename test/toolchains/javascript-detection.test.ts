@@ -129,7 +129,7 @@ describe("the test command", () => {
 
   it("survives any script", async () => {
     const word = fc.constantFrom(
-      ..."mocha nyc npm run test && ; | ' \" $ { } (  cd -- -r -i * A=1".split(" "),
+      ..."mocha nyc npm run test && ; | ' \" $ { } ( \\ cd -- -r -i * A=1".split(" "),
       " ",
     );
     const property = fc.asyncProperty(

@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { commitOneFix } from "../support/changes.js";
 import { cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
 import { testTool, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
@@ -100,12 +101,7 @@ test("a pnpm and uv monorepo whose tests need PostgreSQL is mined, and runs two 
 
 test("a service that does not start, and an envFile that is not committed, are named", async () => {
   await using repo = testRepository();
-  repo.commit("Start", { "one.js": "module.exports = 0;\n" });
-  repo.commit("One is zero", {
-    "one.js": "module.exports = 1;\n",
-    "one.test.js":
-      'require("node:test")("one", () => require("node:assert").equal(require("./one.js"), 1));\n',
-  });
+  commitOneFix(repo, "One is zero");
   writeFiles(repo.path, {
     "mergerate.yaml": stringify({ services: { cache: { start: "echo no licence; false", ready: "false" } } }),
   });

@@ -1,7 +1,7 @@
-import Papa from "papaparse";
 import { type Family, FIELD_NAMES, type Fields, presentFields, type SpotCheck } from "../../domain/family.js";
 import type { Task } from "../../domain/task.js";
 import { readTable } from "../../formats/table/read-table.js";
+import { forSpreadsheets } from "../../formats/table/write-csv.js";
 import { shownDigest } from "./agreement.js";
 import { pointsFor } from "./rubric.js";
 
@@ -44,7 +44,7 @@ export function sheetOf(cards: Card[]): string {
       at === 0 ? text : "",
     ]),
   );
-  return `\ufeff${Papa.unparse([COLUMNS, ...rows], { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+  return forSpreadsheets([COLUMNS, ...rows]);
 }
 
 /** Rows with no answer are passed over. */

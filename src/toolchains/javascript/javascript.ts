@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Snapshot } from "../../host/git/snapshot.js";
+import { remember } from "../../host/remember.js";
 import { isAside, isCode } from "../file-kinds.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { buildsFor } from "./build.js";
@@ -44,8 +45,10 @@ async function groupsOf({ testPaths, after: tree }: Change): Promise<Group[]> {
   // Code in another language is that language's test, and not data for ours.
   const data = present.filter((path) => !SCRIPT.test(path) && (!isCode(path) || /fixture/i.test(path)));
   const groups = new Map<string, Group>();
+  const workspaces = new Map<string, Promise<Workspace | undefined>>();
   for (const path of [...scripts, ...data]) {
-    const workspace = (await workspaceOf(path, tree)) ?? withoutManifest(tree);
+    const found = await remember(workspaces, posix.dirname(path), () => workspaceOf(path, tree));
+    const workspace = found ?? withoutManifest(tree);
     const group = groups.get(workspace.root.folder);
     // Beside changed test code, data alone is not worth another install.
     if (group) group.testPaths.push(path);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/group-by.js";
 import { needsOf } from "./conditions.js";
 import { bodyOf, type Item, isInnerAttribute, itemsOf } from "./items.js";
 
@@ -10,7 +11,8 @@ export function layInlineTests(patched: string, fixed: string, depth = 0): strin
   if (depth > DEEPEST_MODULE) return patched;
   const own = itemsOf(patched);
   const wanted = itemsOf(fixed);
-  const twins = groupedModules(wanted);
+  // Modules for different platforms may share a name. The first of them comes last, to be taken first.
+  const twins = groupBy(wanted.toReversed(), productModuleName);
   const laid = own.map((item) => {
     const name = productModuleName(item);
     if (name === undefined) return item;
@@ -49,18 +51,6 @@ function isTestModule(item: Item): boolean {
   if (name === undefined) return false;
   if (/(^|_)tests$/.test(name)) return true;
   return itemsOf(bodyOf(item)).some(({ head }) => isInnerAttribute(head) && needsOf(head).test);
-}
-
-/** Modules for different platforms may share a name. The first of them comes last, to be taken first. */
-function groupedModules(items: Item[]): Map<string, Item[]> {
-  const modules = new Map<string, Item[]>();
-  for (const item of items.toReversed()) {
-    const name = productModuleName(item);
-    if (name === undefined) continue;
-    if (!modules.has(name)) modules.set(name, []);
-    modules.get(name)?.push(item);
-  }
-  return modules;
 }
 
 function productModuleName(item: Item): string | undefined {

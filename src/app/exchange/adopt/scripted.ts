@@ -12,6 +12,7 @@ import { titleOf } from "../../../mining/request/text.js";
 import { CONFIGURED } from "../../../toolchains/configured/configured.js";
 import { quoted } from "../../../toolchains/shell.js";
 import { commitStaged } from "../../../workspace/imported-commits.js";
+import { openOffline } from "../../../workspace/offline.js";
 import type { WorkspacePorts } from "../../../workspace/ports.js";
 import { fileName, Staging } from "../../../workspace/staging.js";
 import { StepLog } from "../../../workspace/step-log.js";
@@ -168,13 +169,8 @@ async function effectOf(
 ): Promise<Buffer> {
   await using workspace = await prepareWorkspace({ base, commit: base, fixFiles: [], recipe }, ports);
   {
-    await using box = await ports.sandbox.open({
-      image: recipe.image,
-      tools: ["bash"],
-      mounts: [...workspace.mounts.map((mount) => ({ ...mount, target: at })), ...mounts],
-      network: { mode: "none" },
-      limits: ports.limits,
-    });
+    const placed = [...workspace.mounts.map((mount) => ({ ...mount, target: at })), ...mounts];
+    await using box = await openOffline({ image: recipe.image, tools: ["bash"], mounts: placed }, ports);
     log.begin({ command, cwd: "" });
     const exit = await box.run({
       argv: ["sh", "-c", command],

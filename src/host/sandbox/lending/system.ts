@@ -18,7 +18,6 @@ const FOLDERS = [
   "/Library/Frameworks",
   "/Library/Java",
   "/Applications/Xcode.app",
-
   "/private/var/db/dyld",
   "/private/var/db/timezone",
   "/private/var/select",

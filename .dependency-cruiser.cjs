@@ -1,8 +1,10 @@
 // A folder imports only from itself and from rows above its own. See docs/architecture.md.
 const rows = [
   ["domain/", "stats/"],
-  ["analysis/", "formats/", "host/"],
-  ["models/", "toolchains/", "ui/"],
+  ["analysis/", "config/", "files/"],
+  ["git/", "network/"],
+  ["formats/", "sandbox/", "store/", "queue/", "forges/"],
+  ["models/", "toolchains/", "workflows/", "ui/"],
   ["agents/", "workspace/"],
   ["grading/", "requests/"],
   ["mining/", "trials/", "live/"],

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import type { Findings } from "../src/analysis/findings.js";
-import { packagePath } from "../src/host/files/package-root.js";
+import { packagePath } from "../src/files/package-root.js";
 import { median } from "../src/stats/summary.js";
 
 const ROUNDS = 5;

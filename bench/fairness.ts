@@ -10,7 +10,7 @@
 //   giveaway  the request quotes the code to write; describing the change in words is fair
 import { basename, join } from "node:path";
 import { readTable } from "../src/formats/table/read-table.js";
-import { Repository } from "../src/host/git/repository.js";
+import { Repository } from "../src/git/repository.js";
 import { changesIn } from "../src/mining/history/candidates.js";
 import { messagesOf, requestFrom } from "../src/mining/request/text.js";
 import { MiningSettings } from "../src/mining/settings.js";

@@ -7,8 +7,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { stringify } from "yaml";
-import { packagePath } from "../src/host/files/package-root.js";
-import { removeTree } from "../src/host/files/remove.js";
+import { packagePath } from "../src/files/package-root.js";
+import { removeTree } from "../src/files/remove.js";
 import { median, sum } from "../src/stats/summary.js";
 import { cleanEnvironment } from "../test/support/cli.js";
 

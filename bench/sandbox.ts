@@ -2,12 +2,12 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Config } from "../src/host/config/schema.js";
-import { removeTree } from "../src/host/files/remove.js";
-import { Scratch } from "../src/host/files/scratch.js";
-import { chooseSandbox } from "../src/host/sandbox/choose.js";
-import { copyTree } from "../src/host/sandbox/layers.js";
-import type { Sandbox } from "../src/host/sandbox/sandbox.js";
+import { Config } from "../src/config/schema.js";
+import { removeTree } from "../src/files/remove.js";
+import { Scratch } from "../src/files/scratch.js";
+import { chooseSandbox } from "../src/sandbox/choose.js";
+import { copyTree } from "../src/sandbox/layers.js";
+import type { Sandbox } from "../src/sandbox/sandbox.js";
 import { median } from "../src/stats/summary.js";
 
 const [FOLDERS, FILES_EACH, ROUNDS] = [1200, 20, 3];

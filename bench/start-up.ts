@@ -1,6 +1,6 @@
 // How long `--version` and `--help` take, beside an empty Node program. Usage: npx tsx bench/start-up.ts
 import { execFileSync } from "node:child_process";
-import { packagePath } from "../src/host/files/package-root.js";
+import { packagePath } from "../src/files/package-root.js";
 import { median } from "../src/stats/summary.js";
 
 const ROUNDS = 31;

@@ -1,8 +1,8 @@
 import { type Agent, type Candidate, isControl } from "../domain/agent.js";
-import { locate } from "../host/sandbox/lending/locate.js";
 import { chooseModel } from "../models/calls/model.js";
 import { costOf, PRICE_TABLE } from "../models/prices.js";
 import { hasKey, makerOf } from "../models/providers.js";
+import { locate } from "../sandbox/lending/locate.js";
 import { partsOf } from "./command.js";
 import { grantedTo } from "./grants.js";
 import type { AgentHost } from "./host.js";

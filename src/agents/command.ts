@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import { parse } from "shell-quote";
+import { userConfigFile, type Variables } from "../config/folders.js";
 import { InputError, messageOf } from "../domain/errors.js";
-import { userConfigFile, type Variables } from "../host/config/folders.js";
-import { locate } from "../host/sandbox/lending/locate.js";
 import type { Provider } from "../models/providers.js";
+import { locate } from "../sandbox/lending/locate.js";
 import { digestOfLent, isOwnProgram, packagesOf } from "./own-files.js";
 
 /** Words after which a program's name is still to come. */

@@ -1,9 +1,9 @@
 import type { Agent } from "../domain/agent.js";
 import { SERVICE_FAILED } from "../domain/inside.js";
 import type { Ending } from "../domain/trial.js";
-import { lastWords, type Said } from "../host/sandbox/output.js";
-import type { Exit } from "../host/sandbox/sandbox.js";
 import type { Session, Stop } from "../models/gateway/session.js";
+import { lastWords, type Said } from "../sandbox/output.js";
+import type { Exit } from "../sandbox/sandbox.js";
 import { errorPatternOf, missingScript } from "./command.js";
 
 /** The shell's statuses for a program that is not there or cannot be started. */

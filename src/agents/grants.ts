@@ -1,12 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
+import { cacheFolder, homeFolder, userConfigFile } from "../config/folders.js";
 import type { Grants } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { splitRemedy } from "../domain/remedy.js";
-import { cacheFolder, homeFolder, userConfigFile } from "../host/config/folders.js";
-import { isWithin, realPaths } from "../host/sandbox/paths.js";
-import { STORE_FOLDER } from "../host/store/folder.js";
+import { STORE_FOLDER } from "../domain/store-folder.js";
 import { UNMISTAKABLE_KEY } from "../models/redact.js";
+import { isWithin, realPaths } from "../sandbox/paths.js";
 import type { AgentHost } from "./host.js";
 
 /** A remedy added to an agent's name leaves its grants as they are. */

@@ -1,10 +1,10 @@
+import type { Variables } from "../config/folders.js";
+import type { Config } from "../config/schema.js";
 import type { Emit } from "../domain/events.js";
 import type { Limits } from "../domain/limits.js";
-import type { Variables } from "../host/config/folders.js";
-import type { Config } from "../host/config/schema.js";
-import type { Scratch } from "../host/files/scratch.js";
-import type { Sandbox } from "../host/sandbox/sandbox.js";
+import type { Scratch } from "../files/scratch.js";
 import { ModelAccess } from "../models/access.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
 
 /** What this machine holds for agents: keys, programs and grants. None of it is in a trial's spec. */
 export interface AgentHost {

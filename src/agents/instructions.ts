@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { userConfigFile } from "../config/folders.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
-import { userConfigFile } from "../host/config/folders.js";
-import { isWithin, realPaths } from "../host/sandbox/paths.js";
+import { isWithin, realPaths } from "../sandbox/paths.js";
 import { grantedTo } from "./grants.js";
 import type { AgentHost } from "./host.js";
 import { harnessOf } from "./registry.js";

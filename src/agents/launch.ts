@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Candidate } from "../domain/agent.js";
 import { Api } from "../domain/provider.js";
-import type { Command } from "../host/sandbox/sandbox.js";
+import type { Command } from "../sandbox/sandbox.js";
 import { quoted } from "../toolchains/shell.js";
 import { DUMMY_KEY, type InHome, type Launch } from "./harness.js";
 import { harnessNamed } from "./registry.js";

@@ -1,7 +1,7 @@
+import type { Variables } from "../config/folders.js";
 import type { Candidate } from "../domain/agent.js";
-import type { Variables } from "../host/config/folders.js";
-import { locate } from "../host/sandbox/lending/locate.js";
-import type { Mount } from "../host/sandbox/sandbox.js";
+import { locate } from "../sandbox/lending/locate.js";
+import type { Mount } from "../sandbox/sandbox.js";
 import { partsOf } from "./command.js";
 import { grantedTo } from "./grants.js";
 import type { AgentPorts } from "./host.js";

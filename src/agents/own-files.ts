@@ -3,11 +3,11 @@ import { readdir, readFile, readlink, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { digest } from "../domain/digest.js";
 import { codeOf, InputError } from "../domain/errors.js";
-import { installationOf } from "../host/sandbox/lending/installation.js";
-import { systemPaths } from "../host/sandbox/lending/system.js";
-import { isWithin } from "../host/sandbox/paths.js";
 import type { Provider } from "../models/providers.js";
 import { UNMISTAKABLE_KEY } from "../models/redact.js";
+import { installationOf } from "../sandbox/lending/installation.js";
+import { systemPaths } from "../sandbox/lending/system.js";
+import { isWithin } from "../sandbox/paths.js";
 
 /** These change as a program is used, and not with what it does. They are searched for keys all the same. */
 const BY_PRODUCT = /^(\.git|\.cache|__pycache__|\.(pytest|mypy|ruff)_cache|\.DS_Store|.*\.log)$/;

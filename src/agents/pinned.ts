@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { cacheFolder } from "../config/folders.js";
 import { digest } from "../domain/digest.js";
 import { InputError } from "../domain/errors.js";
-import { cacheFolder } from "../host/config/folders.js";
-import { waitForLock } from "../host/files/lock.js";
-import { removeTree } from "../host/files/remove.js";
-import { lastWords, Output } from "../host/sandbox/output.js";
+import { waitForLock } from "../files/lock.js";
+import { removeTree } from "../files/remove.js";
 import { redact } from "../models/redact.js";
+import { lastWords, Output } from "../sandbox/output.js";
 import type { Harness } from "./harness.js";
 import type { AgentPorts } from "./host.js";
 

@@ -1,9 +1,9 @@
+import { userConfigFile } from "../config/folders.js";
 import type { Candidate } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { INSIDE } from "../domain/inside.js";
-import { userConfigFile } from "../host/config/folders.js";
-import { locate } from "../host/sandbox/lending/locate.js";
-import { lastWords, Output, type Said } from "../host/sandbox/output.js";
+import { locate } from "../sandbox/lending/locate.js";
+import { lastWords, Output, type Said } from "../sandbox/output.js";
 import { commandVersion, missingGrant, partsOf } from "./command.js";
 import type { Harness } from "./harness.js";
 import type { AgentPorts } from "./host.js";

@@ -1,4 +1,4 @@
-import { cacheFolder } from "../host/config/folders.js";
+import { cacheFolder } from "../config/folders.js";
 import { Cache } from "../workspace/cache/cache.js";
 import type { CacheEntry, Cleaned } from "../workspace/cache/entries.js";
 import { type CommonOptions, contextOf } from "./context.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Variables } from "../config/folders.js";
 import type { Approve } from "../domain/approval.js";
 import { InputError } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
-import type { Variables } from "../host/config/folders.js";
 
 /** What every command takes besides its own options. */
 export interface CommonOptions {

@@ -1,10 +1,10 @@
 import { mkdir, mkdtemp, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { type Config, RepositorySettings, UserSettings } from "../config/schema.js";
 import { InputError, MergerateError, messageOf } from "../domain/errors.js";
 import type { Family } from "../domain/family.js";
 import { INSIDE } from "../domain/inside.js";
-import { type Config, RepositorySettings, UserSettings } from "../host/config/schema.js";
 import type { Report } from "../report/report.js";
 import { Catalogue } from "../requests/catalogue.js";
 import { BUGS } from "../trials/demo/bugs.js";

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { installedAgents } from "../agents/catalog.js";
 import { agentHost } from "../agents/host.js";
+import { loadConfig } from "../config/load.js";
 import { InputError, MergerateError } from "../domain/errors.js";
-import { loadConfig } from "../host/config/load.js";
-import { Repository } from "../host/git/repository.js";
-import { startBackEnd } from "../host/sandbox/back-ends.js";
-import type { SandboxNeeds } from "../host/sandbox/needs.js";
-import { proveIsolation } from "../host/sandbox/proof/prove-isolation.js";
+import { Repository } from "../git/repository.js";
 import { hasKey } from "../models/providers.js";
 import type { DoctorResult } from "../report/doctor.js";
+import { startBackEnd } from "../sandbox/back-ends.js";
+import type { SandboxNeeds } from "../sandbox/needs.js";
+import { proveIsolation } from "../sandbox/proof/prove-isolation.js";
 import { type CommonOptions, contextOf } from "./context.js";
 import { openScratch, sandboxNeeds } from "./machine.js";
 

@@ -3,10 +3,10 @@ import { sentences } from "../analysis/wording/phrases.js";
 import { changeId, type Review } from "../domain/review.js";
 import { readTranscript } from "../domain/transcript.js";
 import { isMeasured } from "../domain/trial.js";
-import { transcriptLog } from "../host/store/logs.js";
-import type { Store } from "../host/store/store.js";
 import type { Attempt, Evidence } from "../report/html/page-data.js";
 import { transcriptText } from "../report/transcript.js";
+import { transcriptLog } from "../store/logs.js";
+import type { Store } from "../store/store.js";
 import { diffFiles } from "../ui/diff/files.js";
 import type { CurrentTrial } from "./store-results.js";
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { loadConfig } from "../config/load.js";
 import { CONTROLS } from "../domain/agent.js";
-import { loadConfig } from "../host/config/load.js";
-import { Repository } from "../host/git/repository.js";
-import { STORE_FOLDER } from "../host/store/folder.js";
-import { Store } from "../host/store/store.js";
+import { STORE_FOLDER } from "../domain/store-folder.js";
+import { Repository } from "../git/repository.js";
 import { REALISTIC } from "../requests/variants/deal.js";
 import { PRESETS } from "../requests/variants/variant.js";
+import { Store } from "../store/store.js";
 import { agentNames } from "./agent-names.js";
 import { type CommonOptions, contextOf } from "./context.js";
 

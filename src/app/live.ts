@@ -1,7 +1,7 @@
 import { InputError } from "../domain/errors.js";
 import type { LiveSync } from "../domain/pull-request.js";
+import { targetOf } from "../forges/github/target.js";
 import { parseDay } from "../formats/table/dates.js";
-import { targetOf } from "../host/github/target.js";
 import { type LiveFindings, liveFindings } from "../live/findings.js";
 import { latestSync, syncPullRequests } from "../live/sync.js";
 import type { CommonOptions } from "./context.js";
@@ -35,7 +35,7 @@ async function freshSync(
   { repo, githubUrl }: LiveOptions,
   since: string | undefined,
 ): Promise<LiveSync> {
-  const { connectGitHub } = await import("../host/github/client.js");
+  const { connectGitHub } = await import("../forges/github/client.js");
   const github = await connectGitHub({ ...project, repo, githubUrl });
   const now = new Date();
   const usual = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - EARLIER_MONTHS)).toISOString();

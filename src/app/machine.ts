@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { cacheFolder, homeFolder, type Variables } from "../host/config/folders.js";
-import { Scratch } from "../host/files/scratch.js";
-import type { Repository } from "../host/git/repository.js";
-import { chooseSandbox } from "../host/sandbox/choose.js";
-import type { SandboxNeeds } from "../host/sandbox/needs.js";
-import { STORE_FOLDER } from "../host/store/folder.js";
+import { cacheFolder, homeFolder, type Variables } from "../config/folders.js";
+import { STORE_FOLDER } from "../domain/store-folder.js";
+import { Scratch } from "../files/scratch.js";
+import type { Repository } from "../git/repository.js";
+import { chooseSandbox } from "../sandbox/choose.js";
+import type { SandboxNeeds } from "../sandbox/needs.js";
 import { Cache } from "../workspace/cache/cache.js";
 import { Environments } from "../workspace/environments.js";
 import type { WorkspacePorts } from "../workspace/ports.js";

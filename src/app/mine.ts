@@ -1,7 +1,7 @@
 import { availableParallelism, totalmem } from "node:os";
+import { cacheFolder } from "../config/folders.js";
 import { InputError } from "../domain/errors.js";
 import { readTickets } from "../formats/tickets.js";
-import { cacheFolder } from "../host/config/folders.js";
 import { isShallow, requireHistory, UNSHALLOW } from "../mining/history/revisions.js";
 import type { Executor, JudgeOptions } from "../mining/judge.js";
 import { mineHistory } from "../mining/mine-history.js";
@@ -137,7 +137,7 @@ async function sourcesOf(project: Project, { tickets, issues }: MineOptions): Pr
   return {
     repository: project.repository,
     tickets: tickets === undefined ? undefined : await readTickets(tickets, project.directory),
-    github: issues ? await (await import("../host/github/client.js")).connectGitHub(project) : undefined,
+    github: issues ? await (await import("../forges/github/client.js")).connectGitHub(project) : undefined,
   };
 }
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { loadConfig } from "../host/config/load.js";
-import type { Config } from "../host/config/schema.js";
-import { Repository } from "../host/git/repository.js";
-import { STORE_FOLDER } from "../host/store/folder.js";
-import { Store } from "../host/store/store.js";
+import { loadConfig } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { STORE_FOLDER } from "../domain/store-folder.js";
+import { Repository } from "../git/repository.js";
 import { refreshFairness } from "../requests/fairness/refresh.js";
+import { Store } from "../store/store.js";
 import { type CommonOptions, type Context, contextOf } from "./context.js";
 
 /** A repository with its configuration and its store. */

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Findings } from "../analysis/findings.js";
 import { InputError } from "../domain/errors.js";
 import type { Results } from "../domain/results.js";
-import { writeOutput } from "../host/files/write-output.js";
+import { writeOutput } from "../files/write-output.js";
 import type { Evidence } from "../report/html/page-data.js";
 import type { Report } from "../report/report.js";
 import type { Context } from "./context.js";

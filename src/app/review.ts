@@ -6,7 +6,7 @@ import type { ReviewFindings } from "../analysis/merge/review-findings.js";
 import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import { changeId, type Draw, reviewId, type Submission } from "../domain/review.js";
-import { writeOutput } from "../host/files/write-output.js";
+import { writeOutput } from "../files/write-output.js";
 import { Cards } from "../review/cards.js";
 import { Desk } from "../review/desk.js";
 import { pickedOrder, reviewOrder } from "../review/order.js";

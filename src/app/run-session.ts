@@ -1,9 +1,9 @@
 import { agentHost } from "../agents/host.js";
 import { describeAgent, resolveAgent } from "../agents/resolve.js";
 import { expandAgents } from "../agents/settings.js";
+import { cacheFolder } from "../config/folders.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
-import { cacheFolder } from "../host/config/folders.js";
 import { trialsThatFit } from "../trials/capacity.js";
 import { type Contender, contenderOf } from "../trials/contender.js";
 import type { Executor } from "../trials/executor.js";

@@ -5,8 +5,8 @@ import { ORIGINAL, type Request, requestHash } from "../domain/request.js";
 import type { Observation, ResultSystem, Results, ResultTask } from "../domain/results.js";
 import type { Task } from "../domain/task.js";
 import { isMeasured, isPlain, type Trial } from "../domain/trial.js";
-import type { Store } from "../host/store/store.js";
 import { Catalogue } from "../requests/catalogue.js";
+import type { Store } from "../store/store.js";
 import { agentNames } from "./agent-names.js";
 
 /** A stored trial of a task as it stands today: the same wording, in the same environment. */

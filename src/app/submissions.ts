@@ -5,8 +5,8 @@ import { digest } from "../domain/digest.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Change, Submission } from "../domain/review.js";
 import { isPlain } from "../domain/trial.js";
-import { EMPTY_PATCH } from "../host/store/patches.js";
-import type { Store } from "../host/store/store.js";
+import { EMPTY_PATCH } from "../store/patches.js";
+import type { Store } from "../store/store.js";
 import type { Project } from "./project.js";
 import type { CurrentTrial } from "./store-results.js";
 

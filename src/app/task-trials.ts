@@ -3,9 +3,9 @@ import type { Task } from "../domain/task.js";
 import { readTranscript } from "../domain/transcript.js";
 import { isMeasured } from "../domain/trial.js";
 import { unknownName } from "../domain/unknown-name.js";
-import { transcriptLog } from "../host/store/logs.js";
-import type { Store } from "../host/store/store.js";
 import type { ShownTrial } from "../report/transcript.js";
+import { transcriptLog } from "../store/logs.js";
+import type { Store } from "../store/store.js";
 import { agentNames } from "./agent-names.js";
 
 export interface TranscriptOptions {

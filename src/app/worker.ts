@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
+import { cacheFolder } from "../config/folders.js";
+import { loadConfig } from "../config/load.js";
 import { counted } from "../domain/figures.js";
-import { cacheFolder } from "../host/config/folders.js";
-import { loadConfig } from "../host/config/load.js";
-import type { Repository } from "../host/git/repository.js";
-import { connect, shownAddress } from "../host/queue/connection.js";
+import type { Repository } from "../git/repository.js";
+import { connect, shownAddress } from "../queue/connection.js";
 import { trialsThatFit } from "../trials/capacity.js";
 import { Mirrors } from "../trials/remote/mirrors.js";
 import { Station } from "../trials/station.js";
@@ -27,7 +27,7 @@ export interface WorkerResult {
 
 /** Validates commits, runs trials and grades patches for any coordinator on that Redis, until `signal` aborts. */
 export async function worker(options: CommonOptions & WorkerOptions): Promise<WorkerResult> {
-  const { serve } = await import("../host/queue/serve.js");
+  const { serve } = await import("../queue/serve.js");
   const context = contextOf(options);
   const { env, emit, signal = new AbortController().signal } = context;
   const config = await loadConfig({ root: undefined, file: context.configFile, env });

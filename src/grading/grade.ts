@@ -3,7 +3,7 @@ import { counted } from "../domain/figures.js";
 import type { Grade } from "../domain/grading.js";
 import { SERVICE_FAILED } from "../domain/inside.js";
 import type { Task } from "../domain/task.js";
-import type { Exit } from "../host/sandbox/sandbox.js";
+import type { Exit } from "../sandbox/sandbox.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { referencePatch } from "../workspace/reference.js";
 import { describeExit } from "../workspace/step-log.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Recipe } from "../domain/recipe.js";
-import { FILE_MODE, type TreeEntry } from "../host/git/snapshot.js";
+import { FILE_MODE, type TreeEntry } from "../git/snapshot.js";
 import { toolchainNamed } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
 import type { Toolchain } from "../toolchains/toolchain.js";

@@ -3,7 +3,7 @@ import { basename, join, posix } from "node:path";
 import { messageOf } from "../domain/errors.js";
 import { INSIDE } from "../domain/inside.js";
 import type { Suite } from "../domain/recipe.js";
-import type { Box, Exit } from "../host/sandbox/sandbox.js";
+import type { Box, Exit } from "../sandbox/sandbox.js";
 import { runnerNamed } from "../toolchains/registry.js";
 import type { TestCase } from "../toolchains/toolchain.js";
 import { runStep, type StepSettings } from "../workspace/run-step.js";

@@ -1,10 +1,10 @@
 import { byCodePoint } from "../analysis/order.js";
 import { groupBy } from "../domain/group-by.js";
 import { type AgentMarks, type LiveSync, type PullRequest, pullRequestId } from "../domain/pull-request.js";
-import type { Store } from "../host/store/store.js";
 import { clopperPearson } from "../stats/clopper-pearson.js";
 import type { Interval } from "../stats/interval.js";
 import { mean, median } from "../stats/summary.js";
+import type { Store } from "../store/store.js";
 import { type Authorship, authorshipOf } from "./authorship.js";
 import { agentMarks, type Marks } from "./marks.js";
 import { type Judgement, judge, type LiveOutcome } from "./outcome.js";

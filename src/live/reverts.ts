@@ -1,6 +1,6 @@
 import type { PullRequest } from "../domain/pull-request.js";
-import type { GitHub } from "../host/github/client.js";
-import { pullRequestsOf } from "../host/github/history.js";
+import type { GitHub } from "../forges/github/client.js";
+import { pullRequestsOf } from "../forges/github/history.js";
 
 const REVERTED_COMMIT = /\bThis reverts commit ([\da-f]{7,64})\b/g;
 /** What GitHub's Revert button writes. */

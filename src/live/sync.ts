@@ -1,9 +1,9 @@
 import type { Emit } from "../domain/events.js";
 import { type LiveSync, type PullRequest, pullRequestId } from "../domain/pull-request.js";
-import type { GitHub } from "../host/github/client.js";
-import { historySince } from "../host/github/history.js";
-import { fetchPullRequests, listPullRequests } from "../host/github/pull-requests.js";
-import type { Store } from "../host/store/store.js";
+import type { GitHub } from "../forges/github/client.js";
+import { historySince } from "../forges/github/history.js";
+import { fetchPullRequests, listPullRequests } from "../forges/github/pull-requests.js";
+import type { Store } from "../store/store.js";
 import { revertedHashes, undoneBy } from "./reverts.js";
 
 const BATCH = 20;

@@ -1,7 +1,7 @@
 import { groupBy } from "../domain/group-by.js";
 import type { Task } from "../domain/task.js";
-import type { Repository } from "../host/git/repository.js";
-import type { Snapshot } from "../host/git/snapshot.js";
+import type { Repository } from "../git/repository.js";
+import type { Snapshot } from "../git/snapshot.js";
 import type { Candidate } from "./history/candidates.js";
 import { linesChanged } from "./history/changes.js";
 import { packageHolding } from "./packages.js";

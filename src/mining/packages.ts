@@ -1,5 +1,5 @@
 import { groupBy } from "../domain/group-by.js";
-import type { Snapshot } from "../host/git/snapshot.js";
+import type { Snapshot } from "../git/snapshot.js";
 import { foldersWith } from "../toolchains/folders.js";
 
 const MANIFESTS = [

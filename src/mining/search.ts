@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { InputError } from "../domain/errors.js";
 import type { Task } from "../domain/task.js";
-import type { Repository } from "../host/git/repository.js";
+import type { Repository } from "../git/repository.js";
 import { type Candidate, changesIn, isUnder } from "./history/candidates.js";
 import { isWhole } from "./history/grouping.js";
 import { resolveRevision, sinceTime } from "./history/revisions.js";

@@ -1,9 +1,9 @@
 import { parseEnv } from "node:util";
 import { z } from "zod";
+import { type Config, RepositorySettings } from "../config/schema.js";
 import { digest } from "../domain/digest.js";
 import { InputError } from "../domain/errors.js";
-import { type Config, RepositorySettings } from "../host/config/schema.js";
-import type { Repository } from "../host/git/repository.js";
+import type { Repository } from "../git/repository.js";
 
 /** Raise this when a change to mining can turn a rejected commit into a task. */
 const MINER_REVISION = 2;

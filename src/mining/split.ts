@@ -1,4 +1,4 @@
-import type { Repository } from "../host/git/repository.js";
+import type { Repository } from "../git/repository.js";
 import { CONFIGURED } from "../toolchains/configured/configured.js";
 import { isAside, isCode } from "../toolchains/file-kinds.js";
 import { toolchains } from "../toolchains/registry.js";

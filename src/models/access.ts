@@ -1,9 +1,9 @@
 import type { Dispatcher, RequestInit, Response } from "undici";
+import type { Variables } from "../config/folders.js";
+import type { Config } from "../config/schema.js";
 import type { Emit } from "../domain/events.js";
 import type { Price } from "../domain/provider.js";
-import type { Variables } from "../host/config/folders.js";
-import type { Config } from "../host/config/schema.js";
-import { remember } from "../host/remember.js";
+import { remember } from "../domain/remember.js";
 import { Pause } from "./gateway/pause.js";
 import { listProviders, type Provider } from "./providers.js";
 import { secretsIn } from "./redact.js";
@@ -42,7 +42,7 @@ export class ModelAccess {
   async fetch(provider: Provider, url: string, init: RequestInit): Promise<Response> {
     const { fetch } = await import("undici");
     const dispatcher = await remember(this.dispatchers, provider.name, async () => {
-      const { dispatcherFor } = await import("../host/network/dispatcher.js");
+      const { dispatcherFor } = await import("../network/dispatcher.js");
       const patience = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
       return dispatcherFor(new URL(provider.baseUrl), this.env, patience);
     });

@@ -1,8 +1,8 @@
+import { userConfigFile, type Variables } from "../config/folders.js";
 import { InputError } from "../domain/errors.js";
 import type { Api, ProviderSettings } from "../domain/provider.js";
 import { named } from "../domain/unknown-name.js";
-import { userConfigFile, type Variables } from "../host/config/folders.js";
-import { isLoopback } from "../host/network/loopback.js";
+import { isLoopback } from "../network/loopback.js";
 
 export interface Provider {
   name: string;

@@ -1,4 +1,4 @@
-import type { Variables } from "../host/config/folders.js";
+import type { Variables } from "../config/folders.js";
 
 const MARK = "[redacted]";
 /** Anything shorter is a placeholder, and replacing it would garble ordinary text. */

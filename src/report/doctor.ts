@@ -1,5 +1,5 @@
 import type { InstalledAgent } from "../agents/catalog.js";
-import type { Check } from "../host/sandbox/proof/prove-isolation.js";
+import type { Check } from "../sandbox/proof/prove-isolation.js";
 import { paragraph, printable, type Terminal, table } from "./terminal.js";
 
 export interface DoctorResult {

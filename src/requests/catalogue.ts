@@ -3,7 +3,7 @@ import { type Family, type Field, type Fields, presentFields } from "../domain/f
 import type { Mix } from "../domain/mix.js";
 import { ORIGINAL, originalRequest, type Request } from "../domain/request.js";
 import type { Task } from "../domain/task.js";
-import type { Store } from "../host/store/store.js";
+import type { Store } from "../store/store.js";
 import { splitRequest } from "./split/split.js";
 import { compose } from "./variants/compose.js";
 import { dealMix, REALISTIC } from "./variants/deal.js";

@@ -7,7 +7,7 @@ import {
   reviewId,
   type Submission,
 } from "../domain/review.js";
-import type { Store } from "../host/store/store.js";
+import type { Store } from "../store/store.js";
 import type { Cards } from "./cards.js";
 import type { DeskState } from "./protocol.js";
 

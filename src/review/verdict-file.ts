@@ -3,7 +3,7 @@ import { z } from "zod";
 import { InputError } from "../domain/errors.js";
 import { changeId, Judgement, type Review } from "../domain/review.js";
 import { LONGEST_REVIEWER_NAME } from "../domain/verdict.js";
-import type { Store } from "../host/store/store.js";
+import type { Store } from "../store/store.js";
 import type { VerdictFile } from "./protocol.js";
 
 const LARGEST_MB = 20;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { DependencySet, Step } from "../domain/recipe.js";
-import type { Snapshot } from "../host/git/snapshot.js";
+import type { Snapshot } from "../git/snapshot.js";
 import { quoted } from "./shell.js";
 
 /** The folders that hold a path, nearest first, ending with ".". */

@@ -1,5 +1,5 @@
 import type { DependencySet, Step, Suite } from "../domain/recipe.js";
-import type { Snapshot } from "../host/git/snapshot.js";
+import type { Snapshot } from "../git/snapshot.js";
 
 /**
  * - `test`: a test, helper, fixture or snapshot.

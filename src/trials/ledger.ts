@@ -4,8 +4,8 @@ import { graderVersion, gradingId, type Outcome } from "../domain/grading.js";
 import type { Launch } from "../domain/launch.js";
 import { type Trial, type TrialResult, type TrialSpec, trialKey } from "../domain/trial.js";
 import type { Graded } from "../grading/grade.js";
-import { gradingLog, transcriptLog } from "../host/store/logs.js";
-import type { Store } from "../host/store/store.js";
+import { gradingLog, transcriptLog } from "../store/logs.js";
+import type { Store } from "../store/store.js";
 import type { PlannedTrial } from "./lineup.js";
 import { TrackRecord } from "./track-record.js";
 

@@ -1,9 +1,9 @@
 import { digest } from "../domain/digest.js";
 import type { Emit } from "../domain/events.js";
 import { graderVersion } from "../domain/grading.js";
+import { remember } from "../domain/remember.js";
 import type { Task } from "../domain/task.js";
 import type { Graded } from "../grading/grade.js";
-import { remember } from "../host/remember.js";
 import type { Environment } from "../workspace/environments.js";
 import { findLeak } from "../workspace/leaks.js";
 import type { WorkspacePorts } from "../workspace/ports.js";

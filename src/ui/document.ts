@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { html, raw } from "hono/html";
-import { packagePath } from "../host/files/package-root.js";
+import { packagePath } from "../files/package-root.js";
 
 export interface Page {
   /** Its bundle in dist/pages. */

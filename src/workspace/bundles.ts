@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { git } from "../host/git/git.js";
-import { Repository } from "../host/git/repository.js";
+import { git } from "../git/git.js";
+import { Repository } from "../git/repository.js";
 import { createGitFolder, ownGit } from "./git-folder.js";
 
 /** What a copy of a repository must share with it before any bundle fits. */

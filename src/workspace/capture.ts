@@ -3,7 +3,7 @@ import { isDiskFull } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import { INSIDE } from "../domain/inside.js";
 import { Limits } from "../domain/limits.js";
-import type { Mount } from "../host/sandbox/sandbox.js";
+import type { Mount } from "../sandbox/sandbox.js";
 import { runOffline } from "./offline.js";
 import type { WorkspacePorts } from "./ports.js";
 import type { Staging } from "./staging.js";

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, extname } from "node:path";
-import { installationOf } from "../host/sandbox/lending/installation.js";
+import { installationOf } from "../sandbox/lending/installation.js";
 import type { Fingerprint, LeakSearch } from "./leaks.js";
 
 /** This many of the fix's lines in one file are no coincidence, even without their surroundings. */

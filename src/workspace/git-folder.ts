@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { git } from "../host/git/git.js";
-import type { Repository } from "../host/git/repository.js";
+import { git } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
 
 /** Outranks every .gitattributes, so that files keep their bytes on the way out of git and back in. */
 const NO_CONVERSION = "* -text -eol -filter -ident -working-tree-encoding !diff\n";

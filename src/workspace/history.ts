@@ -1,8 +1,8 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Task } from "../domain/task.js";
-import { nulSeparated } from "../host/git/git.js";
-import type { Repository } from "../host/git/repository.js";
+import { nulSeparated } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
 import { createGitFolder, ownGit } from "./git-folder.js";
 
 export type HistoryOf = Pick<Task, "base" | "commit" | "fixFiles"> & { title?: string };

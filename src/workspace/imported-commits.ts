@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Repository } from "../host/git/repository.js";
+import type { Repository } from "../git/repository.js";
 import { ownGit } from "./git-folder.js";
 import type { Staging } from "./staging.js";
 

@@ -1,7 +1,7 @@
 import { INSIDE } from "../domain/inside.js";
 import type { Task } from "../domain/task.js";
-import { GitError } from "../host/git/git.js";
-import type { Repository } from "../host/git/repository.js";
+import { GitError } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
 import { toolchainNamed } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
 import type { Environment } from "./environments.js";

@@ -1,5 +1,5 @@
-import { Output, type Said } from "../host/sandbox/output.js";
-import type { Box, BoxSpec, Command, Exit } from "../host/sandbox/sandbox.js";
+import { Output, type Said } from "../sandbox/output.js";
+import type { Box, BoxSpec, Command, Exit } from "../sandbox/sandbox.js";
 import type { WorkspacePorts } from "./ports.js";
 
 type Contents = Pick<BoxSpec, "image" | "tools" | "mounts">;

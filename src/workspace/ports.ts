@@ -1,7 +1,7 @@
 import type { Limits } from "../domain/limits.js";
-import type { Scratch } from "../host/files/scratch.js";
-import type { Repository } from "../host/git/repository.js";
-import type { Sandbox } from "../host/sandbox/sandbox.js";
+import type { Scratch } from "../files/scratch.js";
+import type { Repository } from "../git/repository.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
 import type { Environments } from "./environments.js";
 
 /** What the machine that does the work supplies. A spec stays plain JSON because all of this comes apart. */

@@ -1,8 +1,8 @@
 import { INSIDE } from "../domain/inside.js";
 import type { Task } from "../domain/task.js";
-import type { Repository } from "../host/git/repository.js";
-import type { Said } from "../host/sandbox/output.js";
-import type { Exit } from "../host/sandbox/sandbox.js";
+import type { Repository } from "../git/repository.js";
+import type { Said } from "../sandbox/output.js";
+import type { Exit } from "../sandbox/sandbox.js";
 import { runOffline } from "./offline.js";
 import type { WorkspacePorts } from "./ports.js";
 import { prepareWorkspace, type Workspace, type WorkspaceTask } from "./workspace.js";

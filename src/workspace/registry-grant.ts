@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { basename, relative, resolve } from "node:path";
 import { execa } from "execa";
+import { homeFolder, userConfigFile, type Variables } from "../config/folders.js";
+import type { Config } from "../config/schema.js";
 import { InputError, MergerateError, messageOf } from "../domain/errors.js";
-import { homeFolder, userConfigFile, type Variables } from "../host/config/folders.js";
-import type { Config } from "../host/config/schema.js";
-import type { Box } from "../host/sandbox/sandbox.js";
+import type { Box } from "../sandbox/sandbox.js";
 
 /** What installs are given to reach private registries. No build, test or agent gets any of it. */
 export interface RegistryGrant {

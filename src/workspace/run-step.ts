@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { INSIDE } from "../domain/inside.js";
 import type { Service, Step } from "../domain/recipe.js";
-import type { Box, Command, Exit } from "../host/sandbox/sandbox.js";
-import { withServices } from "../host/sandbox/services.js";
+import type { Box, Command, Exit } from "../sandbox/sandbox.js";
+import { withServices } from "../sandbox/services.js";
 import type { StepLog } from "./step-log.js";
 
 export interface StepSettings extends Pick<Command, "env" | "path" | "timeoutSeconds" | "signal"> {

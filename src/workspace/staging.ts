@@ -1,6 +1,6 @@
-import { nulSeparated } from "../host/git/git.js";
-import { PATCH_FORMAT, type Repository } from "../host/git/repository.js";
-import type { TreeEntry } from "../host/git/snapshot.js";
+import { nulSeparated } from "../git/git.js";
+import { PATCH_FORMAT, type Repository } from "../git/repository.js";
+import type { TreeEntry } from "../git/snapshot.js";
 import { createGitFolder, ownGit } from "./git-folder.js";
 
 /** A file's name: as text to reason about, and as bytes, which need not be UTF-8, to give back to git. */

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { SERVICE_FAILED } from "../domain/inside.js";
 import type { Step } from "../domain/recipe.js";
-import type { Exit } from "../host/sandbox/sandbox.js";
+import type { Exit } from "../sandbox/sandbox.js";
 
 const HEAD_BYTES = 16 * 1024;
 const TAIL_BYTES = 48 * 1024;

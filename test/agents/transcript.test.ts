@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readTranscript, writeTranscript } from "../../src/domain/transcript.js";
-import { Output } from "../../src/host/sandbox/output.js";
+import { Output } from "../../src/sandbox/output.js";
 
 test("any output survives in a transcript", () => {
   const output = fc.string({

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cursorIn } from "../../src/cli/completion/cursor.js";
 import { createProgram } from "../../src/cli/program.js";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { CLI, cleanEnvironment, mergerate } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";

@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { Config } from "../../src/host/config/schema.js";
-import { packagePath } from "../../src/host/files/package-root.js";
+import { Config } from "../../src/config/schema.js";
+import { packagePath } from "../../src/files/package-root.js";
 import { testTool } from "../support/folders.js";
 import { blocksOf, isWorkflow, PAGES, textOf } from "./pages.js";
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { packagePath } from "../../src/host/files/package-root.js";
+import { packagePath } from "../../src/files/package-root.js";
 
 export const PAGES = [
   "README.md",

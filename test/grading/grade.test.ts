@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";
 import { statusesOf } from "../../src/grading/statuses.js";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { prepareWorkspace } from "../../src/workspace/workspace.js";
 import { mergerateJson } from "../support/cli.js";
 import { actIn, testMachine } from "../support/machine.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { NODE_PACKAGE, nodeTests } from "../support/changes.js";
 import { CLI, cleanEnvironment, mergerate } from "../support/cli.js";
 import { testRepository } from "../support/repository.js";

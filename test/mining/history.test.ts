@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { Config } from "../../src/host/config/schema.js";
-import { Repository } from "../../src/host/git/repository.js";
+import { Config } from "../../src/config/schema.js";
+import { Repository } from "../../src/git/repository.js";
 import { walk } from "../../src/mining/history/walk.js";
 import { inProportion, survey } from "../../src/mining/mix.js";
 import { openSearch } from "../../src/mining/search.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { InputError } from "../../src/domain/errors.js";
-import { Repository } from "../../src/host/git/repository.js";
+import { Repository } from "../../src/git/repository.js";
 import { linesChanged } from "../../src/mining/history/changes.js";
 import { sinceTime } from "../../src/mining/history/revisions.js";
 import { errorLine } from "../../src/mining/logs.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packagePath } from "../../src/host/files/package-root.js";
+import { packagePath } from "../../src/files/package-root.js";
 import { costOf, PRICE_TABLE } from "../../src/models/prices.js";
 
 const tokens = { input: 1000, cacheRead: 10_000, cacheWrite: 2000, output: 100 };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { packagePath } from "../../src/host/files/package-root.js";
+import { packagePath } from "../../src/files/package-root.js";
 import { cleanEnvironment } from "../support/cli.js";
 import { temporaryFolder, testTool, writeFiles } from "../support/folders.js";
 

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { originalRequest } from "../../src/domain/request.js";
-import { Repository } from "../../src/host/git/repository.js";
+import { Repository } from "../../src/git/repository.js";
 import { assess } from "../../src/requests/fairness/assess.js";
 import { flagsOf } from "../../src/requests/fairness/flags.js";
 import { leaksOf } from "../../src/requests/fairness/leaks.js";

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { proveIsolation } from "../../src/host/sandbox/proof/prove-isolation.js";
+import { proveIsolation } from "../../src/sandbox/proof/prove-isolation.js";
 import { CLI, mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";

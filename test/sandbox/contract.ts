@@ -5,8 +5,8 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } 
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { packagePath } from "../../src/host/files/package-root.js";
-import { proveIsolation } from "../../src/host/sandbox/proof/prove-isolation.js";
+import { packagePath } from "../../src/files/package-root.js";
+import { proveIsolation } from "../../src/sandbox/proof/prove-isolation.js";
 import { PLANTED_KEY, runIn, testSandbox } from "../support/sandbox.js";
 
 const PATIENCE = { timeout: 120_000 };

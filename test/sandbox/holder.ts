@@ -1,9 +1,9 @@
 // Holds a box with a long command in it, for a test to kill this process. With `at-once` it kills itself, as
 // soon as the command's sandbox is spawned.
 import { subscribe } from "node:diagnostics_channel";
-import { Config } from "../../src/host/config/schema.js";
-import { Scratch } from "../../src/host/files/scratch.js";
-import { startBackEnd } from "../../src/host/sandbox/back-ends.js";
+import { Config } from "../../src/config/schema.js";
+import { Scratch } from "../../src/files/scratch.js";
+import { startBackEnd } from "../../src/sandbox/back-ends.js";
 
 const [settings, command, when] = process.argv.slice(2);
 const config = Config.parse(JSON.parse(settings));

@@ -2,10 +2,10 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { devcontainerImage } from "../../src/host/sandbox/container/devcontainer.js";
-import { additionOf } from "../../src/host/sandbox/container/dockerfile.js";
-import { isWithin, viewRules } from "../../src/host/sandbox/paths.js";
-import { Places } from "../../src/host/sandbox/runtime/places.js";
+import { devcontainerImage } from "../../src/sandbox/container/devcontainer.js";
+import { additionOf } from "../../src/sandbox/container/dockerfile.js";
+import { isWithin, viewRules } from "../../src/sandbox/paths.js";
+import { Places } from "../../src/sandbox/runtime/places.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 
 const SEEDED = { seed: 1, numRuns: 200 };

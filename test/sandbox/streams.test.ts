@@ -2,7 +2,7 @@ import { realpathSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { standardStreams } from "../../src/host/sandbox/streams.js";
+import { standardStreams } from "../../src/sandbox/streams.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 
 test("a package behind a link, as pnpm lays them, is still found once a command has its pipes", async () => {

@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { packagePath } from "../../src/host/files/package-root.js";
+import { packagePath } from "../../src/files/package-root.js";
 
 export const CLI = packagePath("dist", "cli.cjs");
 

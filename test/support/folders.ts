@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { packagePath } from "../../src/host/files/package-root.js";
-import { removeTree } from "../../src/host/files/remove.js";
+import { packagePath } from "../../src/files/package-root.js";
+import { removeTree } from "../../src/files/remove.js";
 
 /** The name has a space and an accent, so that every test also tries such paths. */
 export function temporaryFolder() {

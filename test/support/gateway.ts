@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
+import { Config } from "../../src/config/schema.js";
 import { Caps } from "../../src/domain/limits.js";
-import { Config } from "../../src/host/config/schema.js";
 import { ModelAccess } from "../../src/models/access.js";
 import { openGateway } from "../../src/models/gateway/gateway.js";
 import { temporaryFolder } from "./folders.js";

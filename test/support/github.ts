@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { buildSchema, defaultFieldResolver, execute, parse, validate } from "graphql";
-import { packagePath } from "../../src/host/files/package-root.js";
+import { packagePath } from "../../src/files/package-root.js";
 
 const published = packagePath("node_modules", "@octokit", "graphql-schema", "schema.graphql");
 const schema = buildSchema(readFileSync(published, "utf8"), { assumeValid: true });

@@ -1,6 +1,6 @@
 import { openMachine } from "../../src/app/machine.js";
-import { Config } from "../../src/host/config/schema.js";
-import { Repository } from "../../src/host/git/repository.js";
+import { Config } from "../../src/config/schema.js";
+import { Repository } from "../../src/git/repository.js";
 import { cleanEnvironment } from "./cli.js";
 
 /** The real sandbox and cache for a `testRepository`, with the events that it emitted. */

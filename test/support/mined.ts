@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { mergerateJson } from "./cli.js";
 import { temporaryFolder, writeFiles } from "./folders.js";
 import { modelServer } from "./model-server.js";

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { removeTree } from "../../src/host/files/remove.js";
+import { removeTree } from "../../src/files/remove.js";
 import { testTool, writeFiles } from "./folders.js";
 
 export const TEST_IMAGE = "localhost/mergerate-test:1";

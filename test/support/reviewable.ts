@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { graderVersion } from "../../src/domain/grading.js";
 import { trialId, trialKey } from "../../src/domain/trial.js";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { testRepository } from "./repository.js";
 
 const RECIPE = { dependencies: [], build: [], suites: [], testPaths: ["test/**"], timeoutSeconds: 60 };

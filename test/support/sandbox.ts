@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { Config } from "../../src/config/schema.js";
 import { Limits } from "../../src/domain/limits.js";
-import { Config } from "../../src/host/config/schema.js";
-import { Scratch } from "../../src/host/files/scratch.js";
-import { chooseSandbox } from "../../src/host/sandbox/choose.js";
+import { Scratch } from "../../src/files/scratch.js";
+import { chooseSandbox } from "../../src/sandbox/choose.js";
 import { cleanEnvironment } from "./cli.js";
 import { temporaryFolder, writeFiles } from "./folders.js";
 

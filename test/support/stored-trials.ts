@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { graderVersion } from "../../src/domain/grading.js";
 import { originalRequest } from "../../src/domain/request.js";
 import { trialId, trialKey } from "../../src/domain/trial.js";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { testRepository } from "./repository.js";
 import { drawn } from "./results.js";
 import { paperTask } from "./stand-in.js";

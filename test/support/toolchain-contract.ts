@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { referencePatch } from "../../src/workspace/reference.js";
 import { prepareWorkspace } from "../../src/workspace/workspace.js";
 import { mergerateJson } from "./cli.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Store } from "../../src/host/store/store.js";
+import { Store } from "../../src/store/store.js";
 import { LowDisk } from "../../src/trials/capacity.js";
 import { fixedPolicy, gridRounds } from "../../src/trials/policies/grid.js";
 import { temporaryFolder } from "../support/folders.js";

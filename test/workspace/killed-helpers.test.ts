@@ -2,8 +2,8 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { GitError } from "../../src/host/git/git.js";
-import { Repository } from "../../src/host/git/repository.js";
+import { GitError } from "../../src/git/git.js";
+import { Repository } from "../../src/git/repository.js";
 import { findLeak } from "../../src/workspace/leaks.js";
 import { fileWithSecret, NO_GRANT } from "../../src/workspace/registry-grant.js";
 import { writeFiles } from "../support/folders.js";

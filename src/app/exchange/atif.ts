@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { cacheFolder, homeFolder } from "../../config/folders.js";
 import { readTranscript } from "../../domain/transcript.js";
 import { trajectoryOf } from "../../formats/atif.js";
-import { cacheFolder, homeFolder } from "../../host/config/folders.js";
-import { transcriptLog } from "../../host/store/logs.js";
+import { transcriptLog } from "../../store/logs.js";
 import type { Project } from "../project.js";
 import type { ExchangeFormat } from "./format.js";
 import { plainName, requireSome, selectedTrials } from "./selection.js";

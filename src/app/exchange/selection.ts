@@ -3,7 +3,7 @@ import { counted } from "../../domain/figures.js";
 import { ORIGINAL } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { unknownName } from "../../domain/unknown-name.js";
-import type { Store } from "../../host/store/store.js";
+import type { Store } from "../../store/store.js";
 import { findTask } from "../find-task.js";
 import type { Project } from "../project.js";
 import { type CurrentTrial, currentTrials } from "../store-results.js";

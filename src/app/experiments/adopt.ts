@@ -1,5 +1,5 @@
 import { isPlain } from "../../domain/trial.js";
-import type { Store } from "../../host/store/store.js";
+import type { Store } from "../../store/store.js";
 import type { RunResult } from "../../trials/summary.js";
 
 /**

@@ -1,5 +1,5 @@
 import type { Experiment } from "../../domain/experiment.js";
-import type { Store } from "../../host/store/store.js";
+import type { Store } from "../../store/store.js";
 import type { CurrentTrial } from "../store-results.js";
 
 /** The experiments on this request whose agents are all among these trials, as a report reads them today. */

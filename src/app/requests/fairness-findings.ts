@@ -1,11 +1,11 @@
 import { analyseFairness, type Copy, type FairnessFindings } from "../../analysis/fairness/fairness.js";
 import { isControl } from "../../domain/agent.js";
 import { groupBy } from "../../domain/group-by.js";
-import type { Store } from "../../host/store/store.js";
 import { cutoffOf } from "../../models/cutoffs.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { flagsOf } from "../../requests/fairness/flags.js";
 import { NEARLY_IDENTICAL, similarityTo } from "../../requests/fairness/similarity.js";
+import type { Store } from "../../store/store.js";
 import type { Project } from "../project.js";
 import { type CurrentTrial, resultsOf } from "../store-results.js";
 

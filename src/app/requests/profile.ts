@@ -1,7 +1,7 @@
 import { InputError } from "../../domain/errors.js";
 import { CASUAL, OWN_WORDS, PlainName } from "../../domain/style.js";
 import { type RequestColumns, readRequests } from "../../formats/request-table.js";
-import { Repository } from "../../host/git/repository.js";
+import { Repository } from "../../git/repository.js";
 import { findHistories } from "../../requests/profile/histories.js";
 import { mixOf, type Profile, PUBLISHED, profileOf, usualVoice } from "../../requests/profile/profile.js";
 import { REALISTIC } from "../../requests/variants/deal.js";

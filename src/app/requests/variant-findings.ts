@@ -12,9 +12,9 @@ import type { Family } from "../../domain/family.js";
 import { ORIGINAL } from "../../domain/request.js";
 import { OWN_WORDS } from "../../domain/style.js";
 import { isPlain } from "../../domain/trial.js";
-import type { Store } from "../../host/store/store.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { FULL } from "../../requests/variants/variant.js";
+import type { Store } from "../../store/store.js";
 import { type CurrentTrial, currentTrials, resultsOf } from "../store-results.js";
 
 /** What the variants that were run show. Null when only plain agents have run, on the original alone. */

@@ -27,7 +27,7 @@ export function registerSchema(program: Command): void {
     .addHelpText("after", SCHEMA_EXAMPLES)
     .action(({ own }: { own?: boolean }, command: Command) =>
       perform(command, async () => {
-        const { jsonSchema } = await import("../../host/config/json-schema.js");
+        const { jsonSchema } = await import("../../config/json-schema.js");
         const json = jsonSchema(own ? "own" : "repository");
         return { json, text: () => JSON.stringify(json, null, 2) };
       }),

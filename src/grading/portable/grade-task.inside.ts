@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { INSIDE } from "../../domain/inside.js";
 import { tapLines, withoutMarkers } from "../../formats/swebench/test-log.js";
-import { gitEnvironment } from "../../host/git/git.js";
+import { gitEnvironment } from "../../git/git.js";
 import { createMirror } from "../../workspace/bundles.js";
 import { ownGit } from "../../workspace/git-folder.js";
 import { runSteps } from "../../workspace/run-step.js";

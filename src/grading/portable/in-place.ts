@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { killProcess } from "../../host/sandbox/kill.js";
-import type { Box } from "../../host/sandbox/sandbox.js";
-import { FIXED_VARIABLES } from "../../host/sandbox/variables.js";
+import { killProcess } from "../../sandbox/kill.js";
+import type { Box } from "../../sandbox/sandbox.js";
+import { FIXED_VARIABLES } from "../../sandbox/variables.js";
 
 /** A process that has left its group may hold the output open for ever. */
 const DRAIN_MS = 2000;

@@ -1,4 +1,4 @@
-import type { Repository } from "../../host/git/repository.js";
+import type { Repository } from "../../git/repository.js";
 import { holdsTests, type RoleOf, type Split, splitByName, splitChange } from "../split.js";
 import type { Span } from "./changes.js";
 import { type Group, grouped, isWhole, type SplitCommit } from "./grouping.js";

@@ -1,6 +1,6 @@
-import { nulSeparated } from "../../host/git/git.js";
-import type { Repository } from "../../host/git/repository.js";
-import { FILE_MODE } from "../../host/git/snapshot.js";
+import { nulSeparated } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
+import { FILE_MODE } from "../../git/snapshot.js";
 import type { ChangedFile } from "../split.js";
 
 export interface Span {

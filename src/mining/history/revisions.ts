@@ -1,6 +1,6 @@
 import { InputError } from "../../domain/errors.js";
-import { GitError } from "../../host/git/git.js";
-import type { Repository } from "../../host/git/repository.js";
+import { GitError } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
 
 export const UNSHALLOW =
   "Run `git fetch --unshallow`. In GitHub Actions, give actions/checkout `fetch-depth: 0`.";

@@ -1,6 +1,6 @@
 import { execa } from "execa";
-import { GitError, gitEnvironment } from "../../host/git/git.js";
-import type { Repository } from "../../host/git/repository.js";
+import { GitError, gitEnvironment } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
 import type { ChangedFile } from "../split.js";
 import { changedFile } from "./changes.js";
 

@@ -1,5 +1,5 @@
 import type { Task } from "../../domain/task.js";
-import type { Store } from "../../host/store/store.js";
+import type { Store } from "../../store/store.js";
 import { type Sources, sourcedRequest } from "./sources.js";
 
 /** Gives tasks that still have their commit's text the ticket or issue behind it, and stores them. */

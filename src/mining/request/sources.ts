@@ -1,10 +1,10 @@
 import type { Task } from "../../domain/task.js";
+import type { GitHub } from "../../forges/github/client.js";
+import { pullRequestsOf } from "../../forges/github/history.js";
+import { issueBefore, linkedIssueBefore } from "../../forges/github/issues.js";
 import { TICKET_KEY, type Ticket } from "../../formats/tickets.js";
-import { nulSeparated } from "../../host/git/git.js";
-import type { Repository } from "../../host/git/repository.js";
-import type { GitHub } from "../../host/github/client.js";
-import { pullRequestsOf } from "../../host/github/history.js";
-import { issueBefore, linkedIssueBefore } from "../../host/github/issues.js";
+import { nulSeparated } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
 import type { Span } from "../history/changes.js";
 import { cleanRequest } from "./clean.js";
 import { titleOf } from "./text.js";

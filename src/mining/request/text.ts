@@ -1,6 +1,6 @@
 import type { ChangeType } from "../../domain/task.js";
-import { nulSeparated } from "../../host/git/git.js";
-import type { Repository } from "../../host/git/repository.js";
+import { nulSeparated } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
 import type { Candidate } from "../history/candidates.js";
 import type { Landed } from "../history/walk.js";
 import { cleanRequest } from "./clean.js";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { blamesEnvironment } from "../../domain/rejection.js";
-import { GitError, nulSeparated } from "../../host/git/git.js";
-import type { Repository } from "../../host/git/repository.js";
-import { FILE_MODE, type Snapshot } from "../../host/git/snapshot.js";
+import { GitError, nulSeparated } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
+import { FILE_MODE, type Snapshot } from "../../git/snapshot.js";
 import type { ChangedFile } from "../split.js";
 import { Rejected } from "./verdict.js";
 

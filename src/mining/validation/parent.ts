@@ -1,8 +1,8 @@
 import { environmentId } from "../../domain/recipe.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import type { TestTarget } from "../../grading/hidden-tests.js";
 import { runTests } from "../../grading/run-tests.js";
 import { statusesOf } from "../../grading/statuses.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { InstallFailure } from "../../workspace/install.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";

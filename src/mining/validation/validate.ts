@@ -1,7 +1,7 @@
 import { counted } from "../../domain/figures.js";
 import type { Task } from "../../domain/task.js";
 import { gradePatch } from "../../grading/grade.js";
-import { MissingTool } from "../../host/sandbox/missing-tool.js";
+import { MissingTool } from "../../sandbox/missing-tool.js";
 import { BASE_MANIFESTS, isWithin } from "../../toolchains/folders.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { InstallFailure } from "../../workspace/install.js";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import pLimit from "p-limit";
 import { messageOf } from "../../domain/errors.js";
-import { shortLink } from "../../host/sandbox/runtime/short-link.js";
+import { shortLink } from "../../sandbox/runtime/short-link.js";
 import type { Provider } from "../providers.js";
 import { admit } from "./admission.js";
 import { Exchange } from "./exchange.js";

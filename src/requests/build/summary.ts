@@ -1,6 +1,6 @@
 import type { Family } from "../../domain/family.js";
-import type { Store } from "../../host/store/store.js";
 import { mean } from "../../stats/summary.js";
+import type { Store } from "../../store/store.js";
 import { Catalogue } from "../catalogue.js";
 import { flagsOf } from "../fairness/flags.js";
 import { FULL, PRESETS } from "../variants/variant.js";

@@ -1,5 +1,5 @@
-import { GitError } from "../../host/git/git.js";
-import type { Repository } from "../../host/git/repository.js";
+import { GitError } from "../../git/git.js";
+import type { Repository } from "../../git/repository.js";
 
 const COMMENT = /^\s*(\/\/|\/?\*|#(?!\[))/;
 

@@ -1,5 +1,5 @@
 import type { Task } from "../../domain/task.js";
-import type { Repository } from "../../host/git/repository.js";
+import type { Repository } from "../../git/repository.js";
 import { isAside } from "../../toolchains/file-kinds.js";
 import { inlineTestLines } from "../../toolchains/rust/inline-tests.js";
 import { BaseSearch } from "./base-search.js";

@@ -1,7 +1,7 @@
 import type { Demand, Fairness, Flag } from "../../domain/fairness.js";
 import { originalRequest } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
-import type { Store } from "../../host/store/store.js";
+import type { Store } from "../../store/store.js";
 import { holds } from "../style/material.js";
 import { quoted } from "./giveaway.js";
 import { phrase } from "./wording.js";

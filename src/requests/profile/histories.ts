@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { z } from "zod";
-import { homeFolder, type Variables } from "../../host/config/folders.js";
+import { homeFolder, type Variables } from "../../config/folders.js";
 import { openCodePrompts } from "./opencode-history.js";
 
 export interface History {

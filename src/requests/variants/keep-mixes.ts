@@ -4,7 +4,7 @@ import type { Mix } from "../../domain/mix.js";
 import type { RequestSettings } from "../../domain/request-settings.js";
 import { OWN_WORDS } from "../../domain/style.js";
 import { ChangeType } from "../../domain/task.js";
-import type { Store } from "../../host/store/store.js";
+import type { Store } from "../../store/store.js";
 import { Catalogue } from "../catalogue.js";
 import { REALISTIC } from "./deal.js";
 import { checkComposition, isTaken } from "./variant.js";

@@ -1,7 +1,7 @@
 import type { Change } from "../../domain/review.js";
 import type { Task } from "../../domain/task.js";
-import type { Repository } from "../../host/git/repository.js";
-import type { Store } from "../../host/store/store.js";
+import type { Repository } from "../../git/repository.js";
+import type { Store } from "../../store/store.js";
 import { diffFiles } from "../../ui/diff/files.js";
 import { isDocument, isLockfile, isReleaseNote } from "./paths.js";
 

@@ -1,7 +1,7 @@
 import { digest } from "../../domain/digest.js";
 import { INSIDE, toolchainHome } from "../../domain/inside.js";
 import type { DependencySet, Step } from "../../domain/recipe.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import type { Change } from "../toolchain.js";
 

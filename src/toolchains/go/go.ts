@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Suite } from "../../domain/recipe.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { TEST_SUPPORT } from "../file-kinds.js";
 import { foldersAbove, foldersWith, pathsWithin } from "../folders.js";
 import { showingFailures } from "../reports/failure-output.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import type { Invocation } from "./invocations.js";
 import { roleOf, SCRIPT } from "./roles.js";
 import { mocha } from "./runners/mocha.js";

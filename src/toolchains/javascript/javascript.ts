@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Snapshot } from "../../host/git/snapshot.js";
-import { remember } from "../../host/remember.js";
+import { remember } from "../../domain/remember.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { isAside, isCode } from "../file-kinds.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { buildsFor } from "./build.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { isProgram } from "./runners/runner.js";
 import { valuesOf } from "./settings.js";
 import type { Package } from "./workspace.js";

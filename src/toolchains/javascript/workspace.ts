@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { foldersAbove } from "../folders.js";
 import { jsonObject } from "../json.js";
 import { type Manifest, parseManifest, requirements } from "./manifest.js";

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { digest } from "../../domain/digest.js";
 import { toolchainHome } from "../../domain/inside.js";
 import type { DependencySet, Step, Suite } from "../../domain/recipe.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import type { Change, Detection } from "../toolchain.js";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { XMLParser } from "fast-xml-parser";
 import { z } from "zod";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith } from "../folders.js";
 import { TEST_SOURCE } from "./sources.js";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { DependencySet } from "../../domain/recipe.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 
 export const TEST_SOURCE = /(^|\/)src\/(test|testFixtures)\//;
 export const CODE = /\.(java|kt|scala|groovy)$/;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Suite } from "../../domain/recipe.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith, isWithin, pathsWithin, testsConcerned } from "../folders.js";
 import { parseJunit } from "../reports/junit.js";
 import { quoted } from "../shell.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { pathsWithin } from "../folders.js";
 import { listAt, stringsAt, type Table, tableAt, valueAt } from "../toml.js";
 import { inPipfile } from "./pipfile.js";

@@ -3,7 +3,7 @@ import { stringify } from "smol-toml";
 import { digest } from "../../domain/digest.js";
 import { toolchainHome } from "../../domain/inside.js";
 import type { DependencySet, Step } from "../../domain/recipe.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import { listAt, type Table, tableAt, tomlTable, valueAt, withValue } from "../toml.js";
 import type { Change } from "../toolchain.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { type Needs, needsOf } from "./conditions.js";
 import { isInnerAttribute, itemsOf } from "./items.js";
 

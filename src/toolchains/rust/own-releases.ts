@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import { valueAt } from "../toml.js";

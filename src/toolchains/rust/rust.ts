@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Suite } from "../../domain/recipe.js";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith } from "../folders.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { dependenciesOf } from "./dependencies.js";

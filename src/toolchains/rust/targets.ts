@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Snapshot } from "../../host/git/snapshot.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith, pathsWithin } from "../folders.js";
 import { listAt, stringsAt, type Table, tableAt, tomlTable, valueAt } from "../toml.js";
 

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { git } from "../../host/git/git.js";
+import { git } from "../../git/git.js";
 import { BUGS, type Bug } from "./bugs.js";
 
 export const SOURCE_FILE = "src/index.js";

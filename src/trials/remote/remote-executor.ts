@@ -3,7 +3,7 @@ import { Grade } from "../../domain/grading.js";
 import { countedCost, Launch } from "../../domain/launch.js";
 import type { Task } from "../../domain/task.js";
 import { TrialResult } from "../../domain/trial.js";
-import type { Dispatcher } from "../../host/queue/dispatcher.js";
+import type { Dispatcher } from "../../queue/dispatcher.js";
 import type { Executor } from "../executor.js";
 import type { AgentOrder, RunJob, Sources } from "./jobs.js";
 

@@ -4,10 +4,10 @@ import type { Redis } from "ioredis";
 import pLimit from "p-limit";
 import { InputError } from "../../domain/errors.js";
 import type { Emit } from "../../domain/events.js";
-import type { Scratch } from "../../host/files/scratch.js";
-import type { Repository } from "../../host/git/repository.js";
-import { withinSeconds } from "../../host/queue/connection.js";
-import { removeFile, uploadFile } from "../../host/queue/files.js";
+import type { Scratch } from "../../files/scratch.js";
+import type { Repository } from "../../git/repository.js";
+import { withinSeconds } from "../../queue/connection.js";
+import { removeFile, uploadFile } from "../../queue/files.js";
 import { beyond, type Shape, shapeOf, writeBundle } from "../../workspace/bundles.js";
 import { Sources } from "./jobs.js";
 

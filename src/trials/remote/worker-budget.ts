@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Launch, withCall } from "../../domain/launch.js";
-import type { Delivery } from "../../host/queue/delivery.js";
 import type { Budget } from "../../models/gateway/session.js";
+import type { Delivery } from "../../queue/delivery.js";
 
 /** Redis adds in decimal, so a budget that is spent exactly may keep a rounding error. */
 const ROUNDING = 1e-9;

@@ -1,4 +1,4 @@
-import type { Scratch } from "../../host/files/scratch.js";
+import type { Scratch } from "../../files/scratch.js";
 import { type CacheEntry, downloadsIn, environmentsIn, removeEntry } from "./entries.js";
 
 /** Of the cap, the rest is for downloads. */

@@ -1,8 +1,8 @@
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { tryLock } from "../../host/files/lock.js";
-import { removeTree } from "../../host/files/remove.js";
+import { tryLock } from "../../files/lock.js";
+import { removeTree } from "../../files/remove.js";
 import { INSTALL_RECORD } from "../environments.js";
 
 /** Something in the cache that can be made again. */

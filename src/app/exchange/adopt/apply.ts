@@ -1,5 +1,5 @@
 import { isDiskFull } from "../../../domain/errors.js";
-import { GitError } from "../../../host/git/git.js";
+import { GitError } from "../../../git/git.js";
 import type { Staging } from "../../../workspace/staging.js";
 
 /** Git ends its own lines with a line feed alone, so a return here was added on the way. */

@@ -1,7 +1,7 @@
 import { isDiskFull, messageOf } from "../../../domain/errors.js";
 import { graderVersion, gradingId } from "../../../domain/grading.js";
 import { type Graded, gradePatch } from "../../../grading/grade.js";
-import { gradingLog } from "../../../host/store/logs.js";
+import { gradingLog } from "../../../store/logs.js";
 import { ReferenceCheck } from "../../../trials/reference-check.js";
 import type { Project } from "../../project.js";
 import { onMachine } from "./on-machine.js";

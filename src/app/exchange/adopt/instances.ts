@@ -3,7 +3,7 @@ import { groupBy } from "../../../domain/group-by.js";
 import { REASONS } from "../../../domain/rejection.js";
 import { isSameChange, type Task } from "../../../domain/task.js";
 import type { Instance } from "../../../formats/swebench/instances.js";
-import type { Repository } from "../../../host/git/repository.js";
+import type { Repository } from "../../../git/repository.js";
 import { titleOf, typeOf } from "../../../mining/request/text.js";
 import { type MiningSettings, miningSettings } from "../../../mining/settings.js";
 import { validateCommit } from "../../../mining/validation/validate.js";

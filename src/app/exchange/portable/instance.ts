@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
 import type { Task } from "../../../domain/task.js";
 import type { Instance } from "../../../formats/swebench/instances.js";
-import type { Repository } from "../../../host/git/repository.js";
+import type { Repository } from "../../../git/repository.js";
 import { referencePatch } from "../../../workspace/reference.js";
 
 /** Undefined where a patch is not UTF-8. The two patches share no file, so they apply in either order. */

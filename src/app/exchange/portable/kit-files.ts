@@ -2,11 +2,11 @@ import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { INSIDE } from "../../../domain/inside.js";
 import type { Task } from "../../../domain/task.js";
+import { packagePath } from "../../../files/package-root.js";
+import type { Scratch } from "../../../files/scratch.js";
+import type { Repository } from "../../../git/repository.js";
 import { layHiddenTests } from "../../../grading/hidden-tests.js";
 import { KIT, type KitTask } from "../../../grading/portable/kit.js";
-import { packagePath } from "../../../host/files/package-root.js";
-import type { Scratch } from "../../../host/files/scratch.js";
-import type { Repository } from "../../../host/git/repository.js";
 import { createGitFolder, ownGit } from "../../../workspace/git-folder.js";
 import { Staging } from "../../../workspace/staging.js";
 

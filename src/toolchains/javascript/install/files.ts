@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { DependencySet } from "../../../domain/recipe.js";
-import { FILE_MODE } from "../../../host/git/snapshot.js";
+import { FILE_MODE } from "../../../git/snapshot.js";
 import { jsonObject } from "../../json.js";
 import { requirements } from "../manifest.js";
 import type { Workspace } from "../workspace.js";

@@ -1,0 +1,24 @@
+import type Database from "libsql";
+import { digest } from "../domain/digest.js";
+
+/** The digest of no change. */
+export const EMPTY_PATCH = digest(Buffer.alloc(0));
+
+/** Patches as bytes under their digest, so identical patches are stored, and can be reviewed, once. */
+export class Patches {
+  constructor(private readonly database: Database.Database) {
+    database.exec("CREATE TABLE IF NOT EXISTS patches (id TEXT PRIMARY KEY, data BLOB NOT NULL)");
+  }
+
+  put(patch: Buffer): string {
+    const id = digest(patch);
+    this.database.prepare("INSERT OR IGNORE INTO patches VALUES (?, ?)").run([id, patch]);
+    return id;
+  }
+
+  get(id: string): Buffer {
+    const [row] = this.database.prepare("SELECT data FROM patches WHERE id = ?").all([id]);
+    if (!row) throw new Error(`The store has no patch ${id}.`);
+    return Buffer.from((row as { data: ArrayBuffer }).data);
+  }
+}

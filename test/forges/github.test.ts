@@ -1,0 +1,127 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { loadConfig } from "../../src/config/load.js";
+import { connectGitHub } from "../../src/forges/github/client.js";
+import { issueBefore, linkedIssueBefore } from "../../src/forges/github/issues.js";
+import { targetOf } from "../../src/forges/github/target.js";
+import { Repository } from "../../src/git/repository.js";
+import { writeFiles } from "../support/folders.js";
+import { githubServer, hour, issue, pullRequest } from "../support/github.js";
+import { testRepository } from "../support/repository.js";
+
+// Choosing the target makes no call.
+describe("where the token goes", () => {
+  const target = (remotes, { env = {}, github = {}, ...flags } = {}) => {
+    const listing = Object.entries(remotes).map(([name, url]) => `${name}\t${url} (fetch)\n`);
+    return targetOf({ repository: { git: async () => listing.join("") }, config: { github }, env, ...flags });
+  };
+
+  test("every form of remote gives the owner and the name", () => {
+    const forms = [
+      "https://github.com/",
+      "https://user:pass@github.com/",
+      "git@github.com:",
+      "ssh://git@ssh.github.com:443/",
+    ];
+    const name = fc.stringMatching(/^\w[\w-]{0,12}(\.js)?$/);
+    return fc.assert(
+      fc.asyncProperty(
+        fc.constantFrom(...forms),
+        name,
+        name,
+        fc.constantFrom("", ".git", "/"),
+        async (form, owner, repo, end) => {
+          expect(await target({ origin: `${form}${owner}/${repo}${end}` })).toMatchObject({
+            api: "https://api.github.com",
+            owner,
+            name: repo,
+          });
+        },
+      ),
+      { seed: 1 },
+    );
+  });
+
+  test("a fork's upstream comes first", async () => {
+    const remotes = { origin: "git@github.com:me/widgets.git", upstream: "git@github.com:acme/widgets.git" };
+    expect(await target(remotes)).toMatchObject({
+      owner: "acme",
+      tokenVariables: ["GH_TOKEN", "GITHUB_TOKEN"],
+    });
+  });
+
+  test("a host that only a remote names is refused, and the user may name it", async () => {
+    const remotes = { origin: "https://git.example.invalid/acme/widgets.git" };
+    await expect(target(remotes)).rejects.toThrow('The git remote is on "git.example.invalid"');
+    const api = "https://git.example.invalid/api/v3";
+    for (const options of [
+      { githubUrl: api },
+      { env: { GH_HOST: "git.example.invalid" } },
+      { env: { GITHUB_API_URL: api } },
+      { github: { url: api } },
+    ]) {
+      expect(await target(remotes, options)).toMatchObject({
+        api,
+        id: "https://git.example.invalid/acme/widgets",
+      });
+    }
+    expect((await target(remotes, { githubUrl: "acme.ghe.com" })).api).toBe("https://api.acme.ghe.com");
+    await expect(target(remotes, { githubUrl: "http://git.example.invalid" })).rejects.toThrow(
+      "not an HTTPS address",
+    );
+  });
+
+  test("the repository's configuration may not name a host", async () => {
+    await using repository = testRepository();
+    writeFiles(repository.path, { "mergerate.yaml": "github: { url: https://git.example.invalid }" });
+    await expect(loadConfig({ root: repository.path, env: { HOME: repository.home } })).rejects.toThrow(
+      "no file in the repository may set it",
+    );
+  });
+});
+
+test("an issue is read as it stood before a time", async () => {
+  const edit = (at, diff) => ({ editedAt: hour(at), deletedAt: null, diff });
+  const rename = (at, previousTitle) => ({
+    __typename: "RenamedTitleEvent",
+    createdAt: hour(at),
+    previousTitle,
+  });
+  const later = Array.from({ length: 30 }, (_, at) => edit(50 - at, "Fixed by a null check."));
+  const edited = issue(1, {
+    title: "Add a null check",
+    body: "Fixed by a null check.",
+    lastEditedAt: hour(50),
+    userContentEdits: [...later, edit(5, "It crashes on empty input."), edit(1, "It crashes.")],
+    timelineItems: [rename(3, "Help"), rename(30, "Crash"), rename(40, "Crash, null")],
+  });
+  const erased = issue(2, {
+    lastEditedAt: hour(50),
+    userContentEdits: [edit(50, "The fix"), { ...edit(1, "deleted"), deletedAt: hour(51) }],
+  });
+  const late = issue(3, { createdAt: hour(12) });
+  await using server = await githubServer({
+    issues: [edited, erased, late, issue(4)],
+    pulls: [
+      pullRequest(9, "dev", [], { closingIssuesReferences: [late, edited] }),
+      pullRequest(10, "dev", []),
+    ],
+  });
+  await using clone = testRepository();
+  const repository = await Repository.open(clone.path);
+  const github = await connectGitHub({
+    repository,
+    config: { github: {} },
+    env: server.env,
+    repo: "acme/widgets",
+    emit() {},
+  });
+
+  const before = { number: 1, title: "Crash", body: "It crashes on empty input." };
+  expect(await issueBefore(github, 1, hour(10))).toMatchObject(before);
+  expect(await issueBefore(github, 1, hour(2))).toMatchObject({ title: "Help", body: "It crashes." });
+  expect(await issueBefore(github, 4, hour(10))).toMatchObject({ title: "Issue 4", body: "It breaks." });
+  for (const number of [2, 3, 9, 99]) expect(await issueBefore(github, number, hour(10))).toBeUndefined();
+  expect(await linkedIssueBefore(github, 9, hour(10))).toMatchObject(before);
+  for (const number of [10, 99]) expect(await linkedIssueBefore(github, number, hour(10))).toBeUndefined();
+});

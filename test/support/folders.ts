@@ -19,7 +19,8 @@ export function writeFiles(folder, files) {
 
 /** A path among the programs that scripts/test-tools installs. */
 export function testTool(...parts) {
-  return join(realpathSync(packagePath("node_modules")), ".cache", "test-tools", ...parts);
+  const cache = packagePath("node_modules", ".cache");
+  return join(existsSync(cache) ? realpathSync(cache) : cache, "test-tools", ...parts);
 }
 
 /** Public results that the project may not redistribute. Tests that read them are skipped without them. */

@@ -1,7 +1,7 @@
 // What racing saves and what it costs in regret, by the number of tasks, on any file of results.
 // Usage: npx tsx bench/racing.ts SOURCE [TOP...]
 import { percent } from "../src/domain/figures.js";
-import { readResults } from "../src/formats/results/read-results.js";
+import { readResults } from "../src/exchange/read-results.js";
 import { simulateRaces } from "../src/trials/simulation.js";
 
 const [source, ...tops] = process.argv.slice(2);

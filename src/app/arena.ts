@@ -2,7 +2,7 @@ import { analyseArena } from "../analysis/arena/analyse-arena.js";
 import type { ArenaFindings } from "../analysis/arena/findings.js";
 import type { Notice } from "../formats/notice.js";
 import { readVotes, type VoteOptions } from "../formats/votes/read-votes.js";
-import { type CommonOptions, contextOf } from "./context.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
 
 export interface ArenaOptions extends VoteOptions {
   /** A table of pairwise votes. */

@@ -2,8 +2,8 @@ import { basename, resolve } from "node:path";
 import { type AnalysisOptions, analyse } from "../analysis/analyse.js";
 import type { Findings } from "../analysis/findings.js";
 import { listed } from "../analysis/wording/phrases.js";
-import type { ReadResults } from "../formats/results/read-results.js";
-import { type CommonOptions, type Context, contextOf } from "./context.js";
+import type { ReadResults } from "../exchange/read-results.js";
+import { type CommonOptions, type Context, contextOf } from "../project/context.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
 import { type ReportFiles, writeNamedFile, writeReportFiles } from "./report-files.js";
 

@@ -1,10 +1,10 @@
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { unknownName } from "../domain/unknown-name.js";
-import { fullName } from "./agent-names.js";
-import type { Project } from "./project.js";
+import type { Project } from "../project/project.js";
+import { fullName } from "../results/agent-names.js";
+import type { CurrentTrial } from "../results/store-results.js";
 import { openRunSession, type SessionOptions } from "./run-session.js";
-import type { CurrentTrial } from "./store-results.js";
 
 /** The stored agent that reports call by this name. */
 export function agentCalled(trials: CurrentTrial[], name: string): Agent {

@@ -1,9 +1,9 @@
 import { InputError } from "../domain/errors.js";
 import { ORIGINAL } from "../domain/request.js";
 import type { Task } from "../domain/task.js";
+import { findTask } from "../project/find-task.js";
+import type { Project } from "../project/project.js";
 import type { ChosenTask } from "../trials/lineup.js";
-import { findTask } from "./find-task.js";
-import type { Project } from "./project.js";
 import { chooseRequests } from "./requests/choose-requests.js";
 
 export interface Choice {

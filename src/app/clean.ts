@@ -1,8 +1,8 @@
 import { cacheFolder } from "../config/folders.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
+import { openScratch } from "../project/machine.js";
 import { Cache } from "../workspace/cache/cache.js";
 import type { CacheEntry, Cleaned } from "../workspace/cache/entries.js";
-import { type CommonOptions, contextOf } from "./context.js";
-import { openScratch } from "./machine.js";
 
 export interface CleanOptions {
   /** Keep the environments used within this many days, and the downloads. */

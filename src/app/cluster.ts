@@ -5,6 +5,8 @@ import { counted } from "../domain/figures.js";
 import { Launch } from "../domain/launch.js";
 import type { Task } from "../domain/task.js";
 import { Verdict } from "../mining/validation/verdict.js";
+import { openScratch } from "../project/machine.js";
+import type { Project } from "../project/project.js";
 import { connect, shownAddress } from "../queue/connection.js";
 import { Dispatcher } from "../queue/dispatcher.js";
 import { Contender } from "../trials/contender.js";
@@ -13,9 +15,7 @@ import { orderFor } from "../trials/remote/ordered-agents.js";
 import { type RemotePorts, remoteExecutor } from "../trials/remote/remote-executor.js";
 import { SharedSources } from "../trials/remote/shared-sources.js";
 import { Cleanup } from "./cleanup.js";
-import { openScratch } from "./machine.js";
 import type { Validators } from "./mine.js";
-import type { Project } from "./project.js";
 import type { Crew } from "./run-session.js";
 import type { ValidationJob } from "./worker-jobs.js";
 

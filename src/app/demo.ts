@@ -5,15 +5,15 @@ import { type Config, RepositorySettings, UserSettings } from "../config/schema.
 import { InputError, MergerateError, messageOf } from "../domain/errors.js";
 import type { Family } from "../domain/family.js";
 import { INSIDE } from "../domain/inside.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
+import { openProject, type Project } from "../project/project.js";
 import type { Report } from "../report/report.js";
 import { Catalogue } from "../requests/catalogue.js";
 import { BUGS } from "../trials/demo/bugs.js";
 import { SCRIPTED_MODELS, serveScriptedModels } from "../trials/demo/models.js";
 import { SOURCE_FILE, writeDemoRepository } from "../trials/demo/repository.js";
 import type { FinishedTrial } from "../trials/summary.js";
-import { type CommonOptions, contextOf } from "./context.js";
 import { mineProject } from "./mine.js";
-import { openProject, type Project } from "./project.js";
 import { reportOn } from "./report.js";
 import { runOn } from "./run.js";
 

@@ -5,12 +5,12 @@ import { loadConfig } from "../config/load.js";
 import { InputError, MergerateError } from "../domain/errors.js";
 import { Repository } from "../git/repository.js";
 import { hasKey } from "../models/providers.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
+import { openScratch, sandboxNeeds } from "../project/machine.js";
 import type { DoctorResult } from "../report/doctor.js";
 import { startBackEnd } from "../sandbox/back-ends.js";
 import type { SandboxNeeds } from "../sandbox/needs.js";
 import { proveIsolation } from "../sandbox/proof/prove-isolation.js";
-import { type CommonOptions, contextOf } from "./context.js";
-import { openScratch, sandboxNeeds } from "./machine.js";
 
 /** Starts a real sandbox and proves its isolation, and lists the agents and keys at hand. It needs no repository. */
 export async function doctor(options: CommonOptions = {}): Promise<DoctorResult> {

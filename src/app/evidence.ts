@@ -5,10 +5,10 @@ import { readTranscript } from "../domain/transcript.js";
 import { isMeasured } from "../domain/trial.js";
 import type { Attempt, Evidence } from "../report/html/page-data.js";
 import { transcriptText } from "../report/transcript.js";
+import type { CurrentTrial } from "../results/store-results.js";
 import { transcriptLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
 import { diffFiles } from "../ui/diff/files.js";
-import type { CurrentTrial } from "./store-results.js";
 
 const MOST_LINES_A_PATCH = 3000;
 

@@ -1,10 +1,10 @@
 import { mkdir, mkdtemp, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { codeOf, InputError } from "../domain/errors.js";
-import type { CommonOptions } from "./context.js";
-import type { Counts, Selection } from "./exchange/format.js";
-import { findFormat } from "./exchange/formats.js";
-import { openProject } from "./project.js";
+import type { Counts, Selection } from "../exchange/format.js";
+import { findFormat } from "../exchange/formats.js";
+import type { CommonOptions } from "../project/context.js";
+import { openProject } from "../project/project.js";
 
 export interface ExportOptions extends CommonOptions, Selection {
   format: string;

@@ -7,17 +7,17 @@ import { InputError } from "../domain/errors.js";
 import { ORIGINAL } from "../domain/request.js";
 import { isPlain } from "../domain/trial.js";
 import { writeOutput } from "../files/write-output.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
+import { openProject } from "../project/project.js";
 import { gateMarkdown } from "../report/spending/gate.js";
+import { agentNames, fullName } from "../results/agent-names.js";
+import { currentTrials, resultsOf, storeResults } from "../results/store-results.js";
 import type { Store } from "../store/store.js";
-import { agentNames, fullName } from "./agent-names.js";
 import { agentCalled, baselineOf, configuredBaseline } from "./baseline.js";
 import { choose } from "./choose.js";
-import { type CommonOptions, contextOf } from "./context.js";
-import { openProject } from "./project.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
 import { type RunOptions, runGrid } from "./run.js";
 import { openRunSession } from "./run-session.js";
-import { currentTrials, resultsOf, storeResults } from "./store-results.js";
 
 export interface GateOptions
   extends GateTerms,

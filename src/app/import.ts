@@ -1,10 +1,10 @@
 import { InputError } from "../domain/errors.js";
+import type { Labels } from "../exchange/format.js";
+import { FORMATS } from "../exchange/formats.js";
 import { Source } from "../formats/files/source.js";
-import type { CommonOptions } from "./context.js";
-import type { Labels } from "./exchange/format.js";
-import { FORMATS } from "./exchange/formats.js";
+import type { CommonOptions } from "../project/context.js";
+import { openProject } from "../project/project.js";
 import type { Exchanged } from "./export.js";
-import { openProject } from "./project.js";
 
 export interface ImportOptions extends CommonOptions, Labels {
   /** A file or a folder. Its format is told by its content. */

@@ -4,11 +4,11 @@ import { loadConfig } from "../config/load.js";
 import { CONTROLS } from "../domain/agent.js";
 import { STORE_FOLDER } from "../domain/store-folder.js";
 import { Repository } from "../git/repository.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
 import { REALISTIC } from "../requests/variants/deal.js";
 import { PRESETS } from "../requests/variants/variant.js";
+import { agentNames } from "../results/agent-names.js";
 import { Store } from "../store/store.js";
-import { agentNames } from "./agent-names.js";
-import { type CommonOptions, contextOf } from "./context.js";
 
 export type NameKind = "agent" | "tried agent" | "task" | "variant" | "format";
 
@@ -20,7 +20,7 @@ export interface Suggestion {
 /** The names that a flag could take in this repository, for a shell to complete. It makes no store. */
 export async function knownNames(kind: NameKind, options: CommonOptions): Promise<Suggestion[]> {
   if (kind === "format") {
-    const { FORMATS } = await import("./exchange/formats.js");
+    const { FORMATS } = await import("../exchange/formats.js");
     return undescribed(FORMATS.map(({ name }) => name));
   }
   const { directory, configFile, env } = contextOf(options);

@@ -4,8 +4,8 @@ import { targetOf } from "../forges/github/target.js";
 import { parseDay } from "../formats/table/dates.js";
 import { type LiveFindings, liveFindings } from "../live/findings.js";
 import { latestSync, syncPullRequests } from "../live/sync.js";
-import type { CommonOptions } from "./context.js";
-import { openProject, type Project } from "./project.js";
+import type { CommonOptions } from "../project/context.js";
+import { openProject, type Project } from "../project/project.js";
 
 export interface LiveOptions {
   /** OWNER/NAME. The default is what the git remotes name. */

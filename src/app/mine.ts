@@ -14,10 +14,10 @@ import { miningSettings } from "../mining/settings.js";
 import { holdsTests, type RoleOf, rolesUnder } from "../mining/split.js";
 import { type MineResult, summarise } from "../mining/summary.js";
 import { validateCommit } from "../mining/validation/validate.js";
+import type { CommonOptions } from "../project/context.js";
+import { openMachine } from "../project/machine.js";
+import { openProject, type Project } from "../project/project.js";
 import { whileDiskLasts } from "../trials/capacity.js";
-import type { CommonOptions } from "./context.js";
-import { openMachine } from "./machine.js";
-import { openProject, type Project } from "./project.js";
 
 export interface MineOptions extends SearchOptions {
   /** How many valid tasks to find, those already stored included. Without `revisions` or `since`, 50. */

@@ -9,11 +9,11 @@ import { type PricedAgent, type Sizing, sizingOf } from "../analysis/sizing/sizi
 import { spendingOf } from "../analysis/summary.js";
 import { type AgentSettings, isControl } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import type { CommonOptions } from "../project/context.js";
+import { openProject, type Project } from "../project/project.js";
+import { currentTrials, resultsOf, storeResults } from "../results/store-results.js";
 import { checkedOptions } from "./checked-options.js";
 import { choose } from "./choose.js";
-import type { CommonOptions } from "./context.js";
-import { openProject, type Project } from "./project.js";
-import { currentTrials, resultsOf, storeResults } from "./store-results.js";
 
 export interface PlanOptions {
   /** The default is those of the configuration, or else those that have run, or else two unknown ones. */

@@ -3,9 +3,9 @@ import type { Findings } from "../analysis/findings.js";
 import { InputError } from "../domain/errors.js";
 import type { Results } from "../domain/results.js";
 import { writeOutput } from "../files/write-output.js";
+import type { Context } from "../project/context.js";
 import type { Evidence } from "../report/html/page-data.js";
 import type { Report } from "../report/report.js";
-import type { Context } from "./context.js";
 
 export interface ReportFiles {
   /** Write one page that works offline. */

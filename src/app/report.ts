@@ -9,17 +9,17 @@ import { ORIGINAL } from "../domain/request.js";
 import { isPlain } from "../domain/trial.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { storedLiveFindings } from "../live/findings.js";
+import type { CommonOptions } from "../project/context.js";
+import { openProject, type Project } from "../project/project.js";
 import type { Report } from "../report/report.js";
+import { type CurrentTrial, currentTrials, resultsOf } from "../results/store-results.js";
 import type { Store } from "../store/store.js";
-import type { CommonOptions } from "./context.js";
 import { evidenceOf } from "./evidence.js";
 import { experimentFindings, raceFigures } from "./experiments/findings.js";
 import { storedExperiments } from "./experiments/stored.js";
-import { openProject, type Project } from "./project.js";
 import { type ReportFiles, writeReportFiles } from "./report-files.js";
 import { fairnessFindings } from "./requests/fairness-findings.js";
 import { variantFindings } from "./requests/variant-findings.js";
-import { type CurrentTrial, currentTrials, resultsOf } from "./store-results.js";
 import { reviewFindingsOf } from "./submissions.js";
 
 export interface ReportOptions {

@@ -4,6 +4,8 @@ import { expandAgents } from "../agents/settings.js";
 import { cacheFolder } from "../config/folders.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import { openMachine } from "../project/machine.js";
+import type { Project } from "../project/project.js";
 import { trialsThatFit } from "../trials/capacity.js";
 import { type Contender, contenderOf } from "../trials/contender.js";
 import type { Executor } from "../trials/executor.js";
@@ -11,8 +13,6 @@ import { localExecutor } from "../trials/local-executor.js";
 import { Station } from "../trials/station.js";
 import { separateTwins } from "../trials/twins.js";
 import { Cleanup } from "./cleanup.js";
-import { openMachine } from "./machine.js";
-import type { Project } from "./project.js";
 
 export interface SessionOptions {
   /** Names from the configuration, `HARNESS:MODEL`, `reference` or `nothing`. */

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../domain/errors.js";
+import type { CommonOptions } from "../project/context.js";
+import { openProject, type Project } from "../project/project.js";
 import type { ExperimentFindings } from "../report/spending/experiments.js";
 import type { ChosenTask } from "../trials/lineup.js";
 import { fullGrid, type Grid, gridRounds } from "../trials/policies/grid.js";
@@ -8,10 +10,8 @@ import type { Policy } from "../trials/policy.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { type Choice, choose } from "./choose.js";
-import type { CommonOptions } from "./context.js";
 import { adoptIntoGrid } from "./experiments/adopt.js";
 import { type ExperimentOptions, isExperiment } from "./experiments/options.js";
-import { openProject, type Project } from "./project.js";
 import { runPolicy } from "./run-policy.js";
 import { openRunSession, type RunSession, type SessionOptions } from "./run-session.js";
 

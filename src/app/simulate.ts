@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { type CommonOptions, contextOf } from "../project/context.js";
 import { type Simulation, type SimulationTerms, simulateRaces } from "../trials/simulation.js";
 import { checkedOptions } from "./checked-options.js";
-import { type CommonOptions, contextOf } from "./context.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
 
 /** By default there are 200 races, from seed 1. */

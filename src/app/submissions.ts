@@ -5,10 +5,10 @@ import { digest } from "../domain/digest.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Change, Submission } from "../domain/review.js";
 import { isPlain } from "../domain/trial.js";
+import type { Project } from "../project/project.js";
+import type { CurrentTrial } from "../results/store-results.js";
 import { EMPTY_PATCH } from "../store/patches.js";
 import type { Store } from "../store/store.js";
-import type { Project } from "./project.js";
-import type { CurrentTrial } from "./store-results.js";
 
 const STRATA = { resolved: "passed", unresolved: "failed", error: "untested" } as const;
 

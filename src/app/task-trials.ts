@@ -4,9 +4,9 @@ import { readTranscript } from "../domain/transcript.js";
 import { isMeasured } from "../domain/trial.js";
 import { unknownName } from "../domain/unknown-name.js";
 import type { ShownTrial } from "../report/transcript.js";
+import { agentNames } from "../results/agent-names.js";
 import { transcriptLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
-import { agentNames } from "./agent-names.js";
 
 export interface TranscriptOptions {
   /** Give each trial's transcript. */

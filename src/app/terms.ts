@@ -1,10 +1,10 @@
 import { agentHost } from "../agents/host.js";
 import { listed } from "../analysis/wording/phrases.js";
 import { counted, usd } from "../domain/figures.js";
+import type { Project } from "../project/project.js";
 import { sum } from "../stats/summary.js";
 import { type OfferedAgent, offerAgents } from "./offer.js";
 import { ASSUMED_COST } from "./plan.js";
-import type { Project } from "./project.js";
 
 /** The questions that come before the plan. Without someone to ask, the suggestions are taken. */
 export interface Questions {

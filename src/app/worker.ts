@@ -4,13 +4,13 @@ import { cacheFolder } from "../config/folders.js";
 import { loadConfig } from "../config/load.js";
 import { counted } from "../domain/figures.js";
 import type { Repository } from "../git/repository.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
+import { type Machine, openMachine, openScratch } from "../project/machine.js";
 import { connect, shownAddress } from "../queue/connection.js";
 import { trialsThatFit } from "../trials/capacity.js";
 import { Mirrors } from "../trials/remote/mirrors.js";
 import { Station } from "../trials/station.js";
 import { createMirror } from "../workspace/bundles.js";
-import { type CommonOptions, contextOf } from "./context.js";
-import { type Machine, openMachine, openScratch } from "./machine.js";
 import { JobHandler } from "./worker-jobs.js";
 
 export interface WorkerOptions {

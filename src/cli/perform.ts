@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CommonOptions } from "../app/context.js";
+import type { CommonOptions } from "../project/context.js";
 import type { Terminal } from "../report/terminal.js";
 
 export interface Output {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { kitOf } from "../../src/app/exchange/portable/kit-files.js";
 import { INSIDE } from "../../src/domain/inside.js";
+import { kitOf } from "../../src/exchange/portable/kit-files.js";
 import { testMachine } from "../support/machine.js";
 import { testRepository } from "../support/repository.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/domain/errors.js";
-import { resultsReaders } from "../../src/formats/results/readers.js";
+import { resultsReaders } from "../../src/exchange/readers.js";
 import { harborTrial, inspectLog, inspectSample, jsonLines, resultsOf } from "../support/result-files.js";
 
 const DETAILS = {

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
-import { readResults } from "../../src/formats/results/read-results.js";
+import { readResults } from "../../src/exchange/read-results.js";
 import { needsReferenceData, referenceData } from "../support/folders.js";
 import { messages, outcomes } from "../support/result-files.js";
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readResults } from "../../src/formats/results/read-results.js";
+import { readResults } from "../../src/exchange/read-results.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { jsonLines, messages, resultsOf, zipOf, zstdMember } from "../support/result-files.js";
 

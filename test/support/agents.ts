@@ -1,9 +1,9 @@
 import { agentHost } from "../../src/agents/host.js";
 import { resolveAgent } from "../../src/agents/resolve.js";
-import { openMachine } from "../../src/app/machine.js";
 import { Config } from "../../src/config/schema.js";
 import { readTranscript } from "../../src/domain/transcript.js";
 import { Repository } from "../../src/git/repository.js";
+import { openMachine } from "../../src/project/machine.js";
 import { runTrial } from "../../src/trials/run-trial.js";
 import { cleanEnvironment } from "./cli.js";
 import { testTool } from "./folders.js";

@@ -1,6 +1,6 @@
-import { openMachine } from "../../src/app/machine.js";
 import { Config } from "../../src/config/schema.js";
 import { Repository } from "../../src/git/repository.js";
+import { openMachine } from "../../src/project/machine.js";
 import { cleanEnvironment } from "./cli.js";
 
 /** The real sandbox and cache for a `testRepository`, with the events that it emitted. */

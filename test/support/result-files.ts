@@ -1,5 +1,5 @@
 import { crc32, deflateRawSync } from "node:zlib";
-import { readResults } from "../../src/formats/results/read-results.js";
+import { readResults } from "../../src/exchange/read-results.js";
 import { temporaryFolder, writeFiles } from "./folders.js";
 
 /** Writes the files to a temporary folder and reads them, or only the `paths` among them. */

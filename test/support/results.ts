@@ -1,4 +1,4 @@
-import { readResults } from "../../src/formats/results/read-results.js";
+import { readResults } from "../../src/exchange/read-results.js";
 import { referenceData } from "./folders.js";
 
 const VERDICTS = { 1: true, 0: false, "?": null };

@@ -2,12 +2,12 @@ import { analyse } from "../../analysis/analyse.js";
 import { InputError } from "../../domain/errors.js";
 import type { Experiment } from "../../domain/experiment.js";
 import { isPlain } from "../../domain/trial.js";
+import { type CurrentTrial, currentTrials, resultsOf } from "../../results/store-results.js";
 import type { ChosenTask } from "../../trials/lineup.js";
 import { fixedPolicy, inRandomOrder, inTurn } from "../../trials/policies/grid.js";
 import { RacePolicy } from "../../trials/policies/race.js";
 import type { Policy } from "../../trials/policy.js";
 import type { RunSession } from "../run-session.js";
-import { type CurrentTrial, currentTrials, resultsOf } from "../store-results.js";
 
 /** What every experiment is drawn up from. */
 export interface Setting {

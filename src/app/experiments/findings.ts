@@ -6,7 +6,7 @@ import { rerunFindings } from "../../analysis/routing/rerun.js";
 import type { Experiment } from "../../domain/experiment.js";
 import type { Results } from "../../domain/results.js";
 import type { ExperimentFindings } from "../../report/spending/experiments.js";
-import { type CurrentTrial, resultsOf } from "../store-results.js";
+import { type CurrentTrial, resultsOf } from "../../results/store-results.js";
 
 /** What these experiments show, each read from its own trials alone. */
 export function experimentFindings(experiments: Experiment[], trials: CurrentTrial[]): ExperimentFindings {

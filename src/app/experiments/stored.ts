@@ -1,6 +1,6 @@
 import type { Experiment } from "../../domain/experiment.js";
+import type { CurrentTrial } from "../../results/store-results.js";
 import type { Store } from "../../store/store.js";
-import type { CurrentTrial } from "../store-results.js";
 
 /** The experiments on this request whose agents are all among these trials, as a report reads them today. */
 export function storedExperiments(store: Store, request: string, trials: CurrentTrial[]): Experiment[] {

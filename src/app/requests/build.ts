@@ -6,6 +6,9 @@ import { ModelAccess } from "../../models/access.js";
 import { type ConsultantOptions, consultant } from "../../models/calls/consultant.js";
 import { chooseModel } from "../../models/calls/model.js";
 import { redact, redactValues } from "../../models/redact.js";
+import type { CommonOptions } from "../../project/context.js";
+import { findTask } from "../../project/find-task.js";
+import { openProject, type Project } from "../../project/project.js";
 import type { Evidence } from "../../requests/build/briefing.js";
 import { type Builders, type Built, buildFamily, restyleFamily } from "../../requests/build/build-family.js";
 import { type OpenQuestion, planLines, totalOf } from "../../requests/build/estimate.js";
@@ -14,9 +17,6 @@ import { chooseStyles, mixesInStyle } from "../../requests/build/styles.js";
 import { type BuildSummary, summarise } from "../../requests/build/summary.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
-import type { CommonOptions } from "../context.js";
-import { findTask } from "../find-task.js";
-import { openProject, type Project } from "../project.js";
 
 export interface BuildOptions extends CommonOptions {
   /** `MODEL` or `PROVIDER/MODEL`. Without it or `requests.model`, the rules split and nothing is written or restyled. */

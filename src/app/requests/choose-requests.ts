@@ -4,11 +4,11 @@ import { counted } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
+import type { Project } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { flagsOf, taskFlags } from "../../requests/fairness/flags.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
 import type { ChosenTask } from "../../trials/lineup.js";
-import type { Project } from "../project.js";
 
 /**
  * Each task with those of the variants that it has. What is unfair stays out, unless the user `named` the tasks.

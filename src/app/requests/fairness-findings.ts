@@ -2,12 +2,12 @@ import { analyseFairness, type Copy, type FairnessFindings } from "../../analysi
 import { isControl } from "../../domain/agent.js";
 import { groupBy } from "../../domain/group-by.js";
 import { cutoffOf } from "../../models/cutoffs.js";
+import type { Project } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { flagsOf } from "../../requests/fairness/flags.js";
 import { NEARLY_IDENTICAL, similarityTo } from "../../requests/fairness/similarity.js";
+import { type CurrentTrial, resultsOf } from "../../results/store-results.js";
 import type { Store } from "../../store/store.js";
-import type { Project } from "../project.js";
-import { type CurrentTrial, resultsOf } from "../store-results.js";
 
 /** What could make the rates of these trials, all of one variant, mislead. */
 export function fairnessFindings(

@@ -2,12 +2,12 @@ import { InputError } from "../../domain/errors.js";
 import { CASUAL, OWN_WORDS, PlainName } from "../../domain/style.js";
 import { type RequestColumns, readRequests } from "../../formats/request-table.js";
 import { Repository } from "../../git/repository.js";
+import { type CommonOptions, type Context, contextOf } from "../../project/context.js";
+import { openProject } from "../../project/project.js";
 import { findHistories } from "../../requests/profile/histories.js";
 import { mixOf, type Profile, PUBLISHED, profileOf, usualVoice } from "../../requests/profile/profile.js";
 import { REALISTIC } from "../../requests/variants/deal.js";
 import { isTaken } from "../../requests/variants/variant.js";
-import { type CommonOptions, type Context, contextOf } from "../context.js";
-import { openProject } from "../project.js";
 
 export interface ProfileOptions extends CommonOptions, RequestColumns {
   /** A table of prompts. Without it, the agents' local histories are read, once that is approved. */

@@ -1,10 +1,10 @@
 import { InputError } from "../../domain/errors.js";
 import type { Field, Split } from "../../domain/family.js";
 import { type RequestColumns, readRequests } from "../../formats/request-table.js";
+import { type CommonOptions, contextOf } from "../../project/context.js";
+import { openProject } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { splitRequest } from "../../requests/split/split.js";
-import { type CommonOptions, contextOf } from "../context.js";
-import { openProject } from "../project.js";
 
 export interface SplitOptions extends CommonOptions, RequestColumns {
   /** A table of ids and texts. Without it, this repository's tasks. */

@@ -2,12 +2,12 @@ import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { codeOf, InputError } from "../../domain/errors.js";
 import type { Mark } from "../../domain/family.js";
+import type { CommonOptions } from "../../project/context.js";
+import { openProject } from "../../project/project.js";
 import { agreementOf, type JudgeAgreement } from "../../requests/build/agreement.js";
 import { type Card, cardOf, readSheet, sheetOf } from "../../requests/build/sheet.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { seededRandom, shuffled } from "../../stats/random.js";
-import type { CommonOptions } from "../context.js";
-import { openProject } from "../project.js";
 
 export interface SpotCheckOptions extends CommonOptions {
   /** How many families to draw, those already checked included. The default is 10. */

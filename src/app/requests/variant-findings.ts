@@ -14,8 +14,8 @@ import { OWN_WORDS } from "../../domain/style.js";
 import { isPlain } from "../../domain/trial.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { FULL } from "../../requests/variants/variant.js";
+import { type CurrentTrial, currentTrials, resultsOf } from "../../results/store-results.js";
 import type { Store } from "../../store/store.js";
-import { type CurrentTrial, currentTrials, resultsOf } from "../store-results.js";
 
 /** What the variants that were run show. Null when only plain agents have run, on the original alone. */
 export function variantFindings(store: Store, onlyAgents: string[] = []): VariantFindings | null {

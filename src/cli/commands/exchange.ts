@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Labels } from "../../app/exchange/format.js";
+import type { Labels } from "../../exchange/format.js";
 import { count } from "../flag-values.js";
 import { perform } from "../perform.js";
 

@@ -52,7 +52,7 @@ export interface Reading {
   notices?: Notice[];
 }
 
-/** One format of results. A new one is a file in readers/ and a line in readers.ts. */
+/** One format of results. A new one is a file in its tool's folder of exchange/, and a line in readers.ts there. */
 export interface ResultsReader {
   format: string;
   /** Judges by content. A reader that claims a folder reads all that matters in it. */

@@ -6,7 +6,6 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { INSIDE } from "../../domain/inside.js";
-import { tapLines, withoutMarkers } from "../../formats/swebench/test-log.js";
 import { gitEnvironment } from "../../git/git.js";
 import { createMirror } from "../../workspace/bundles.js";
 import { ownGit } from "../../workspace/git-folder.js";
@@ -19,6 +18,7 @@ import { runSuite, type SuiteRun } from "../run-suite.js";
 import { statusesOf } from "../statuses.js";
 import { inPlace } from "./in-place.js";
 import { cleanArguments, KIT, type KitTask, settingsOf, VERDICT } from "./kit.js";
+import { tapLines, withoutMarkers } from "./test-log.js";
 
 const kit = dirname(fileURLToPath(import.meta.url));
 const [out = "."] = process.argv.slice(2);

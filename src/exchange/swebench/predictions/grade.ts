@@ -1,0 +1,49 @@
+import { isDiskFull, messageOf } from "../../../domain/errors.js";
+import { graderVersion, gradingId } from "../../../domain/grading.js";
+import { type Graded, gradePatch } from "../../../grading/grade.js";
+import { onMachine } from "../../../project/on-machine.js";
+import type { Project } from "../../../project/project.js";
+import { gradingLog } from "../../../store/logs.js";
+import { ReferenceCheck } from "../../../trials/reference-check.js";
+import type { ImportedTrial } from "./trials.js";
+
+/** Grades those that have no grading yet, or an error. */
+export async function gradeImported(entries: ImportedTrial[], project: Project): Promise<void> {
+  const { store, emit, signal } = project;
+  const outcomeOf = ({ task, trial }: ImportedTrial): string =>
+    store.gradings.get(gradingId(trial.id, graderVersion(task)))?.outcome ?? "error";
+  const tested = entries.filter(({ task }) => task.gradedBy === "tests" && !task.dropped);
+  const references = new ReferenceCheck({
+    emit,
+    grade: gradePatch,
+    onRevalidated: (task, validatedOn) =>
+      store.tasks.put({ ...(store.tasks.get(task.id) ?? task), validatedOn }),
+  });
+  const waiting = tested.filter((entry) => outcomeOf(entry) === "error");
+  await onMachine(project, "patches graded", waiting, async ({ task, trial, patch }, machine) => {
+    const { grade, log } = await references
+      .ensure(task, machine)
+      .then(() => gradePatch(task, patch, machine, { foreign: true }))
+      .catch((error: unknown): Graded => {
+        if (isDiskFull(error)) throw error;
+        const reason = messageOf(error);
+        return {
+          grade: { outcome: "error", reason, failing: [], touchedTests: [], seconds: 0 },
+          log: reason,
+        };
+      });
+    signal?.throwIfAborted();
+    store.logs.write(gradingLog(trial.id), log);
+    store.gradings.put({ ...grade, trial: trial.id, grader: graderVersion(task) });
+    if (grade.outcome === "error")
+      emit({
+        type: "notice",
+        level: "warning",
+        message: `The patch for ${task.id} is unscored, and importing it again retries: ${grade.reason}`,
+      });
+  });
+  const outcomes = tested.map(outcomeOf).filter((outcome) => outcome !== "error");
+  const resolved = outcomes.filter((outcome) => outcome === "resolved").length;
+  const message = `Resolved: ${resolved} of ${outcomes.length}. \`mergerate report\` and \`mergerate review\` now include these patches.`;
+  if (outcomes.length > 0) emit({ type: "notice", level: "info", message });
+}

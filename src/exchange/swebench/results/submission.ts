@@ -1,0 +1,53 @@
+import { z } from "zod";
+import type { ResultSystem } from "../../../domain/results.js";
+import { known } from "../../../formats/results/known.js";
+import type { Entry, ReadTrial } from "../../../formats/results/reader.js";
+import { parseDay } from "../../../formats/table/dates.js";
+
+/** What the leaderboard and its repository both keep for each instance of a newer entry. */
+export const InstanceDetails = z.record(
+  z.string(),
+  z.object({
+    resolved: z.boolean().nullish(),
+    cost: z.number().nonnegative().nullish(),
+    api_calls: z.number().nullish(),
+  }),
+);
+
+export function detailedTrials(details: z.infer<typeof InstanceDetails>, place: string): ReadTrial[] {
+  return Object.entries(details).map(([task, { resolved, cost, api_calls }]) => ({
+    task,
+    place,
+    resolved: resolved ?? null,
+    ...known({ cost, steps: api_calls }),
+  }));
+}
+
+export interface Submission {
+  /** Such as 20240620_sweagent_claude3.5sonnet. */
+  folder: string;
+  /** Such as "SWE-agent + Claude 3.5 Sonnet". */
+  title: string | null | undefined;
+  models: string[];
+  /** "1", "2" or "2+". */
+  attempts: string | undefined;
+}
+
+export function submissionLabels({
+  folder,
+  title,
+  models,
+  attempts,
+}: Submission): Omit<ResultSystem, "name"> {
+  return known({
+    model: models.join(", ") || undefined,
+    harness: title?.split(" + ")[0],
+    date: /^\d{8}_/.test(folder) ? parseDay(folder, "day-first") : undefined,
+    bestOfSeveral: Number.parseInt(attempts ?? "", 10) > 1 || undefined,
+  });
+}
+
+/** The leaderboard rounds its percentages to one or two decimals. */
+export function percentClaim(percentage: number | null | undefined, place: string): Entry["claim"] {
+  return typeof percentage === "number" ? { rate: percentage / 100, tolerance: 0.0005, place } : undefined;
+}

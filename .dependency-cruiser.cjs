@@ -5,7 +5,7 @@ const rows = [
   ["git/", "network/"],
   ["formats/", "sandbox/", "store/", "queue/", "forges/"],
   ["models/", "toolchains/", "workflows/", "ui/"],
-  ["agents/", "workspace/"],
+  ["agents/", "workspace/", "fairness/"],
   ["grading/", "requests/"],
   ["project/"],
   ["mining/", "trials/", "live/"],

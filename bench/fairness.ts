@@ -9,14 +9,14 @@
 //   snapshot  the same in a snapshot
 //   giveaway  the request quotes the code to write; describing the change in words is fair
 import { basename, join } from "node:path";
+import { assess } from "../src/fairness/assess.js";
+import { flagsOf } from "../src/fairness/flags.js";
 import { readTable } from "../src/formats/table/read-table.js";
 import { Repository } from "../src/git/repository.js";
 import { changesIn } from "../src/mining/history/candidates.js";
 import { messagesOf, requestFrom } from "../src/mining/request/text.js";
 import { MiningSettings } from "../src/mining/settings.js";
 import { rolesUnder } from "../src/mining/split.js";
-import { assess } from "../src/requests/fairness/assess.js";
-import { flagsOf } from "../src/requests/fairness/flags.js";
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("Give the folder that holds the clones.");

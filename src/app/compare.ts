@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { counted } from "../domain/figures.js";
 import type { Task } from "../domain/task.js";
+import { taskFlags } from "../fairness/flags.js";
 import type { MineResult } from "../mining/summary.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject, type Project } from "../project/project.js";
 import type { Report } from "../report/report.js";
-import { taskFlags } from "../requests/fairness/flags.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { mineProject } from "./mine.js";

@@ -5,12 +5,12 @@ import { decodeText } from "../domain/decode-text.js";
 import { InputError, messageOf } from "../domain/errors.js";
 import type { Flag } from "../domain/fairness.js";
 import type { Task } from "../domain/task.js";
+import { taskFlags } from "../fairness/flags.js";
 import { type RejectedCommit, rejectedCommit, summaryOf, type TaskSummary } from "../mining/summary.js";
 import type { CommonOptions } from "../project/context.js";
 import { findTask } from "../project/find-task.js";
 import { openProject } from "../project/project.js";
 import type { ShownTrial } from "../report/transcript.js";
-import { taskFlags } from "../requests/fairness/flags.js";
 import { storeResults } from "../results/store-results.js";
 import { type TranscriptOptions, trialsOfTask } from "./task-trials.js";
 

@@ -2,7 +2,7 @@ import type { Flag } from "../domain/fairness.js";
 import { groupBy } from "../domain/group-by.js";
 import { type Reason, type Rejection, rejectionId } from "../domain/rejection.js";
 import type { Task } from "../domain/task.js";
-import { taskFlags } from "../requests/fairness/flags.js";
+import { taskFlags } from "../fairness/flags.js";
 import { type Logs, rejectionLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
 import { type Diagnosis, diagnose } from "./diagnosis.js";

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { loadConfig } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { STORE_FOLDER } from "../domain/store-folder.js";
+import { refreshFairness } from "../fairness/refresh.js";
 import { Repository } from "../git/repository.js";
-import { refreshFairness } from "../requests/fairness/refresh.js";
 import { Store } from "../store/store.js";
 import { type CommonOptions, type Context, contextOf } from "./context.js";
 

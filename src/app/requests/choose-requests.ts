@@ -4,9 +4,9 @@ import { counted } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
+import { flagsOf, taskFlags } from "../../fairness/flags.js";
 import type { Project } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
-import { flagsOf, taskFlags } from "../../requests/fairness/flags.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
 import type { ChosenTask } from "../../trials/lineup.js";
 

@@ -1,11 +1,11 @@
 import { analyseFairness, type Copy, type FairnessFindings } from "../../analysis/fairness/fairness.js";
 import { isControl } from "../../domain/agent.js";
 import { groupBy } from "../../domain/group-by.js";
+import { flagsOf } from "../../fairness/flags.js";
+import { NEARLY_IDENTICAL, similarityTo } from "../../fairness/similarity.js";
 import { cutoffOf } from "../../models/cutoffs.js";
 import type { Project } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
-import { flagsOf } from "../../requests/fairness/flags.js";
-import { NEARLY_IDENTICAL, similarityTo } from "../../requests/fairness/similarity.js";
 import { type CurrentTrial, resultsOf } from "../../results/store-results.js";
 import type { Store } from "../../store/store.js";
 

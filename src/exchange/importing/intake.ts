@@ -3,11 +3,11 @@ import { InputError } from "../../domain/errors.js";
 import { counted } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
 import type { Task } from "../../domain/task.js";
+import { assess } from "../../fairness/assess.js";
+import { withInterfaceNote } from "../../fairness/note.js";
 import type { Machine } from "../../project/machine.js";
 import { onMachine } from "../../project/on-machine.js";
 import type { Project } from "../../project/project.js";
-import { assess } from "../../requests/fairness/assess.js";
-import { withInterfaceNote } from "../../requests/fairness/note.js";
 import { rejectionLog } from "../../store/logs.js";
 import type { Counts } from "../format.js";
 

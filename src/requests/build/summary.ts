@@ -1,8 +1,8 @@
 import type { Family } from "../../domain/family.js";
+import { flagsOf } from "../../fairness/flags.js";
 import { mean } from "../../stats/summary.js";
 import type { Store } from "../../store/store.js";
 import { Catalogue } from "../catalogue.js";
-import { flagsOf } from "../fairness/flags.js";
 import { FULL, PRESETS } from "../variants/variant.js";
 import type { Built, Setback } from "./build-family.js";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { type Family, type Field, presentFields, type Split, VALUABLE_FIELD } from "../../domain/family.js";
 import type { ChangeType } from "../../domain/task.js";
+import { contentWords } from "../../fairness/words.js";
 import type { Consultation } from "../../models/calls/consultant.js";
-import { leaksOf } from "../fairness/leaks.js";
-import { contentWords } from "../words.js";
 import { type Evidence, FIELD_GUIDE, ONLY_MATERIAL, taggedEvidence, taggedFields } from "./briefing.js";
+import { leaksOf } from "./leaks.js";
 
 const WRITABLE: Record<ChangeType, Field[]> = { bug: ["P", "D", "R"], feature: ["P", "M"] };
 

@@ -1,8 +1,8 @@
 import { FIELDS, type Field, type Fields, presentFields } from "../../domain/family.js";
+import { contentWords, holds } from "../../fairness/words.js";
 import { cueIn } from "../split/cues.js";
 import { spansOf } from "../split/spans.js";
-import { contentWords } from "../words.js";
-import { holds, materialOf } from "./material.js";
+import { materialOf } from "./material.js";
 
 /** A field has drifted into another once this share of the words that only it had turn up there. */
 const DRIFT = { share: 0.5, words: 2 };

@@ -1,5 +1,4 @@
-import type { Demand } from "../../domain/fairness.js";
-import { holds } from "../style/material.js";
+import type { Demand } from "../domain/fairness.js";
 import type { Part, ReadChange } from "./change.js";
 import { type Declaration, declarationsIn } from "./declarations.js";
 import { hasKey, keysIn, moduleOf } from "./keys.js";
@@ -7,6 +6,7 @@ import type { Language } from "./languages.js";
 import { newParameters } from "./parameters.js";
 import { captured, identifiersIn, lex, namePattern } from "./source.js";
 import { Usage } from "./usage.js";
+import { holds } from "./words.js";
 
 /** The language chose these, and not the fix's author. */
 const GIVEN_BY_LANGUAGE = new Set(

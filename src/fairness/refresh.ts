@@ -1,8 +1,8 @@
-import { FAIRNESS_RULES } from "../../domain/fairness.js";
-import type { Task } from "../../domain/task.js";
-import { GitError } from "../../git/git.js";
-import type { Repository } from "../../git/repository.js";
-import type { Store } from "../../store/store.js";
+import { FAIRNESS_RULES } from "../domain/fairness.js";
+import type { Task } from "../domain/task.js";
+import { GitError } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
+import type { Store } from "../store/store.js";
 import { withInterfaceNote } from "./note.js";
 
 /** Assesses every task that today's rules have not seen. One whose commits are gone keeps what it has, and cannot run. */

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
-import { holds, materialOf } from "../style/material.js";
-import { filesOf, linesOf } from "./diff.js";
-import { SHORTEST_CODE } from "./giveaway.js";
-import { squeezed } from "./source.js";
+import { filesOf, linesOf } from "../../fairness/diff.js";
+import { SHORTEST_CODE } from "../../fairness/giveaway.js";
+import { squeezed } from "../../fairness/source.js";
+import { holds } from "../../fairness/words.js";
+import { materialOf } from "../style/material.js";
 
 /**
  * What a text that a model wrote tells of the fix that no user could have known: the lines that it adds or replaces,

@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { originalRequest } from "../../src/domain/request.js";
+import { assess } from "../../src/fairness/assess.js";
+import { flagsOf } from "../../src/fairness/flags.js";
+import { withInterfaceNote } from "../../src/fairness/note.js";
 import { Repository } from "../../src/git/repository.js";
-import { assess } from "../../src/requests/fairness/assess.js";
-import { flagsOf } from "../../src/requests/fairness/flags.js";
-import { leaksOf } from "../../src/requests/fairness/leaks.js";
-import { withInterfaceNote } from "../../src/requests/fairness/note.js";
+import { leaksOf } from "../../src/requests/build/leaks.js";
 import { testRepository } from "../support/repository.js";
 
 const BASE = {

@@ -1,7 +1,7 @@
-import type { Task } from "../../domain/task.js";
-import type { Repository } from "../../git/repository.js";
-import { isAside } from "../../toolchains/file-kinds.js";
-import { inlineTestLines } from "../../toolchains/rust/inline-tests.js";
+import type { Task } from "../domain/task.js";
+import type { Repository } from "../git/repository.js";
+import { isAside } from "../toolchains/file-kinds.js";
+import { inlineTestLines } from "../toolchains/rust/inline-tests.js";
 import { BaseSearch } from "./base-search.js";
 import { type FileDiff, filesOf, linesOf } from "./diff.js";
 import { type Language, languageOf } from "./languages.js";

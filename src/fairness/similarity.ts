@@ -1,4 +1,4 @@
-import type { Fairness } from "../../domain/fairness.js";
+import type { Fairness } from "../domain/fairness.js";
 import { filesOf, linesOf } from "./diff.js";
 import { squeezed } from "./source.js";
 

@@ -1,8 +1,8 @@
 import { basename, extname } from "node:path/posix";
-import { holds } from "../style/material.js";
 import type { Part } from "./change.js";
 import { dataLiterals } from "./expectations.js";
 import type { Usage } from "./usage.js";
+import { holds } from "./words.js";
 
 /** A command-line flag, a variable of the environment or a code, which a test may have inside a longer string. */
 const DISTINCTIVE = /^(--[a-z][\w-]+|[A-Z][A-Z\d]+(_[A-Z\d]+)+|[a-z]+(_[a-z\d]+)+)$/;

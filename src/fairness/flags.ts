@@ -1,10 +1,10 @@
-import type { Demand, Fairness, Flag } from "../../domain/fairness.js";
-import { originalRequest } from "../../domain/request.js";
-import type { Task } from "../../domain/task.js";
-import type { Store } from "../../store/store.js";
-import { holds } from "../style/material.js";
+import type { Demand, Fairness, Flag } from "../domain/fairness.js";
+import { originalRequest } from "../domain/request.js";
+import type { Task } from "../domain/task.js";
+import type { Store } from "../store/store.js";
 import { quoted } from "./giveaway.js";
 import { phrase } from "./wording.js";
+import { holds } from "./words.js";
 
 const MENDS: Record<Flag["kind"], string> = {
   name: "Name it in the request.",

@@ -13,3 +13,15 @@ export function contentWords(text: string): Set<string> {
     words.filter((word) => !COMMON.has(word)).map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, "")),
   );
 }
+
+/** Whether `item` stands in `text` whole: 30 does not survive as 300, nor `parse` as `parseAll`. */
+export function holds(text: string, item: string): boolean {
+  const joins = (inner: string, outer: string): boolean => /\w/.test(inner) && /\w/.test(outer);
+  for (let at = text.indexOf(item); at >= 0; at = text.indexOf(item, at + 1)) {
+    const after = text.slice(at + item.length, at + item.length + 2);
+    const longer = /\d$/.test(item) && /^\.\d/.test(after);
+    if (!longer && !joins(item.charAt(0), text.charAt(at - 1)) && !joins(item.slice(-1), after.charAt(0)))
+      return true;
+  }
+  return false;
+}

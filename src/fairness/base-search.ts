@@ -1,5 +1,5 @@
-import { GitError } from "../../git/git.js";
-import type { Repository } from "../../git/repository.js";
+import { GitError } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
 
 const COMMENT = /^\s*(\/\/|\/?\*|#(?!\[))/;
 

@@ -1,9 +1,9 @@
 import { extname } from "node:path/posix";
-import type { Demand } from "../../domain/fairness.js";
-import { contentWords } from "../words.js";
+import type { Demand } from "../domain/fairness.js";
 import type { ReadChange } from "./change.js";
 import { type Expectations, expectationsOf, Texts } from "./expectations.js";
 import { isProse, phrase, unescaped, WORD } from "./wording.js";
+import { contentWords } from "./words.js";
 
 /** Fewer words in a row may be shared by chance, unless they are a whole message. */
 const FEWEST_WORDS = 3;

@@ -1,9 +1,9 @@
-import { holds } from "../style/material.js";
 import type { Part } from "./change.js";
 import type { Declaration } from "./declarations.js";
 import { dataLiterals } from "./expectations.js";
 import type { Language } from "./languages.js";
 import { captured, identifiersIn } from "./source.js";
+import { holds } from "./words.js";
 
 const REACHED = /(?:(?<!\.)\.|::)(?<name>[\w$]+)/g;
 const SET = /(?:^[ \t]*|[({,] ?)(?<name>[\w$]+)(?:: |=(?!=))/gm;

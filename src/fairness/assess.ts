@@ -1,5 +1,5 @@
-import { FAIRNESS_RULES, type Fairness } from "../../domain/fairness.js";
-import type { Repository } from "../../git/repository.js";
+import { FAIRNESS_RULES, type Fairness } from "../domain/fairness.js";
+import type { Repository } from "../git/repository.js";
 import { type Change, type Part, readChange } from "./change.js";
 import { giveawaysOf } from "./giveaway.js";
 import { messageDemands } from "./messages.js";

@@ -1,5 +1,5 @@
-import type { Fairness } from "../../domain/fairness.js";
-import type { Task } from "../../domain/task.js";
+import type { Fairness } from "../domain/fairness.js";
+import type { Task } from "../domain/task.js";
 
 const HEADING = "Use these names, which other code will rely on:";
 

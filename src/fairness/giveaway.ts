@@ -1,4 +1,4 @@
-import type { Demand, Fairness } from "../../domain/fairness.js";
+import type { Demand, Fairness } from "../domain/fairness.js";
 import type { Part, ReadChange } from "./change.js";
 import { declarationsIn } from "./declarations.js";
 import { type Line, squeezed } from "./source.js";

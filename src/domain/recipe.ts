@@ -52,6 +52,8 @@ export type Service = z.infer<typeof Service>;
 export const Recipe = z.object({
   dependencies: z.array(DependencySet),
   build: z.array(Step),
+  /** Run after the build, once the services are up: migrations, folders and generated files. */
+  setup: z.array(Step).optional(),
   suites: z.array(Suite),
   /** Globs of files that are tests, beyond those that the toolchains know by name. */
   testPaths: z.array(z.string()),
@@ -66,6 +68,8 @@ export const Recipe = z.object({
 export type Recipe = z.infer<typeof Recipe>;
 
 export function environmentId(recipe: Recipe): string {
-  const { image, dependencies, env = {}, services = {} } = recipe;
-  return digest([image, dependencies.map((set) => [set.toolchain, set.key]), env, services]);
+  const { image, dependencies, env = {}, services = {}, setup = [] } = recipe;
+  const parts = [image, dependencies.map((set) => [set.toolchain, set.key]), env, services];
+  // Stored trials are keyed by this id, and most were made with no set-up.
+  return digest(setup.length > 0 ? [...parts, setup] : parts);
 }

@@ -1,4 +1,5 @@
 import type { DependencySet, Step, Suite } from "../domain/recipe.js";
+import type { Stated } from "../domain/stated.js";
 import type { Snapshot } from "../git/snapshot.js";
 
 /**
@@ -22,6 +23,8 @@ export interface Change {
   testPaths: string[];
   /** The configured `test`. A toolchain that knows the runner in it may add its own reporter. */
   testCommand?: string | undefined;
+  /** What `after` says of how these tests are run. */
+  stated?: Stated | undefined;
 }
 
 export interface Detection {

@@ -5,6 +5,7 @@ import { withOverrides } from "../../toolchains/configured/overrides.js";
 import { isCode } from "../../toolchains/file-kinds.js";
 import { toolchains } from "../../toolchains/registry.js";
 import type { Change, Detection, Toolchain } from "../../toolchains/toolchain.js";
+import { readProject } from "../../workflows/read-project.js";
 import type { MiningSettings } from "../settings.js";
 
 /** How a change would be tested, by all the toolchains that its tests belong to. */
@@ -16,7 +17,9 @@ export interface Plan {
   otherBuilds: Step[][];
 }
 
-export async function planFor(change: Change, settings: MiningSettings): Promise<Plan | undefined> {
+export async function planFor(given: Change, settings: MiningSettings): Promise<Plan | undefined> {
+  const stated = await readProject(given.after, given.testPaths);
+  const change = { ...given, stated };
   // Any toolchain would claim a changed data file, so those whose languages the change is written in are asked first.
   const names = [...new Set(change.paths.filter(isCode).map((path) => `code${posix.extname(path)}`))];
   const spoken = toolchains.filter((toolchain) => names.some((name) => toolchain.roleOf(name)));

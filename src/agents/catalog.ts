@@ -1,4 +1,4 @@
-import { type Agent, type Candidate, isControl } from "../domain/agent.js";
+import { type Agent, type DescribedAgent, isControl } from "../domain/agent.js";
 import { chooseModel } from "../models/calls/model.js";
 import { costOf, PRICE_TABLE } from "../models/prices.js";
 import { hasKey, makerOf } from "../models/providers.js";
@@ -56,7 +56,7 @@ export function roughTrialCost(
 
 /** All that an agent's sandbox is given beyond the workspace and the system's folders. */
 export async function grantsOf(
-  agent: Candidate,
+  agent: DescribedAgent,
   host: AgentHost,
 ): Promise<{ hosts: string[]; variables: string[]; paths: string[] }> {
   if (isControl(agent.harness)) return { hosts: [], variables: [], paths: [] };
@@ -69,7 +69,7 @@ export async function grantsOf(
   return { hosts: [...new Set(hosts)], variables, paths: [...new Set([...programs, ...paths])] };
 }
 
-async function programsOf(agent: Candidate, { env }: AgentHost): Promise<string[]> {
+async function programsOf(agent: DescribedAgent, { env }: AgentHost): Promise<string[]> {
   if (agent.command !== undefined) return [...(await partsOf(agent.command, env)).programs.values()];
   const program = agent.pinned ? undefined : await locate(harnessNamed(agent.harness).program, env);
   return program ? [program] : [];

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Candidate } from "../domain/agent.js";
+import type { DescribedAgent } from "../domain/agent.js";
 import { Api } from "../domain/provider.js";
 import type { Command } from "../sandbox/sandbox.js";
 import { quoted } from "../toolchains/shell.js";
@@ -10,7 +10,7 @@ import { harnessNamed } from "./registry.js";
 const WITHOUT_PYTHONPATH = `python=$(dirname "$(readlink -f "$program")")/python; [ ! -x "$python" ] || set -- "$python" -E "$@"`;
 
 /** How the agent is started on a request, with the gateway at `url`. */
-export function launchOf(agent: Candidate, request: string, api: Api | undefined, url: string): Launch {
+export function launchOf(agent: DescribedAgent, request: string, api: Api | undefined, url: string): Launch {
   const { command, model = "", effort, flags = [] } = agent;
   const env = {
     ANTHROPIC_BASE_URL: url,

@@ -1,5 +1,5 @@
 import { userConfigFile } from "../config/folders.js";
-import type { Candidate } from "../domain/agent.js";
+import type { DescribedAgent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { INSIDE } from "../domain/inside.js";
 import { locate } from "../sandbox/lending/locate.js";
@@ -7,13 +7,13 @@ import { lastWords, Output, type Said } from "../sandbox/output.js";
 import { commandVersion, missingGrant, partsOf } from "./command.js";
 import type { Harness } from "./harness.js";
 import type { AgentPorts } from "./host.js";
-import { outfitOf } from "./outfit.js";
+import { lentTo } from "./lent.js";
 
 const PROBE_SECONDS = 300;
 
 /** Starts the harness where trials will, so that a program that cannot run there fails before anything is spent. */
 export async function probeHarness(
-  agent: Candidate,
+  agent: DescribedAgent,
   harness: Harness,
   ports: AgentPorts,
 ): Promise<string | undefined> {
@@ -35,7 +35,7 @@ export async function probeHarness(
 }
 
 async function missingProgram(
-  agent: Candidate,
+  agent: DescribedAgent,
   { program, needs = {} }: Harness,
   install: string,
   { agents }: AgentPorts,
@@ -54,7 +54,7 @@ async function missingProgram(
 
 /** Checks that the command's program and scripts are there in the sandbox, and returns their digest. */
 export async function probeCommand(
-  agent: Candidate,
+  agent: DescribedAgent,
   command: string,
   ports: AgentPorts,
 ): Promise<string | undefined> {
@@ -85,11 +85,11 @@ function isCheckable(program: string, command: string): boolean {
 }
 
 async function inBox(
-  agent: Candidate,
+  agent: DescribedAgent,
   argv: (program: string) => string[],
   ports: AgentPorts,
 ): Promise<Said & { code: number | null }> {
-  const { program, tools, mounts, env } = await outfitOf(agent, ports);
+  const { program, tools, mounts, env } = await lentTo(agent, ports);
   await using box = await ports.sandbox.open({
     tools,
     mounts,

@@ -1,4 +1,4 @@
-import { type Agent, type AgentSettings, type Candidate, isControl } from "../domain/agent.js";
+import { type Agent, type AgentSettings, type DescribedAgent, isControl } from "../domain/agent.js";
 import { digest } from "../domain/digest.js";
 import { InputError } from "../domain/errors.js";
 import { withRemedy } from "../domain/remedy.js";
@@ -22,7 +22,7 @@ export async function resolveAgent(name: string, ports: AgentPorts): Promise<Age
 }
 
 /** The part of resolving that asks the program for its version. */
-export async function identifyAgent(agent: Candidate, ports: AgentPorts): Promise<Agent> {
+export async function identifyAgent(agent: DescribedAgent, ports: AgentPorts): Promise<Agent> {
   if (isControl(agent.harness)) return { ...agent, fingerprint: digest(agent.harness) };
   const version =
     agent.command === undefined
@@ -32,7 +32,7 @@ export async function identifyAgent(agent: Candidate, ports: AgentPorts): Promis
 }
 
 /** The part of resolving that starts no program: it checks the name, the settings and the key. */
-export function describeAgent(name: string, host: AgentHost): Candidate {
+export function describeAgent(name: string, host: AgentHost): DescribedAgent {
   const settings = settingsOf(name, host);
   const { harness, command, errorPattern, instructions } = settings;
   if (harness !== undefined && isControl(harness)) {
@@ -52,12 +52,12 @@ export function describeAgent(name: string, host: AgentHost): Candidate {
   return instructions ? { ...agent, instructionsText: readInstructions(name, instructions, host) } : agent;
 }
 
-function describeCommand(name: string, settings: AgentSettings): Candidate {
+function describeCommand(name: string, settings: AgentSettings): DescribedAgent {
   refuse(name, settings, ["harness", "effort", "flags", "version"], "a command");
   return { ...settings, name, harness: COMMAND };
 }
 
-function describeHarness(name: string, settings: AgentSettings, host: AgentHost): Candidate {
+function describeHarness(name: string, settings: AgentSettings, host: AgentHost): DescribedAgent {
   if (settings.harness === undefined)
     throw new InputError(
       `The agent ${JSON.stringify(name)} has nothing to run.`,
@@ -96,7 +96,7 @@ function refuse(name: string, settings: AgentSettings, keys: string[], kind: str
 }
 
 /** The launch stands for the model, effort and flags, and for whatever we ourselves pass to the harness. */
-async function fingerprintOf(agent: Candidate, host: AgentHost): Promise<string> {
+async function fingerprintOf(agent: DescribedAgent, host: AgentHost): Promise<string> {
   const { harness, version, provider, errorPattern, instructionsText } = agent;
   const { paths, variables } = grantedTo(agent.name, host);
   const api = provider === undefined ? undefined : providersOf(agent, host)[0]?.api;

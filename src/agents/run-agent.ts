@@ -1,10 +1,12 @@
+import type { Agent } from "../domain/agent.js";
 import { messageOf } from "../domain/errors.js";
+import { counted, duration, usd } from "../domain/figures.js";
 import { INSIDE } from "../domain/inside.js";
 import type { Service } from "../domain/recipe.js";
 import type { Transcript } from "../domain/transcript.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { type Gateway, openGateway, type Route } from "../models/gateway/gateway.js";
-import type { Budget } from "../models/gateway/session.js";
+import type { Budget, Session } from "../models/gateway/session.js";
 import { redact } from "../models/redact.js";
 import { Output } from "../sandbox/output.js";
 import type { Exit, Mount } from "../sandbox/sandbox.js";
@@ -12,8 +14,7 @@ import { withServices } from "../sandbox/services.js";
 import { endingOf } from "./ending.js";
 import type { AgentPorts } from "./host.js";
 import { commandFor, launchOf } from "./launch.js";
-import { notesOn } from "./notes.js";
-import { outfitOf } from "./outfit.js";
+import { lentTo } from "./lent.js";
 import { providersOf } from "./providers.js";
 import { harnessOf } from "./registry.js";
 
@@ -86,11 +87,11 @@ async function work(
   output: Output,
   ports: RunPorts,
 ): Promise<{ exit: Exit | undefined; seconds: number }> {
-  const outfit = await outfitOf(agent, ports);
+  const lent = await lentTo(agent, ports);
   await using box = await ports.sandbox.open({
     image: place.image,
-    tools: [...place.tools, ...outfit.tools],
-    mounts: [...outfit.mounts, ...place.mounts],
+    tools: [...place.tools, ...lent.tools],
+    mounts: [...lent.mounts, ...place.mounts],
     network: { mode: "gateway", socket },
     limits: ports.limits,
   });
@@ -100,14 +101,14 @@ async function work(
     providersOf(agent, ports.agents)[0]?.api,
     box.gatewayUrl ?? "",
   );
-  const { argv, stdin } = commandFor(outfit.program, launch, place.path);
+  const { argv, stdin } = commandFor(lent.program, launch, place.path);
   using clock = session.startClock();
   const exit = await box
     .run({
       argv: withServices(place.services ?? {}, argv),
       stdin,
       cwd: INSIDE.workspace,
-      env: { ...place.env, ...outfit.env },
+      env: { ...place.env, ...lent.env },
       // The gateway keeps the time cap, since it alone knows how long the provider kept the agent waiting.
       timeoutSeconds: 7 * 24 * 3600,
       onOutput: output.add,
@@ -131,4 +132,33 @@ function clip(text: string): string {
   if (text.length <= LONGEST_TEXT) return text;
   const half = LONGEST_TEXT / 2;
   return `${text.slice(0, half)}\n[${text.length - LONGEST_TEXT} characters left out]\n${text.slice(-half)}`;
+}
+
+const FETCHING =
+  /\b((curl|wget)\s[^\n]{0,200}?https?:\/\/(?!localhost|127\.)|git (clone|fetch|pull|ls-remote)\b|gh (pr|api|issue|repo)\b|npm (view|pack|info) \w|pip3? download\b)[^\n"\\]{0,80}/;
+const NOTABLE_COST_GAP = 0.1;
+
+/** What a reader of the trial should know of its model calls. */
+function notesOn(agent: Agent, session: Session, stdout: string): string[] {
+  const { ledger, clock } = session;
+  const notes = [...session.notes];
+  const fetched = ledger.steps
+    .flatMap(({ calls }) => calls)
+    .flatMap(({ input }) => FETCHING.exec(input)?.[0] ?? []);
+  if (fetched.length > 0)
+    notes.push(`Tried to reach the network, which is closed: ${JSON.stringify(fetched[0])}.`);
+  if (ledger.estimated > 0)
+    notes.push(
+      `The provider gave no final count for ${counted(ledger.estimated, "call")}, so those tokens are estimated from their size.`,
+    );
+  if (clock.pausedSeconds >= 1)
+    notes.push(
+      `Waited ${duration(clock.pausedSeconds)} for the provider, which is not counted as the agent's time.`,
+    );
+
+  const { cost } = ledger.usage;
+  const claimed = harnessOf(agent)?.reportedCost?.(stdout);
+  if (cost !== null && claimed !== undefined && Math.abs(claimed - cost) > NOTABLE_COST_GAP * cost)
+    notes.push(`${agent.harness} puts its cost at ${usd(claimed)}, and the gateway metered ${usd(cost)}.`);
+  return notes;
 }

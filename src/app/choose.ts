@@ -3,7 +3,7 @@ import { ORIGINAL } from "../domain/request.js";
 import type { Task } from "../domain/task.js";
 import { findTask } from "../project/find-task.js";
 import type { Project } from "../project/project.js";
-import type { ChosenTask } from "../trials/lineup.js";
+import type { ChosenTask } from "../trials/planned.js";
 import { chooseRequests } from "./requests/choose-requests.js";
 
 export interface Choice {

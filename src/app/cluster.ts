@@ -9,14 +9,14 @@ import { openScratch } from "../project/machine.js";
 import type { Project } from "../project/project.js";
 import { connect, shownAddress } from "../queue/connection.js";
 import { Dispatcher } from "../queue/dispatcher.js";
-import { Contender } from "../trials/contender.js";
+import { PlannedAgent } from "../trials/planned.js";
 import type { RunJob, Sources } from "../trials/remote/jobs.js";
 import { orderFor } from "../trials/remote/ordered-agents.js";
 import { type RemotePorts, remoteExecutor } from "../trials/remote/remote-executor.js";
 import { SharedSources } from "../trials/remote/shared-sources.js";
 import { Cleanup } from "./cleanup.js";
 import type { Validators } from "./mine.js";
-import type { Crew } from "./run-session.js";
+import type { Execution } from "./run-session.js";
 import type { ValidationJob } from "./worker-jobs.js";
 
 interface Cluster extends AsyncDisposable {
@@ -60,12 +60,12 @@ export async function remoteValidators(
   };
 }
 
-export async function remoteCrew(
+export async function executeOnWorkers(
   project: Project,
   names: string[],
   url: string,
   parallel?: number,
-): Promise<Crew> {
+): Promise<Execution> {
   const { store, signal } = project;
   const host = agentHost(project);
   const orders = names.map((name) => orderFor(name, host));
@@ -74,14 +74,14 @@ export async function remoteCrew(
   // Workers went on while no coordinator was there, and what they spent counts.
   for (const note of await dispatcher.leftoverNotes()) store.launches.put(Launch.parse(note));
 
-  const contenders: Contender[] = [];
+  const plannedAgents: PlannedAgent[] = [];
   const ordered = new Map<string, ReturnType<RemotePorts["orderOf"]>>();
   for (const order of orders) {
-    const contender = Contender.parse(
+    const planned = PlannedAgent.parse(
       await dispatcher.dispatch({ payload: async (): Promise<RunJob> => ({ kind: "agent", order }), signal }),
     );
-    contenders.push(contender);
-    ordered.set(order.name, { order, fingerprint: contender.agent.fingerprint });
+    plannedAgents.push(planned);
+    ordered.set(order.name, { order, fingerprint: planned.agent.fingerprint });
   }
   const orderOf: RemotePorts["orderOf"] = (name) => {
     const found = ordered.get(name);
@@ -90,5 +90,5 @@ export async function remoteCrew(
   };
   const sourcesOf = (task: Task): Promise<Sources> => sources.cover([task.base, task.commit]);
   const executor = remoteExecutor({ dispatcher, sourcesOf, orderOf }, parallel);
-  return { contenders, executor, [Symbol.asyncDispose]: stack.handOver() };
+  return { plannedAgents, executor, [Symbol.asyncDispose]: stack.handOver() };
 }

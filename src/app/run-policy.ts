@@ -3,10 +3,10 @@ import { type Agent, isControl } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { Budget } from "../trials/budget.js";
 import { checkFreeDisk } from "../trials/capacity.js";
-import type { Contender } from "../trials/contender.js";
 import { Ledger } from "../trials/ledger.js";
-import { type ChosenTask, Lineup } from "../trials/lineup.js";
 import { planLines } from "../trials/plan.js";
+import type { PlannedAgent } from "../trials/planned.js";
+import { type ChosenTask, PlannedTrials } from "../trials/planned.js";
 import type { Policy } from "../trials/policy.js";
 import { Scheduler } from "../trials/scheduler.js";
 import { type RunResult, reconcile } from "../trials/summary.js";
@@ -27,19 +27,27 @@ export async function runPolicy(
   session: RunSession,
   { tasks, policy, budget, onApproved }: PolicyRun,
 ): Promise<RunResult> {
-  const { project, executor, contenders } = session;
+  const { project, executor, plannedAgents } = session;
   const { store, config, emit, signal } = project;
   const { caps } = config;
   const cells = policy.cells();
-  const lineup = new Lineup(cells, tasks, session.agents);
-  const ledger = new Ledger(store, lineup.trials);
+  const plannedTrials = new PlannedTrials(cells, tasks, session.agents);
+  const ledger = new Ledger(store, plannedTrials.all);
   const checkDisk = (): void => checkFreeDisk(store.folder);
 
-  if (budget !== undefined) refuseUnpriced(contenders);
-  if (lineup.trials.some(({ id }) => ledger.needsAgent(id))) {
+  if (budget !== undefined) refuseUnpriced(plannedAgents);
+  if (plannedTrials.all.some(({ id }) => ledger.needsAgent(id))) {
     checkDisk();
     const adaptive = policy.purpose === "race";
-    const lines = planLines({ lineup, ledger, contenders, caps, budget, slots: executor.slots(), adaptive });
+    const lines = planLines({
+      plannedTrials,
+      ledger,
+      plannedAgents,
+      caps,
+      budget,
+      slots: executor.slots(),
+      adaptive,
+    });
     await project.approve({ lines, question: "Run these trials?" });
   }
   onApproved?.();
@@ -48,17 +56,17 @@ export async function runPolicy(
   const schedule = {
     run: randomUUID(),
     policy,
-    lineup,
+    plannedTrials,
     caps,
     budget: budget === undefined ? undefined : new Budget(budget, ledger, capOf),
   };
   const stop = await new Scheduler(schedule, { executor, ledger, emit, signal, checkDisk }).run();
-  return reconcile(cells, lineup, ledger, stop);
+  return reconcile(cells, plannedTrials, ledger, stop);
 }
 
 /** An assumed rate would end the run long before the money did. It is left for the models that nobody named. */
-function refuseUnpriced(contenders: Contender[]): void {
-  const agent = contenders.find(
+function refuseUnpriced(plannedAgents: PlannedAgent[]): void {
+  const agent = plannedAgents.find(
     ({ agent, roughCost }) => agent.model !== undefined && roughCost === null,
   )?.agent;
   if (!agent) return;

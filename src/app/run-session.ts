@@ -7,11 +7,9 @@ import { InputError } from "../domain/errors.js";
 import { openMachine } from "../project/machine.js";
 import type { Project } from "../project/project.js";
 import { trialsThatFit } from "../trials/capacity.js";
-import { type Contender, contenderOf } from "../trials/contender.js";
 import type { Executor } from "../trials/executor.js";
-import { localExecutor } from "../trials/local-executor.js";
-import { Station } from "../trials/station.js";
-import { separateTwins } from "../trials/twins.js";
+import { type PlannedAgent, plannedAgent, separateTwins } from "../trials/planned.js";
+import { localExecutor, TrialRunner } from "../trials/run-trial.js";
 import { Cleanup } from "./cleanup.js";
 
 export interface SessionOptions {
@@ -27,11 +25,11 @@ export interface SessionOptions {
 export interface RunSession extends AsyncDisposable {
   project: Project;
   agents: Agent[];
-  contenders: Contender[];
+  plannedAgents: PlannedAgent[];
   executor: Executor;
 }
 
-export type Crew = Pick<RunSession, "contenders" | "executor" | typeof Symbol.asyncDispose>;
+export type Execution = Pick<RunSession, "plannedAgents" | "executor" | typeof Symbol.asyncDispose>;
 
 export async function openRunSession(project: Project, options: SessionOptions): Promise<RunSession> {
   const names = expandAgents(options.agents, agentHost(project));
@@ -39,17 +37,17 @@ export async function openRunSession(project: Project, options: SessionOptions):
   await using stack = new Cleanup();
   stack.use(project.store.lock());
   const { redis, parallel } = options;
-  const { executor, ...crew } = stack.use(
+  const { executor, ...execution } = stack.use(
     redis === undefined
-      ? await localCrew(project, names, parallel)
-      : await (await import("./cluster.js")).remoteCrew(project, names, redis, parallel),
+      ? await executeLocally(project, names, parallel)
+      : await (await import("./cluster.js")).executeOnWorkers(project, names, redis, parallel),
   );
-  const contenders = separateTwins(crew.contenders, project.store.trials.all());
-  const agents = contenders.map(({ agent }) => agent);
-  return { project, contenders, agents, executor, [Symbol.asyncDispose]: stack.handOver() };
+  const plannedAgents = separateTwins(execution.plannedAgents, project.store.trials.all());
+  const agents = plannedAgents.map(({ agent }) => agent);
+  return { project, plannedAgents, agents, executor, [Symbol.asyncDispose]: stack.handOver() };
 }
 
-async function localCrew(project: Project, names: string[], parallel?: number): Promise<Crew> {
+async function executeLocally(project: Project, names: string[], parallel?: number): Promise<Execution> {
   const { store, emit, env } = project;
   const agents = agentHost(project);
   // A wrong name or a missing key is told before any sandbox starts.
@@ -57,15 +55,15 @@ async function localCrew(project: Project, names: string[], parallel?: number): 
   await using stack = new Cleanup();
   const machine = stack.use(await openMachine(project));
   const ports = { ...machine, agents };
-  const contenders: Contender[] = [];
-  for (const name of names) contenders.push(await contenderOf(await resolveAgent(name, ports), agents));
-  const station = new Station({
+  const plannedAgents: PlannedAgent[] = [];
+  for (const name of names) plannedAgents.push(await plannedAgent(await resolveAgent(name, ports), agents));
+  const runner = new TrialRunner({
     emit,
     privateLoopback: machine.sandbox.privateLoopback,
     cache: cacheFolder(env),
     onRevalidated: (task, validatedOn) =>
       store.tasks.put({ ...(store.tasks.get(task.id) ?? task), validatedOn }),
   });
-  const executor = localExecutor(station, ports, parallel ?? trialsThatFit());
-  return { contenders, executor, [Symbol.asyncDispose]: stack.handOver() };
+  const executor = localExecutor(runner, ports, parallel ?? trialsThatFit());
+  return { plannedAgents, executor, [Symbol.asyncDispose]: stack.handOver() };
 }

@@ -3,7 +3,7 @@ import { InputError } from "../domain/errors.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject, type Project } from "../project/project.js";
 import type { ExperimentFindings } from "../report/spending/experiments.js";
-import type { ChosenTask } from "../trials/lineup.js";
+import type { ChosenTask } from "../trials/planned.js";
 import { fullGrid, type Grid, gridRounds } from "../trials/policies/grid.js";
 import { pilotedGrid } from "../trials/policies/pilot.js";
 import type { Policy } from "../trials/policy.js";

@@ -9,7 +9,7 @@ import { RunJob, Sources } from "../trials/remote/jobs.js";
 import type { Mirrors } from "../trials/remote/mirrors.js";
 import { OrderedAgents } from "../trials/remote/ordered-agents.js";
 import { workerBudget } from "../trials/remote/worker-budget.js";
-import type { Station } from "../trials/station.js";
+import type { TrialRunner } from "../trials/run-trial.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 
 const ValidationJob = z.object({ kind: z.literal("validation"), sources: Sources, spec: CommitSpec });
@@ -22,7 +22,7 @@ export interface HandlerPorts {
   mirrors: Mirrors;
   /** For jobs that bring no sources. */
   bare: WorkspacePorts;
-  station: Station;
+  runner: TrialRunner;
   own: Pick<AgentHost, "config" | "env" | "emit">;
 }
 
@@ -50,15 +50,15 @@ export class JobHandler {
   }
 
   private async answer(job: Job, delivery: Delivery): Promise<unknown> {
-    const { station, mirrors, bare } = this.ports;
+    const { runner, mirrors, bare } = this.ports;
     const { signal } = delivery;
-    if (job.kind === "agent") return (await this.agents.prepare(job.order, { ...bare, signal })).contender;
+    if (job.kind === "agent") return (await this.agents.prepare(job.order, { ...bare, signal })).planned;
     using mirror = await mirrors.borrow(job.sources);
     const machine = { ...mirror.machine, signal };
     if (job.kind === "trial") return await this.runTrial(job, machine, delivery);
     if (job.kind === "validation")
-      return await station.testInTurn(() => validateCommit(job.spec, machine), signal);
-    return await station.grade(job.task, Buffer.from(job.patch, "base64"), machine);
+      return await runner.testInTurn(() => validateCommit(job.spec, machine), signal);
+    return await runner.grade(job.task, Buffer.from(job.patch, "base64"), machine);
   }
 
   private async runTrial(
@@ -66,8 +66,8 @@ export class JobHandler {
     machine: WorkspacePorts,
     delivery: Delivery,
   ): Promise<TrialResult> {
-    const { contender, agents } = await this.agents.prepare(job.order, machine);
-    const { name, version, fingerprint } = contender.agent;
+    const { planned, agents } = await this.agents.prepare(job.order, machine);
+    const { name, version, fingerprint } = planned.agent;
     if (fingerprint !== job.fingerprint) {
       throw new InputError(
         `The agent ${JSON.stringify(name)} is not the same here as on another worker (version ${version ?? "none"} against ${job.spec.agent.version ?? "none"}).`,
@@ -75,7 +75,7 @@ export class JobHandler {
       );
     }
     const budget = workerBudget(job.launch, job.budgeted, delivery);
-    return this.ports.station.run(job.spec, { ...machine, agents, budget });
+    return this.ports.runner.run(job.spec, { ...machine, agents, budget });
   }
 }
 

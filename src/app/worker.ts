@@ -9,7 +9,7 @@ import { type Machine, openMachine, openScratch } from "../project/machine.js";
 import { connect, shownAddress } from "../queue/connection.js";
 import { trialsThatFit } from "../trials/capacity.js";
 import { Mirrors } from "../trials/remote/mirrors.js";
-import { Station } from "../trials/station.js";
+import { TrialRunner } from "../trials/run-trial.js";
 import { createMirror } from "../workspace/bundles.js";
 import { JobHandler } from "./worker-jobs.js";
 
@@ -40,13 +40,13 @@ export async function worker(options: CommonOptions & WorkerOptions): Promise<Wo
   await using bare = await machineFor(await createMirror(empty.path, { objectFormat: "sha1", shallow: "" }));
   await using mirrors = new Mirrors(redis, scratch, machineFor);
   const { privateLoopback } = bare.sandbox;
-  const station = new Station({
+  const runner = new TrialRunner({
     emit,
     privateLoopback,
     cache: cacheFolder(env),
     onRevalidated: () => {},
   });
-  const handler = new JobHandler({ mirrors, bare, station, own: { config, env, emit } });
+  const handler = new JobHandler({ mirrors, bare, runner, own: { config, env, emit } });
 
   const name = `${hostname()}-${randomUUID().slice(0, 4)}`;
   const slots = options.parallel ?? trialsThatFit();

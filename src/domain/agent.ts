@@ -69,4 +69,4 @@ export const Agent = AgentSettings.extend({
 export type Agent = z.infer<typeof Agent>;
 
 /** An agent whose settings have been checked, before its program is asked for its version. */
-export type Candidate = Omit<Agent, "fingerprint">;
+export type DescribedAgent = Omit<Agent, "fingerprint">;

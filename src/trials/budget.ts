@@ -1,7 +1,7 @@
 import type { Agent } from "../domain/agent.js";
 import { sum } from "../stats/summary.js";
 import type { Ledger } from "./ledger.js";
-import type { PlannedTrial } from "./lineup.js";
+import type { PlannedTrial } from "./planned.js";
 
 /** Sums of prices carry rounding errors, which must not decide whether the budget is spent. */
 const ROUNDING = 1e-9;

@@ -6,7 +6,7 @@ import { type Trial, type TrialResult, type TrialSpec, trialKey } from "../domai
 import type { Graded } from "../grading/grade.js";
 import { gradingLog, transcriptLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
-import type { PlannedTrial } from "./lineup.js";
+import type { PlannedTrial } from "./planned.js";
 import { TrackRecord } from "./track-record.js";
 
 /** What became of a trial. */

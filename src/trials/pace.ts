@@ -1,6 +1,6 @@
 import type { Emit } from "../domain/events.js";
 import type { Ledger } from "./ledger.js";
-import type { Lineup } from "./lineup.js";
+import type { PlannedTrials } from "./planned.js";
 
 /** Tells how far a run is, what it has spent, and how long the rest should take at the pace so far. */
 export class Pace {
@@ -9,11 +9,11 @@ export class Pace {
   private seconds = 0;
 
   constructor(
-    lineup: Lineup,
+    trials: PlannedTrials,
     private readonly ledger: Ledger,
     private readonly emit: Emit,
   ) {
-    this.total = lineup.trials.filter(({ id }) => !ledger.get(id)).length;
+    this.total = trials.all.filter(({ id }) => !ledger.get(id)).length;
   }
 
   finished(seconds: number): void {

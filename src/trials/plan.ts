@@ -3,14 +3,14 @@ import { counted, duration, usd } from "../domain/figures.js";
 import type { Caps } from "../domain/limits.js";
 import { ASSUMED_RATE } from "../models/prices.js";
 import { sum } from "../stats/summary.js";
-import { type Contender, callsNoModel } from "./contender.js";
 import type { Ledger } from "./ledger.js";
-import type { Lineup, PlannedTrial } from "./lineup.js";
+import type { PlannedTrial, PlannedTrials } from "./planned.js";
+import { callsNoModel, type PlannedAgent } from "./planned.js";
 
 export interface PlanInput {
-  lineup: Lineup;
+  plannedTrials: PlannedTrials;
   ledger: Ledger;
-  contenders: Contender[];
+  plannedAgents: PlannedAgent[];
   caps: Caps;
   budget: number | undefined;
   slots: number;
@@ -20,7 +20,7 @@ export interface PlanInput {
 
 /** One agent's part of the plan. */
 interface Share {
-  contender: Contender;
+  planned: PlannedAgent;
   trials: number;
   /** It can call no model. */
   free: boolean;
@@ -34,10 +34,10 @@ interface Share {
 
 /** What the user agrees to: the trials, their likely cost, the limits, and all that the sandboxes are granted. */
 export function planLines(plan: PlanInput): string[] {
-  const { lineup, ledger, caps } = plan;
-  const toBuy = lineup.trials.filter(({ id }) => ledger.needsAgent(id));
-  const shares = plan.contenders
-    .map((contender) => shareOf(contender, toBuy, ledger))
+  const { plannedTrials, ledger, caps } = plan;
+  const toBuy = plannedTrials.all.filter(({ id }) => ledger.needsAgent(id));
+  const shares = plan.plannedAgents
+    .map((planned) => shareOf(planned, toBuy, ledger))
     .filter(({ trials }) => trials > 0);
   const slots = Math.min(plan.slots, toBuy.length);
   return [
@@ -52,12 +52,12 @@ export function planLines(plan: PlanInput): string[] {
   ];
 }
 
-function shareOf(contender: Contender, toBuy: PlannedTrial[], ledger: Ledger): Share {
-  const { agent, roughCost } = contender;
+function shareOf(planned: PlannedAgent, toBuy: PlannedTrial[], ledger: Ledger): Share {
+  const { agent, roughCost } = planned;
   const record = ledger.recordOf(agent);
-  const free = callsNoModel(contender);
+  const free = callsNoModel(planned);
   return {
-    contender,
+    planned,
     trials: toBuy.filter((trial) => trial.agent.name === agent.name).length,
     free,
     cost: free ? 0 : (record.meanCost ?? roughCost),
@@ -67,22 +67,22 @@ function shareOf(contender: Contender, toBuy: PlannedTrial[], ledger: Ledger): S
   };
 }
 
-function headline({ lineup, adaptive }: PlanInput, toBuy: PlannedTrial[], slots: number): string {
+function headline({ plannedTrials, adaptive }: PlanInput, toBuy: PlannedTrial[], slots: number): string {
   const trials = `${adaptive ? "up to " : ""}${counted(toBuy.length, "trial")}`;
   const tasks = counted(new Set(toBuy.map(({ task }) => task.id)).size, "task");
-  const stored = lineup.trials.length - toBuy.length;
+  const stored = plannedTrials.all.length - toBuy.length;
   const beside = stored > 0 ? `, beside ${stored.toLocaleString("en-US")} stored already` : "";
   return `Plan: ${trials} on ${tasks}, ${slots} at a time${beside}.`;
 }
 
 function describeShare(share: Share): string {
-  const line = `  ${share.contender.agent.name}: ${counted(share.trials, "trial")}${describeCost(share)}`;
+  const line = `  ${share.planned.agent.name}: ${counted(share.trials, "trial")}${describeCost(share)}`;
   return share.changed
     ? `${line}. Its program, settings, caps or grants have changed, so its stored trials are not reused`
     : line;
 }
 
-function describeCost({ contender: { agent }, free, cost, measuredOn }: Share): string {
+function describeCost({ planned: { agent }, free, cost, measuredOn }: Share): string {
   if (free) return ", free";
   if (measuredOn > 0) return ` at about ${usd(cost)}, going by ${counted(measuredOn, "earlier trial")}`;
   if (cost !== null) return ` at about ${usd(cost)}, an estimate`;
@@ -94,7 +94,7 @@ function describeAssumptions(shares: Share[]): string[] {
   const lines: string[] = [];
   if (shares.some(({ free, cost, measuredOn }) => !free && cost !== null && measuredOn === 0))
     lines.push(`Estimates are rough, ${ROUGH_COST_BASIS}.`);
-  if (shares.some(({ contender, cost }) => cost === null && contender.agent.model !== undefined))
+  if (shares.some(({ planned, cost }) => cost === null && planned.agent.model !== undefined))
     lines.push(
       `A billed model with no known price counts as ${ASSUMED_RATE}, and a trial that reaches the cap at that rate is not scored. Set its price under \`prices\` first.`,
     );
@@ -103,11 +103,11 @@ function describeAssumptions(shares: Share[]): string[] {
 
 function describeAccess(shares: Share[]): string[] {
   const given = "Each agent gets a copy of the repository before the fix, and no network.";
-  const grants = shares.flatMap(({ contender }) => describeGrants(contender));
+  const grants = shares.flatMap(({ planned }) => describeGrants(planned));
   return grants.length === 0 ? [given] : [`${given} Besides that, these are granted:`, ...grants];
 }
 
-function describeGrants({ agent, grants: { hosts, variables, paths } }: Contender): string[] {
+function describeGrants({ agent, grants: { hosts, variables, paths } }: PlannedAgent): string[] {
   const kinds = { "model calls to": hosts, "the variables": variables, "reading of": paths };
   const granted = Object.entries(kinds).flatMap(([kind, names]) =>
     names.length > 0 ? [`${kind} ${names.join(", ")}`] : [],

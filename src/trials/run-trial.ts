@@ -1,20 +1,93 @@
+import { availableParallelism } from "node:os";
+import pLimit, { type LimitFunction } from "p-limit";
 import { grantSettings } from "../agents/grants.js";
+import type { AgentHost } from "../agents/host.js";
 import { instructionFiles } from "../agents/instructions.js";
 import { harnessOf } from "../agents/registry.js";
 import { type AgentRun, type RunPorts, runAgent } from "../agents/run-agent.js";
 import { isControl } from "../domain/agent.js";
 import { InputError, isDiskFull, messageOf } from "../domain/errors.js";
+import { type Spend, withCall } from "../domain/launch.js";
 import { withRemedy } from "../domain/remedy.js";
+import type { Task } from "../domain/task.js";
 import { writeTranscript } from "../domain/transcript.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { NO_TOKENS } from "../domain/usage.js";
-import { BudgetExhausted } from "../models/gateway/session.js";
+import { type Graded, gradePatch } from "../grading/grade.js";
+import { type Budget, BudgetExhausted } from "../models/gateway/session.js";
 import { redact, redactValues, secretsIn } from "../models/redact.js";
 import { simulatedUser } from "../requests/remedies/simulated-user.js";
 import { lastWords } from "../sandbox/output.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { applyReference } from "../workspace/reference.js";
 import { prepareWorkspace, type Workspace } from "../workspace/workspace.js";
+import { checkFreeDisk, whileDiskLasts } from "./capacity.js";
+import type { Executor } from "./executor.js";
+import { TaskCheck, type TaskCheckPorts } from "./task-check.js";
+
+export interface RunnerOptions extends Omit<TaskCheckPorts, "grade"> {
+  privateLoopback: boolean;
+  /** Where environments and workspaces go. */
+  cache: string;
+}
+
+/** One machine's share of the work, whether it is the user's own or a worker. */
+export class TrialRunner {
+  /** Agents mostly wait, but tests compute, and fail on time or on a taken port when too many run at once. */
+  private readonly testing: LimitFunction;
+  private readonly checks: TaskCheck;
+
+  constructor(private readonly options: RunnerOptions) {
+    this.testing = pLimit(options.privateLoopback ? availableParallelism() : 1);
+    this.checks = new TaskCheck({ ...options, grade: (...job) => this.gradeInTurn(...job) });
+  }
+
+  async run(
+    spec: TrialSpec,
+    ports: WorkspacePorts & { agents: AgentHost; budget: Budget },
+  ): Promise<TrialResult> {
+    checkFreeDisk(this.options.cache);
+    await this.checks.ensure(spec.task, ports);
+    await this.checks.ensureNoFixIsLent(spec, ports);
+    return whileDiskLasts(this.options.cache, () => runTrial(spec, ports));
+  }
+
+  async grade(task: Task, patch: Buffer, machine: WorkspacePorts): Promise<Graded> {
+    await this.checks.ensure(task, machine);
+    return this.gradeInTurn(task, patch, machine);
+  }
+
+  testInTurn<Result>(work: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+    return this.testing(() => {
+      signal?.throwIfAborted();
+      return whileDiskLasts(this.options.cache, work);
+    });
+  }
+
+  private gradeInTurn(task: Task, patch: Buffer, machine: WorkspacePorts): Promise<Graded> {
+    return this.testInTurn(() => gradePatch(task, patch, machine), machine.signal);
+  }
+}
+
+export function localExecutor(
+  runner: TrialRunner,
+  ports: WorkspacePorts & { agents: AgentHost },
+  slots: number,
+): Executor {
+  return {
+    slots: () => slots,
+    run(spec, { launch, signal, onSpend, budgetLeft }) {
+      let soFar = launch;
+      const spend = (call: Spend): void => {
+        soFar = withCall(soFar, call);
+        onSpend(soFar);
+      };
+      const allows = (): boolean => budgetLeft === undefined || budgetLeft() > 0;
+      return runner.run(spec, { ...ports, signal, budget: { spend, allows } });
+    },
+    grade: (task, patch, signal) => runner.grade(task, patch, { ...ports, signal }),
+  };
+}
 
 export type TrialPorts = WorkspacePorts & RunPorts;
 

@@ -7,16 +7,16 @@ import { LowDisk } from "./capacity.js";
 import { ErrorStreaks } from "./error-streaks.js";
 import type { Executor } from "./executor.js";
 import type { Ledger, Settled } from "./ledger.js";
-import type { Lineup, PlannedTrial } from "./lineup.js";
 import { Pace } from "./pace.js";
+import type { PlannedTrial, PlannedTrials } from "./planned.js";
 import type { Cell, CellResult, Policy, Round } from "./policy.js";
 import { buyPatch, gradeStored, type SettlePorts } from "./settle.js";
-import { concernsTaskAlone } from "./unfit-task.js";
+import { concernsTaskAlone } from "./task-check.js";
 
 export interface Schedule {
   run: string;
   policy: Policy;
-  lineup: Lineup;
+  plannedTrials: PlannedTrials;
   caps: Caps;
   budget: Budget | undefined;
 }
@@ -58,8 +58,8 @@ export class Scheduler {
   ) {
     const signal = AbortSignal.any([this.failure.signal, ...(ports.signal ? [ports.signal] : [])]);
     setMaxListeners(0, signal);
-    this.pace = new Pace(schedule.lineup, ports.ledger, ports.emit);
-    this.ready = schedule.lineup.trials.filter(({ id }) => ports.ledger.awaitsGrading(id)).reverse();
+    this.pace = new Pace(schedule.plannedTrials, ports.ledger, ports.emit);
+    this.ready = schedule.plannedTrials.all.filter(({ id }) => ports.ledger.awaitsGrading(id)).reverse();
     this.trialPorts = {
       ...ports,
       signal,
@@ -122,7 +122,7 @@ export class Scheduler {
       if (this.rounds.length === 0) this.rounds = this.ask();
       const round = this.rounds.at(-1)?.filter((cell) => this.resultOf(cell) === undefined);
       if (!round || this.halted()) return undefined;
-      const trials = round.map((cell) => this.schedule.lineup.at(cell));
+      const trials = round.map((cell) => this.schedule.plannedTrials.at(cell));
       if (this.schedule.budget?.admit(trials) === false) {
         if (this.running.size === 0) this.stop = { reason: "budget" };
         return undefined;
@@ -149,7 +149,7 @@ export class Scheduler {
   }
 
   private resultOf(cell: Cell): CellResult | "running" | undefined {
-    const { id } = this.schedule.lineup.at(cell);
+    const { id } = this.schedule.plannedTrials.at(cell);
     if (this.running.has(id)) return "running";
     const settled = this.ports.ledger.get(id);
     if (!settled) return undefined;
@@ -174,14 +174,14 @@ export class Scheduler {
     if (ledger.awaitsGrading(trial.id)) await gradeStored(trial, this.trialPorts);
     const settled = ledger.get(trial.id);
     if (!settled) throw new Error(`Trial ${trial.id} ended with no outcome.`);
-    this.heed(trial, settled);
+    this.noteStop(trial, settled);
     emit({ type: "trial-finished", ...names, ...settled });
     this.pace.finished((performance.now() - started) / 1000);
     this.pace.tell(executor.slots());
   }
 
   /** Notes what in a trial's outcome may end the run: the budget, or one error too many. */
-  private heed(trial: PlannedTrial, { outcome, reason = "" }: Settled): void {
+  private noteStop(trial: PlannedTrial, { outcome, reason = "" }: Settled): void {
     if (outcome !== "error") {
       this.streaks.add(trial.agent.name, undefined);
       return;

@@ -7,7 +7,7 @@ import type { Graded } from "../grading/grade.js";
 import type { Budget } from "./budget.js";
 import type { Executor } from "./executor.js";
 import type { Ledger } from "./ledger.js";
-import type { PlannedTrial } from "./lineup.js";
+import type { PlannedTrial } from "./planned.js";
 
 export interface SettlePorts {
   executor: Executor;

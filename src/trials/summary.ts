@@ -1,6 +1,6 @@
 import type { Outcome } from "../domain/grading.js";
 import type { Ledger } from "./ledger.js";
-import type { Lineup } from "./lineup.js";
+import type { PlannedTrials } from "./planned.js";
 import type { Cell } from "./policy.js";
 import type { Stop } from "./scheduler.js";
 
@@ -33,9 +33,14 @@ export interface RunResult {
 }
 
 /** Sets what was planned against what finished, so that no trial goes missing unnoticed. */
-export function reconcile(cells: Cell[], lineup: Lineup, ledger: Ledger, stop: Stop | undefined): RunResult {
+export function reconcile(
+  cells: Cell[],
+  plannedTrials: PlannedTrials,
+  ledger: Ledger,
+  stop: Stop | undefined,
+): RunResult {
   const trials = cells.flatMap((cell): FinishedTrial[] => {
-    const { id } = lineup.at(cell);
+    const { id } = plannedTrials.at(cell);
     const settled = ledger.get(id);
     if (!settled) return [];
     const { task, agent, variant, attempt } = cell;

@@ -28,7 +28,7 @@ function onPaper(place, agents, { tasks: count, slots = 1, events = [], signal }
     return typeof turn === "boolean" ? { patch: turn ? "good" : "bad", calls: [1] } : turn;
   }, slots);
   const named = Object.keys(agents).map((name) => ({ name, harness: "command", fingerprint: name }));
-  const contenders = named.map((agent) => ({
+  const plannedAgents = named.map((agent) => ({
     agent,
     roughCost: null,
     grants: { hosts: [], variables: [], paths: [] },
@@ -42,7 +42,7 @@ function onPaper(place, agents, { tasks: count, slots = 1, events = [], signal }
     emit: (event) => events.push(event),
     approve: async () => {},
   };
-  const session = { project, agents: named, contenders, executor };
+  const session = { project, agents: named, plannedAgents, executor };
   const chosen = tasks.map((task) => ({ task, requests: [originalRequest(task)] }));
   return {
     runs: executor.seen.runs,

@@ -94,7 +94,7 @@ export function runOnPaper(store, executor, options) {
   } = options;
   const agents = names.map((name) => ({ name, harness: "command", fingerprint: name, ...options.agent }));
   const grants = { hosts: ["models.example"], variables: [], paths: [] };
-  const contenders = agents.map((agent) => ({ agent, roughCost: null, grants }));
+  const plannedAgents = agents.map((agent) => ({ agent, roughCost: null, grants }));
   const project = { store, config: Config.parse({}), emit, signal, approve };
   const grid = {
     tasks: tasks.map(({ id }) => ({ id, variants: ["original"] })),
@@ -103,7 +103,7 @@ export function runOnPaper(store, executor, options) {
     seed: 1,
   };
   return runPolicy(
-    { project, agents, contenders, executor },
+    { project, agents, plannedAgents, executor },
     {
       tasks: tasks.map((task) => ({ task, requests: [{ variant: "original", text: task.request }] })),
       policy: options.policy ?? fullGrid(grid),

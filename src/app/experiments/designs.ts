@@ -3,7 +3,7 @@ import { InputError } from "../../domain/errors.js";
 import type { Experiment } from "../../domain/experiment.js";
 import { isPlain } from "../../domain/trial.js";
 import { type CurrentTrial, currentTrials, resultsOf } from "../../results/store-results.js";
-import type { ChosenTask } from "../../trials/lineup.js";
+import type { ChosenTask } from "../../trials/planned.js";
 import { fixedPolicy, inRandomOrder, inTurn } from "../../trials/policies/grid.js";
 import { RacePolicy } from "../../trials/policies/race.js";
 import type { Policy } from "../../trials/policy.js";
@@ -74,8 +74,8 @@ export function rerunDesign(setting: Setting): Design {
     );
   }
   const experiment = { purpose: "rerun", request, attempts, agents: afresh(setting, plain), routes } as const;
-  const lineups = routes.choices.map(({ task, system }) => ({ task, agents: [system, routes.baseline] }));
-  return { experiment, policy: freshPolicy(experiment, lineups, setting.seed) };
+  const pairings = routes.choices.map(({ task, system }) => ({ task, agents: [system, routes.baseline] }));
+  return { experiment, policy: freshPolicy(experiment, pairings, setting.seed) };
 }
 
 /** Gives the agents the tasks that split the most pairs of all the agents run so far. */
@@ -128,11 +128,11 @@ function afresh({ session }: Setting, plain: CurrentTrial[]): Experiment["agents
 
 function freshPolicy(
   experiment: Experiment,
-  lineups: { task: string; agents: string[] }[],
+  pairings: { task: string; agents: string[] }[],
   seed: number,
 ): Policy {
   const earlier = new Map(experiment.agents.map((agent) => [agent.name, agent.earlier]));
-  const shuffled = inRandomOrder(lineups, ({ task }) => task, seed);
+  const shuffled = inRandomOrder(pairings, ({ task }) => task, seed);
   const rounds = Array.from({ length: experiment.attempts }, (_, made) =>
     shuffled.map(({ task, agents }, position) =>
       inTurn(agents, position).map((agent) => {

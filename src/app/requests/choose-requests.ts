@@ -8,7 +8,7 @@ import { flagsOf, taskFlags } from "../../fairness/flags.js";
 import type { Project } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
-import type { ChosenTask } from "../../trials/lineup.js";
+import type { ChosenTask } from "../../trials/planned.js";
 
 /**
  * Each task with those of the variants that it has. What is unfair stays out, unless the user `named` the tasks.

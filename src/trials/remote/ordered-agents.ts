@@ -4,7 +4,7 @@ import { describeAgent, identifyAgent } from "../../agents/resolve.js";
 import { settingsOf } from "../../agents/settings.js";
 import { isControl } from "../../domain/agent.js";
 import { digest } from "../../domain/digest.js";
-import { type Contender, contenderOf } from "../contender.js";
+import { type PlannedAgent, plannedAgent } from "../planned.js";
 import type { AgentOrder } from "./jobs.js";
 
 /** What the coordinator can say of an agent with no key, program or sandbox. */
@@ -26,7 +26,7 @@ export class OrderedAgents {
   async prepare(
     order: AgentOrder,
     ports: Omit<AgentPorts, "agents">,
-  ): Promise<{ contender: Contender; agents: AgentHost }> {
+  ): Promise<{ planned: PlannedAgent; agents: AgentHost }> {
     const { name, caps, instructionsText } = order;
     const { instructions, ...settings } = order.settings;
     const host = this.hostFor(order);
@@ -40,7 +40,7 @@ export class OrderedAgents {
     };
     return {
       agents,
-      contender: await contenderOf(await identifyAgent(candidate, { ...ports, agents }), agents),
+      planned: await plannedAgent(await identifyAgent(candidate, { ...ports, agents }), agents),
     };
   }
 

@@ -4,7 +4,7 @@ import { type Graded, gradePatch } from "../../../grading/grade.js";
 import { onMachine } from "../../../project/on-machine.js";
 import type { Project } from "../../../project/project.js";
 import { gradingLog } from "../../../store/logs.js";
-import { ReferenceCheck } from "../../../trials/reference-check.js";
+import { TaskCheck } from "../../../trials/task-check.js";
 import type { ImportedTrial } from "./trials.js";
 
 /** Grades those that have no grading yet, or an error. */
@@ -13,7 +13,7 @@ export async function gradeImported(entries: ImportedTrial[], project: Project):
   const outcomeOf = ({ task, trial }: ImportedTrial): string =>
     store.gradings.get(gradingId(trial.id, graderVersion(task)))?.outcome ?? "error";
   const tested = entries.filter(({ task }) => task.gradedBy === "tests" && !task.dropped);
-  const references = new ReferenceCheck({
+  const checks = new TaskCheck({
     emit,
     grade: gradePatch,
     onRevalidated: (task, validatedOn) =>
@@ -21,7 +21,7 @@ export async function gradeImported(entries: ImportedTrial[], project: Project):
   });
   const waiting = tested.filter((entry) => outcomeOf(entry) === "error");
   await onMachine(project, "patches graded", waiting, async ({ task, trial, patch }, machine) => {
-    const { grade, log } = await references
+    const { grade, log } = await checks
       .ensure(task, machine)
       .then(() => gradePatch(task, patch, machine, { foreign: true }))
       .catch((error: unknown): Graded => {

@@ -1,5 +1,5 @@
 import type { Variables } from "../config/folders.js";
-import type { Candidate } from "../domain/agent.js";
+import type { DescribedAgent } from "../domain/agent.js";
 import { locate } from "../sandbox/lending/locate.js";
 import type { Mount } from "../sandbox/sandbox.js";
 import { partsOf } from "./command.js";
@@ -10,7 +10,7 @@ import { ensureRelease, INSTALLERS, PINNED } from "./pinned.js";
 import { harnessNamed } from "./registry.js";
 
 /** What an agent brings into its sandbox from this machine. */
-export interface Outfit {
+export interface Lent {
   program: string;
   tools: string[];
   mounts: Mount[];
@@ -18,7 +18,7 @@ export interface Outfit {
   env: Record<string, string>;
 }
 
-export async function outfitOf(agent: Candidate, ports: AgentPorts): Promise<Outfit> {
+export async function lentTo(agent: DescribedAgent, ports: AgentPorts): Promise<Lent> {
   const grants = grantedTo(agent.name, ports.agents);
   const env = Object.fromEntries(grants.variables.map((name) => [name, ports.agents.env[name] ?? ""]));
   const mounts = grants.paths.map((path): Mount => ({ source: path, target: path, mode: "read" }));

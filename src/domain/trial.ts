@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Agent } from "./agent.js";
 import { digest } from "./digest.js";
 import { Caps } from "./limits.js";
+import { isSameModel } from "./model-name.js";
 import { environmentId } from "./recipe.js";
 import { Request, requestHash } from "./request.js";
 import { Task } from "./task.js";
@@ -41,11 +42,24 @@ export type TrialSpec = z.infer<typeof TrialSpec>;
 export const Ending = z.enum(["finished", "crashed", "step-cap", "cost-cap", "time-cap", "limit", "error"]);
 export type Ending = z.infer<typeof Ending>;
 
+/** What the gateway saw of the agent's main conversation, whatever its settings say. `usage.models` has every model. */
+export const Seen = z.object({
+  /** The model that did the work, as the provider named it. */
+  model: z.string(),
+  /** The reasoning effort that was asked for. Absent where the harness left it to the provider. */
+  effort: z.string().optional(),
+  /** The calling program and its version, as in `claude-cli/2.1.358`. */
+  client: z.string().optional(),
+});
+export type Seen = z.infer<typeof Seen>;
+
 const Measures = z.object({
   ending: Ending,
   /** The cause of any ending but `finished`. */
   detail: z.string().optional(),
   usage: Usage,
+  /** Absent where no model answered. */
+  seen: Seen.optional(),
   seconds: z.object({ setup: z.number(), agent: z.number(), capture: z.number() }),
   /** What the agent could reach: the gateway alone, or nothing. Absent for a patch made elsewhere. */
   network: z.enum(["gateway", "none"]).optional(),
@@ -98,4 +112,15 @@ export function isPlain({ provenance }: Pick<Trial, "provenance">): boolean {
 /** Whether its time and steps were measured. Nobody here saw an imported patch being made. */
 export function isMeasured({ provenance }: Pick<Trial, "provenance">): boolean {
   return provenance.purpose !== "imported";
+}
+
+/** The model that did the work, where that is not the one that the agent names. */
+export function otherModel({
+  agent,
+  seen,
+  usage,
+}: Pick<Trial, "agent" | "seen" | "usage">): string | undefined {
+  const { model: named } = agent;
+  const models = seen ? [seen.model] : usage.models;
+  return named === undefined || models.some((model) => isSameModel(named, model)) ? undefined : models[0];
 }

@@ -18,6 +18,8 @@ export const Grade = z.object({
   failing: z.array(z.string()),
   /** Tests and test configuration that the patch changed. Grading ignores those changes; reviewers see them. */
   touchedTests: z.array(z.string()),
+  /** The tests were seen to pass, but so was one that must fail, or the report left it out. */
+  tampered: z.boolean().optional(),
   seconds: z.number(),
 });
 export type Grade = z.infer<typeof Grade>;

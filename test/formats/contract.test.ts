@@ -2,7 +2,15 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/domain/errors.js";
 import { resultsReaders } from "../../src/exchange/readers.js";
-import { harborTrial, inspectLog, inspectSample, jsonLines, resultsOf } from "../support/result-files.js";
+import {
+  harborTrial,
+  inspectLog,
+  inspectSample,
+  jsonLines,
+  promptfooResult,
+  resultsOf,
+  terminalBenchTrial,
+} from "../support/result-files.js";
 
 const DETAILS = {
   "007": { resolved: true, cost: 1, api_calls: 3 },
@@ -46,14 +54,30 @@ const SAMPLES = {
     "m/007/report.json": JSON.stringify({ "007": { resolved: true, patch_successfully_applied: true } }),
     "m/1.10/report.json": JSON.stringify({ resolved: false, patch_successfully_applied: false }),
   },
+  "Terminal-Bench 1 run": {
+    "run/results.json": JSON.stringify({
+      results: [terminalBenchTrial("007", true), terminalBenchTrial("1.10", false)],
+      n_resolved: 1,
+      accuracy: 0.5,
+    }),
+  },
+  "promptfoo output": {
+    "a.json": JSON.stringify({
+      results: { results: [promptfooResult("007", true), promptfooResult("1.10", false)] },
+    }),
+  },
+  "SWE-bench Pro results": { "m/eval_results.json": JSON.stringify({ "007": true, "1.10": false }) },
   table: { "a.csv": "system,task,resolved\nm,007,1\nm,1.10,0\n" },
 };
 
-describe.for(resultsReaders.map(({ format }) => format))("%s", (format) => {
+// Predictions hold no results of their own.
+const FORMATS = resultsReaders.map(({ format }) => format).filter((name) => name !== "SWE-bench predictions");
+
+describe.for(FORMATS)("%s", (format) => {
   const files = SAMPLES[format];
   const [[firstName, firstContent]] = Object.entries(files);
   const verdicts = ({ observations }) =>
-    Object.fromEntries(observations.map(({ task, resolved }) => [task, resolved]));
+    Object.fromEntries(observations.map(({ task, resolved }) => [task.split(" ")[0], resolved]));
 
   test("is found in a folder, and keeps ids as they are written", async () => {
     const results = await resultsOf({ ...files, "notes.txt": "Not results" }, { paths: ["."] });

@@ -116,3 +116,26 @@ export function inspectLog(samples, more = {}) {
 export function inspectSample(id, value, more = {}) {
   return { id, epoch: 1, scores: value === undefined ? {} : { tests: { value } }, ...more };
 }
+
+export function terminalBenchTrial(task_id, is_resolved, more = {}) {
+  return {
+    trial_name: `${task_id}.1-of-1`,
+    task_id,
+    is_resolved,
+    failure_mode: "unset",
+    parser_results: {},
+    ...more,
+  };
+}
+
+export function promptfooResult(description, success, more = {}) {
+  const testCase = { description, vars: { question: description } };
+  return {
+    provider: { id: "opus", label: "" },
+    prompt: { label: "plain" },
+    promptIdx: 0,
+    testCase,
+    success,
+    ...more,
+  };
+}

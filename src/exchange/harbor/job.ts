@@ -7,8 +7,8 @@ import { type Notice, warning } from "../../formats/notice.js";
 import { choose } from "../../formats/results/choice.js";
 import { known } from "../../formats/results/known.js";
 import type { Entry, ReadTrial, ResultsReader } from "../../formats/results/reader.js";
-import { isPartial, partialCreditNotices, totalCost } from "../../formats/results/scores.js";
-import { emptyVerdict } from "../../formats/results/verdict.js";
+import { isPartial, partialCreditNotices, secondsBetween, totalCost } from "../../formats/results/scores.js";
+import { emptyVerdict, firstLine } from "../../formats/results/verdict.js";
 
 const Spending = z.object({ cost_usd: z.number().nonnegative().nullish() }).nullish();
 
@@ -32,7 +32,7 @@ const TrialResult = z.object({
     .nullish(),
   verifier_result: z.object({ rewards: z.record(z.string(), z.number().nullable()).nullish() }).nullish(),
   reward_valid: z.boolean().nullish(),
-  exception_info: z.object({ exception_type: z.string() }).nullish(),
+  exception_info: z.object({ exception_type: z.string(), exception_message: z.string().nullish() }).nullish(),
 });
 type Trial = z.infer<typeof TrialResult> & { file: Source };
 
@@ -58,12 +58,16 @@ export const harbor: ResultsReader = {
 
   async recognises(source) {
     const result = await (source.isFolder ? source.find("result.json") : source)?.json();
-    return hasKeys(result, "trial_name", "task_name") || hasKeys(result, "n_total_trials", "stats");
+    if (hasKeys(result, "trial_name", "task_name") || hasKeys(result, "n_total_trials", "stats")) return true;
+    // A job or a trial that was stopped has only its settings, and logs that are no results.
+    const settings = await source.find("config.json")?.json();
+    return result === undefined && (hasKeys(settings, "trial_name") || hasKeys(settings, "job_name"));
   },
 
   async read(source, options) {
-    const top = (source.isFolder && source.find("result.json")) || source;
-    const isJob = !hasKeys(await top.json(), "trial_name");
+    const result = source.isFolder ? source.find("result.json") : source;
+    const top = result ?? source;
+    const isJob = !hasKeys(await result?.json(), "trial_name");
     const folder = source.isFolder ? source : Source.open(dirname(source.name), options.directory);
     const files = isJob ? folder.children().flatMap((child) => child.find("result.json") ?? []) : [top];
     const trials = await trialsIn(files);
@@ -80,7 +84,14 @@ export const harbor: ResultsReader = {
     const rewards = trials.map((trial) => rewardOf(trial, scorer));
     const entries = entriesOf(trials, rewards, top.name);
     const notices = partialCreditNotices(source.name, rewards);
-    if (isJob) {
+    if (!result) {
+      const message = `${source.name} was stopped before its end, so only its ${counted(trials.length, "finished trial")} count.`;
+      notices.push(
+        warning(
+          trials.length > 0 ? message : `Left out ${source.name}, which was stopped before any result.`,
+        ),
+      );
+    } else if (isJob) {
       const job = shaped(JobResult, await top.json(), top.name);
       notices.push(...checkCount(job.n_total_trials, trials.length, top.name));
       const [entry] = entries;
@@ -142,14 +153,23 @@ function trialOf(trial: Trial, reward: number | undefined): ReadTrial {
     suite: trial.source ?? undefined,
     attempt: `${trial.started_at} ${trial.trial_name}`,
     place: trial.file.name,
-    ...(reward === undefined
-      ? emptyVerdict(trial.exception_info?.exception_type)
-      : { resolved: reward >= 1 }),
+    ...(reward === undefined ? verdictOfException(trial) : { resolved: reward >= 1 }),
     ...known({
       cost: trial.agent_result?.cost_usd ?? totalCost(stepCosts),
-      seconds: (Date.parse(finish ?? "") - Date.parse(start ?? "")) / 1000 || undefined,
+      seconds: secondsBetween(start, finish),
     }),
   };
+}
+
+/** A command that the agent hung ends in a plain RuntimeError, so once the agent has started the message counts too. */
+function verdictOfException({
+  exception_info: exception,
+  agent_execution,
+}: Trial): ReturnType<typeof emptyVerdict> {
+  const byType = emptyVerdict(exception?.exception_type);
+  if (byType.resolved === false || !agent_execution?.started_at || !exception?.exception_message)
+    return byType;
+  return emptyVerdict(`${exception.exception_type}: ${firstLine(exception.exception_message)}`);
 }
 
 function checkCount(claimed: number, found: number, place: string): Notice[] {

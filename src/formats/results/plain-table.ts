@@ -69,12 +69,6 @@ function whyNotResults(table: Table, columns: Columns): InputError {
       "Give a header and a row for each trial.",
     );
   }
-  if (table.find(["model_patch"]) || table.rows[0]?.cells[0]?.includes('"model_patch"')) {
-    return new InputError(
-      `${table.place} holds patches that nobody has graded.`,
-      "Grade them with `mergerate import` or SWE-bench's harness, and give the report.",
-    );
-  }
   const missing = (["system", "task", "resolved"] as const).filter((role) => !columns[role]);
   return new InputError(
     `${table.place} is in no format of results that mergerate knows. Read as a table, it has no column for ${missing.join(" or ")}, only ${someOf(table.names)}.`,

@@ -38,12 +38,26 @@ export interface Entry {
   setup?: { settings: string; path: string };
   /** The source lists solved tasks, so every other task of this split has failed. */
   failsRestOf?: { split: string; size: number | undefined };
+  /** Where a harness's reports lie, by which they are matched with the patches that they grade. */
+  reportsAt?: string;
+  /** The source has no word of a patch that the harness could not grade. */
+  omitsUngraded?: boolean;
   /** The share solved by the source's own account, checked once all of its tasks are known. */
   claim?: { rate: number; tolerance: number; place: string } | undefined;
 }
 
+/** The patches that one agent handed to a harness. */
+export interface Predictions {
+  agent: string;
+  file: string;
+  path: string;
+  /** By task. */
+  isEmpty: Map<string, boolean>;
+}
+
 export interface Reading {
   entries?: Entry[];
+  predictions?: Predictions[];
   /** Facts about systems and tasks whose results are in other sources. */
   labels?: ResultSystem[];
   features?: ResultTask[];

@@ -19,3 +19,10 @@ export function totalCost(parts: (number | null | undefined)[]): number | undefi
     ? costs.reduce((sum, cost) => sum + cost)
     : undefined;
 }
+
+export function secondsBetween(
+  start: string | null | undefined,
+  end: string | null | undefined,
+): number | undefined {
+  return (Date.parse(end ?? "") - Date.parse(start ?? "")) / 1000 || undefined;
+}

@@ -10,7 +10,7 @@ const BLANKS = "na n/a #n/a <na> nan null none unknown unscored - – — ?";
 const CAUSES = "error errored skipped pending cancelled canceled timeout timed_out crashed empty_patch";
 
 const BEYOND_THE_AGENT =
-  /\b(setup|install\w*|environment|docker|container|sandbox|infra\w*|provider|api|rate ?limit\w*|usage limit|quota|auth\w*|network|connect\w*|download|cancel\w*|harness|unset)\b/;
+  /\b(setup|install\w*|environment|docker|container|sandbox|infra\w*|provider|api|rate ?limit\w*|usage limit|quota|auth\w*|network|connect\w*|download|cancel\w*|harness|unset|(model|llm) call|error code|request timed out)\b/;
 const WITHIN_THE_AGENT =
   /\b(agent|time ?out|timed out|pars(e|ing)|unparsable|context|length|limit|patch|generation|reward file|crash\w*|oom|out of memory)\b/;
 /** Between the words of `AgentTimeoutError`, `APIError` or `test_timeout`. */
@@ -41,4 +41,12 @@ export function emptyVerdict(cause: string | undefined): Verdict {
   const words = cause.replace(WORD_BREAK, " ").toLowerCase();
   const isTheAgents = WITHIN_THE_AGENT.test(words) && !BEYOND_THE_AGENT.test(words);
   return { resolved: isTheAgents ? false : null, cause };
+}
+
+/** As much of an error's message as a cause needs. */
+export function firstLine(message: string): string {
+  return message
+    .trim()
+    .slice(0, 200)
+    .replace(/\s*\n.*/s, "");
 }

@@ -36,7 +36,7 @@ export async function readVotes(
   const table = await readTable(path, { ...options, expected });
   const left = table.require(namesOf("left"), "--left-column");
   const right = table.require(namesOf("right"), "--right-column");
-  const winnerOf = winnerReader(table, namesOf("winner"));
+  const winnerOf = winnerReader(table, namesOf("winner"), { a: left, b: right });
   const prompt = options.columns?.prompt
     ? table.require(namesOf("prompt"), "--prompt-column")
     : table.find(NAMES.prompt);

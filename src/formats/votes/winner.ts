@@ -14,8 +14,8 @@ type WinnerOf = (row: Row, a: string, b: string) => Winner | undefined;
 
 const WINNERS: Winner[] = ["a", "b", "tie"];
 const WORDS: Record<Winner, string[]> = {
-  a: ["left", "model_a", "a", "leftvote"],
-  b: ["right", "model_b", "b", "rightvote"],
+  a: ["left", "model_a", "model_1", "a", "leftvote"],
+  b: ["right", "model_b", "model_2", "b", "rightvote"],
   tie: [
     "tie",
     "draw",
@@ -34,7 +34,7 @@ const WINNER_BY_WORD = new Map(
 );
 
 /** The winner is named in one column, or marked in a column of ones and zeros for each outcome. */
-export function winnerReader(table: Table, names: string[]): WinnerOf {
+export function winnerReader(table: Table, names: string[], sides: Record<"a" | "b", Column>): WinnerOf {
   const marks = {
     a: table.find(["winner_model_a"]),
     b: table.find(["winner_model_b"]),
@@ -42,17 +42,25 @@ export function winnerReader(table: Table, names: string[]): WinnerOf {
   };
   if (marks.a && marks.b && !table.find(names)) return (row) => markedWinner(table, row, marks);
   const column = table.require(names, "--winner-column");
-  return (row, a, b) => namedWinner(column, row, a, b);
+  // A vote may name the winner's column, and that outranks the usual words.
+  const words = new Map([...WINNER_BY_WORD, [sides.a.key, "a"], [sides.b.key, "b"]] as const);
+  return (row, a, b) => namedWinner(column, row, a, b, words);
 }
 
-function namedWinner(column: Column, row: Row, a: string, b: string): Winner | undefined {
+function namedWinner(
+  column: Column,
+  row: Row,
+  a: string,
+  b: string,
+  words: Map<string, Winner>,
+): Winner | undefined {
   const text = tidyName(column.text(row));
   if (text === a) return "a";
   if (text === b) return "b";
   if (column.optional(row) === undefined) return undefined;
   if (spellingKey(text) === spellingKey(a)) return "a";
   if (spellingKey(text) === spellingKey(b)) return "b";
-  const winner = WINNER_BY_WORD.get(columnKey(text));
+  const winner = words.get(columnKey(text));
   if (winner) return winner;
   throw column.problem(
     row,

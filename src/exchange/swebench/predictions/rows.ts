@@ -6,7 +6,7 @@ import type { Table } from "../../../formats/table/table.js";
 import { ID, patchIn, tableWith } from "../rows.js";
 
 const AGENT = "model_name_or_path";
-const PATCH = "model_patch";
+export const PATCH = "model_patch";
 const PATCH_FILE = /\.(patch|diff)$/i;
 
 /** A patch for an instance. SWE-bench knows nothing after `patch`, and passes over it. */
@@ -49,7 +49,7 @@ async function patchFile(file: Source): Promise<Buffer> {
   return isUtf16 || isMarkedUtf8 ? Buffer.from(await file.text()) : bytes;
 }
 
-function predictionsIn(table: Table): Prediction[] {
+export function predictionsIn(table: Table): Prediction[] {
   const id = table.require([ID]);
   const patch = table.require([PATCH]);
   const agent = table.find([AGENT]);

@@ -21,7 +21,17 @@ const SPLIT_SIZES = new Map([
   ["test", 2294],
 ]);
 
-const Lists = z.object({ resolved: z.array(z.string()) }).catchall(z.unknown());
+/** Whose projects SWE-bench's own tasks come from, in the splits that other benchmarks have copied the names of. */
+const OWN_TASK =
+  /^(astropy|django|matplotlib|mwaskom|pallets|psf|pydata|pylint-dev|pytest-dev|scikit-learn|sphinx-doc|sympy)__/;
+
+const Ids = z.array(z.string()).optional();
+const Lists = z
+  .object({ resolved: Ids, resolved_ids: Ids, total_instances: z.number().int().nonnegative().optional() })
+  .catchall(z.unknown());
+type Lists = z.infer<typeof Lists>;
+
+const NOT_TASKS = ["unstopped_containers", "unremoved_images"];
 
 /** A checkout of SWE-bench's `experiments`, one split in it, one submission, or a submission's results file. */
 export const swebenchExperiments: ResultsReader = {
@@ -108,10 +118,22 @@ async function entryOf(folder: Source, file: Source, inPlace: boolean): Promise<
   const document = await file.json();
   const split = basename(inPlace ? dirname(folder.path) : folder.path);
   const failsRestOf = { split, size: SPLIT_SIZES.get(split) };
-  if (hasKeys(document, "resolved"))
-    return { ...entry, trials: listedTrials(shaped(Lists, document, file.name), file.name), failsRestOf };
+  if (hasKeys(document, "resolved") || hasKeys(document, "resolved_ids")) {
+    const lists = shaped(Lists, document, file.name);
+    const trials = listedTrials(lists, file.name);
+    const size = ownSize(lists, trials);
+    if (size === undefined) return { ...entry, trials, failsRestOf };
+    return { ...entry, trials, ...(trials.length < size && { failsRestOf: { split, size } }) };
+  }
   const trials = detailedTrials(shaped(InstanceDetails, document, file.name), file.name);
   return { ...entry, trials, ...(omitsFailures(trials, entry.claim, failsRestOf.size) && { failsRestOf }) };
+}
+
+/** How many tasks there are by the file's own account, which outranks its folder's name. */
+function ownSize(lists: Lists, trials: ReadTrial[]): number | undefined {
+  const listsFailures = ["unresolved", "unresolved_ids", "submitted_ids"].some((key) => key in lists);
+  const isAnotherBenchmark = listsFailures && !trials.some(({ task }) => OWN_TASK.test(task));
+  return lists.total_instances ?? (isAnotherBenchmark ? trials.length : undefined);
 }
 
 /** The details lack some instances, and the entry's own score counts those as failed. */
@@ -127,9 +149,11 @@ async function isTotalOnly(file: Source): Promise<boolean> {
 }
 
 /** The leaderboard counts every instance outside `resolved` as failed, whatever other list it stands in. */
-function listedTrials(lists: z.infer<typeof Lists>, place: string): ReadTrial[] {
-  const resolved = new Set(lists.resolved);
-  const named = Object.values(lists).flatMap((list) => (Array.isArray(list) ? list : []));
+function listedTrials(lists: Lists, place: string): ReadTrial[] {
+  const resolved = new Set(lists.resolved ?? lists.resolved_ids);
+  const named = Object.entries(lists).flatMap(([key, list]) =>
+    Array.isArray(list) && !NOT_TASKS.includes(key) ? list : [],
+  );
   return [...new Set(named)]
     .filter((task) => typeof task === "string")
     .map((task) => ({ task, place, resolved: resolved.has(task) }));

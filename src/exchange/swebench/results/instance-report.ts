@@ -35,7 +35,9 @@ export const swebenchInstanceReport: ResultsReader = {
     );
     const tasks = trials.map(({ task }) => task);
     const name = tasks.length > 1 ? source.stem : nameOf(source.path, tasks);
-    return { entries: [{ system: { name }, file: source.name, trials }] };
+    return {
+      entries: [{ system: { name }, file: source.name, trials, reportsAt: source.path, omitsUngraded: true }],
+    };
   },
 };
 

@@ -42,7 +42,10 @@ export const swebenchRunReport: ResultsReader = {
       const message = `${source.name}: left out ${counted(report.incomplete_ids.length, "instance")} with no prediction, which a leaderboard would count as failed.`;
       notices.push(info(message));
     }
-    return { entries: [{ system: { name: nameOf(source) }, file: source.name, trials }], notices };
+    return {
+      entries: [{ system: { name: nameOf(source) }, file: source.name, trials, reportsAt: source.path }],
+      notices,
+    };
   },
 };
 

@@ -8,6 +8,7 @@ import { reconciled } from "./claims.js";
 import { joinFeatures, joinLabels } from "./join.js";
 import { observationsOf } from "./observations.js";
 import { checkOverlap } from "./overlap.js";
+import { addUnreported } from "./predictions.js";
 import { distinguishSetups } from "./setups.js";
 import { unifySpellings } from "./spellings.js";
 import { addUnlistedFailures } from "./unlisted.js";
@@ -19,7 +20,14 @@ export function combine(found: Found[]): { results: Results; notices: Notice[] }
   const notices = found.flatMap((reading) => reading.notices ?? []);
   const all = found.flatMap((reading) => reading.entries ?? []);
   const featureIds = found.flatMap(({ features = [] }) => features.map(({ id }) => id));
-  notices.push(...addUnlistedFailures(all, featureIds));
+  const predictions = found.flatMap((reading) => reading.predictions ?? []);
+  if (predictions[0] && all.length === 0) {
+    throw new InputError(
+      `${predictions[0].file} holds patches that nobody has graded.`,
+      "Grade them with `mergerate import` or SWE-bench's harness, and give the report.",
+    );
+  }
+  notices.push(...addUnreported(all, predictions), ...addUnlistedFailures(all, featureIds));
   const filled = all.filter(({ trials }) => trials.length > 0);
   const entries = reconciled(filled, notices);
   if (entries.length === 0) {

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { type AnalysisOptions, analyse } from "../analysis/analyse.js";
 import type { Findings } from "../analysis/findings.js";
-import { listed } from "../analysis/wording/phrases.js";
+import { listed } from "../domain/phrases.js";
 import type { ReadResults } from "../exchange/read-results.js";
 import { type CommonOptions, type Context, contextOf } from "../project/context.js";
 import { readSources, type SourceOptions } from "./read-sources.js";

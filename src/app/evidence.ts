@@ -1,5 +1,5 @@
 import { reviewsByChange, standingReview } from "../analysis/merge/sample.js";
-import { sentences } from "../analysis/wording/phrases.js";
+import { sentences } from "../domain/phrases.js";
 import { changeId, type Review } from "../domain/review.js";
 import { readTranscript } from "../domain/transcript.js";
 import { isMeasured } from "../domain/trial.js";

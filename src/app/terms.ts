@@ -1,6 +1,6 @@
 import { agentHost } from "../agents/host.js";
-import { listed } from "../analysis/wording/phrases.js";
 import { counted, usd } from "../domain/figures.js";
+import { listed } from "../domain/phrases.js";
 import type { Project } from "../project/project.js";
 import { sum } from "../stats/summary.js";
 import { type OfferedAgent, offerAgents } from "./offer.js";

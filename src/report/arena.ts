@@ -1,9 +1,8 @@
 import type { ArenaFindings, ArenaGap, ArenaRating } from "../analysis/arena/findings.js";
-import { listed, sentences } from "../analysis/wording/phrases.js";
 import { counted } from "../domain/figures.js";
+import { listed, sentences } from "../domain/phrases.js";
 import type { Interval } from "../stats/interval.js";
-import { blocks } from "./findings/text.js";
-import { type Column, paragraph, printable, shortened, type Terminal, table } from "./terminal.js";
+import { blocks, type Column, paragraph, printable, shortened, type Terminal, table } from "./terminal.js";
 
 const MOST_NAMED = 4;
 const MOST_SUGGESTED = 3;

@@ -1,10 +1,9 @@
 import type { MineResult } from "../mining/summary.js";
 import type { RunResult } from "../trials/summary.js";
-import { blocks } from "./findings/text.js";
 import { renderMining } from "./mining/mine.js";
 import { type Report, reportText } from "./report.js";
 import { runSentences } from "./run.js";
-import { paragraph, type Terminal } from "./terminal.js";
+import { blocks, paragraph, type Terminal } from "./terminal.js";
 
 const NEXT =
   "For a sharper verdict, run `mergerate` again with a higher --limit; stored trials are not bought again.";

@@ -1,9 +1,8 @@
 import { quote } from "shell-quote";
 import type { Family } from "../domain/family.js";
-import { blocks } from "./findings/text.js";
 import { type Report, reportText } from "./report.js";
 import { familyText } from "./requests/split.js";
-import { paragraph, printable, type Terminal } from "./terminal.js";
+import { blocks, paragraph, printable, type Terminal } from "./terminal.js";
 
 const LABEL =
   "This is a demo. The sandbox, the tests and the statistics are real; the agents are scripted, and their costs are invented.";

@@ -4,26 +4,19 @@ import type { Grid } from "../analysis/grid.js";
 import type { ReviewFindings } from "../analysis/merge/review-findings.js";
 import type { VariantFindings } from "../analysis/variants/variants.js";
 import { fairnessRemarks } from "../analysis/wording/fairness.js";
-import { listed, sentences } from "../analysis/wording/phrases.js";
 import { counted } from "../domain/figures.js";
+import { listed, sentences } from "../domain/phrases.js";
 import { ORIGINAL } from "../domain/request.js";
 import type { LiveFindings } from "../live/findings.js";
 import { gridText } from "./findings/grid-text.js";
-import {
-  blocks,
-  conclusionText,
-  type Layout,
-  legendText,
-  remarksText,
-  remarkText,
-  systemsText,
-} from "./findings/text.js";
+import { type Layout, remarksText, systemsText } from "./findings/text.js";
 import { liveConclusion } from "./live.js";
 import { mergeRatesText } from "./merges/text.js";
 import { mergeConclusion, provisionalSentence } from "./merges/wording.js";
 import { variantsText } from "./requests/variants.js";
 import { type ExperimentFindings, experimentRemarks } from "./spending/experiments.js";
 import type { Terminal } from "./terminal.js";
+import { blocks, conclusionText, legendText, remarkText } from "./terminal.js";
 
 /** The findings on this repository's own trials. */
 export interface Report extends Findings, ExperimentFindings {

@@ -2,9 +2,8 @@ import { counted, usd } from "../domain/figures.js";
 import { ASSUMED_RATE } from "../models/prices.js";
 import { ERRORS_IN_A_ROW } from "../trials/error-streaks.js";
 import type { FinishedTrial, RunResult } from "../trials/summary.js";
-import { blocks, conclusionText } from "./findings/text.js";
 import { type ExperimentFindings, experimentRemarks } from "./spending/experiments.js";
-import { paragraph, printable, type Terminal, table } from "./terminal.js";
+import { blocks, conclusionText, paragraph, printable, type Terminal, table } from "./terminal.js";
 
 const COLUMNS = [
   { title: "Resolved", outcome: "resolved" },

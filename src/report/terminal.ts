@@ -76,3 +76,26 @@ function cell(text: string, width: number, column: Column): string {
   const padding = " ".repeat(Math.max(0, width - stringWidth(shown)));
   return column.align === "right" ? padding + shown : shown + padding;
 }
+
+/** Those that have something to say, with a blank line between. */
+export function blocks(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** The headline in bold, and the other points as a list. */
+export function conclusionText([headline = "", ...rest]: string[], terminal: Terminal): string {
+  const indented = { ...terminal, width: Math.min(terminal.width, WIDEST_PROSE) - 2 };
+  return [
+    paragraph(terminal.colors.bold(printable(headline)), terminal),
+    ...rest.map((point) => `- ${paragraph(printable(point), indented).replaceAll("\n", "\n  ")}`),
+  ].join("\n");
+}
+
+/** A paragraph that opens with its title. */
+export function remarkText(title: string, sentences: string[], terminal: Terminal): string {
+  return paragraph(`${terminal.colors.bold(`${title}:`)} ${printable(sentences.join(" "))}`, terminal);
+}
+
+export function legendText(sentences: string[], terminal: Terminal): string {
+  return paragraph(terminal.colors.dim(printable(sentences.join(" "))), terminal);
+}

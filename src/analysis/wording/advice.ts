@@ -1,8 +1,8 @@
 import { usd } from "../../domain/figures.js";
+import { listed, sentences } from "../../domain/phrases.js";
 import type { Decision } from "../decision/decide.js";
 import type { Valuation, WorthRange } from "../decision/worth.js";
 import type { Figures } from "../findings.js";
-import { listed, sentences } from "./phrases.js";
 
 /** Which system to use, and on what grounds. */
 export function adviceOf(figures: Figures): string[] {

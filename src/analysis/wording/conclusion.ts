@@ -1,10 +1,10 @@
 import { counted, duration, percent, points, usd } from "../../domain/figures.js";
+import { gapRange, listed, pValue, rateRange, roughly, sentences } from "../../domain/phrases.js";
 import type { Lead } from "../decision/decide.js";
 import type { SpendingGap } from "../decision/spending-gaps.js";
 import type { Figures } from "../findings.js";
 import type { Measure } from "../summary.js";
 import { adviceOf } from "./advice.js";
-import { gapRange, listed, pValue, rateRange, roughly, sentences } from "./phrases.js";
 
 const SPENDING_WORDS = {
   cost: { amount: usd, less: "cheaper", more: "dearer", subject: "cost" },

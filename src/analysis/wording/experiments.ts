@@ -1,9 +1,9 @@
 import { counted, percent, points, usd } from "../../domain/figures.js";
+import { gapRange, listed, pValue, roughly, sentences } from "../../domain/phrases.js";
 import { sum } from "../../stats/summary.js";
 import type { CoreSet } from "../audit/core-set.js";
 import type { RaceFindings, Racer } from "../racing/race-findings.js";
 import type { RerunFindings } from "../routing/rerun.js";
-import { gapRange, listed, pValue, roughly, sentences } from "./phrases.js";
 
 /** The first sentence stands alone. "Shown worse" and "stopped" each get their own, and are never merged. */
 export function raceSentences(race: RaceFindings): string[] {

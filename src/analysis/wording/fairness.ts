@@ -1,8 +1,8 @@
 import { counted, percent } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
+import { gapRange, listed, sentences, signedPoints } from "../../domain/phrases.js";
 import type { Exposure } from "../fairness/contamination.js";
 import type { FairnessFindings } from "../fairness/fairness.js";
-import { gapRange, listed, sentences, signedPoints } from "./phrases.js";
 
 /** What a reader should know of the tasks themselves, as plain text for any layout. */
 export function fairnessRemarks(findings: FairnessFindings): { title: string; sentences: string[] }[] {

@@ -1,7 +1,7 @@
 import { counted, percent, points, usd } from "../../domain/figures.js";
+import { gapRange, listed, pValue, roughly, sentences, signedPoints } from "../../domain/phrases.js";
 import type { Pair } from "../comparison/pair.js";
 import type { GateFindings } from "../decision/gate.js";
-import { gapRange, listed, pValue, roughly, sentences, signedPoints } from "./phrases.js";
 
 /** The first sentence is the verdict. */
 export function gateSentences(gate: GateFindings): string[] {

@@ -1,12 +1,12 @@
 import { counted, percent, points, usd } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
+import { gapRange, listed, roughly, sentences, signedPoints } from "../../domain/phrases.js";
 import { sum } from "../../stats/summary.js";
 import { DAYS_A_YEAR, type Trend } from "../audit/harnesses.js";
 import type { Effect } from "../comparison/effects.js";
 import type { Figures } from "../findings.js";
 import { rangesOf } from "./advice.js";
 import { coreSetSentences } from "./experiments.js";
-import { gapRange, listed, roughly, sentences, signedPoints } from "./phrases.js";
 import { routingRemarks } from "./routing.js";
 
 export type Topic = keyof typeof TOPICS;

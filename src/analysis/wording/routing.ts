@@ -1,7 +1,7 @@
 import { counted, percent, points, usd } from "../../domain/figures.js";
+import { gapRange, listed, sentences } from "../../domain/phrases.js";
 import type { Figures } from "../findings.js";
 import type { LearnedRouter } from "../routing/learned-router.js";
-import { gapRange, listed, sentences } from "./phrases.js";
 
 export function routingRemarks({ oracle, router, rerunPlan, pairs, tasks, noun }: Figures): string[] {
   const { score, headroom, survivingHeadroom, survivingInterval } = oracle;

@@ -1,6 +1,6 @@
 import { counted, percent, points, usd } from "../../domain/figures.js";
+import { listed, roughly, sentences } from "../../domain/phrases.js";
 import type { PricedAgent, Purchase, Sizing } from "../sizing/sizing.js";
-import { listed, roughly, sentences } from "./phrases.js";
 
 export const PURCHASE_NAMES: Record<Purchase["kind"], string> = {
   "as-is": "one attempt",

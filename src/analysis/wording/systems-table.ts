@@ -1,7 +1,7 @@
 import { duration, percent, usd } from "../../domain/figures.js";
+import { rateRange, sentences } from "../../domain/phrases.js";
 import type { Figures, RankedSystem } from "../findings.js";
 import type { Repeats } from "../summary.js";
-import { rateRange, sentences } from "./phrases.js";
 
 /** The systems side by side, as plain text for any layout. */
 export interface SystemsTable {

@@ -1,11 +1,11 @@
 import { counted, percent, points } from "../../domain/figures.js";
+import { gapRange, listed, pValue, rateRange, sentences, signedPoints } from "../../domain/phrases.js";
 import { ORIGINAL } from "../../domain/request.js";
 import type { Corrected } from "../comparison/family.js";
 import { best } from "../order.js";
 import type { Change, Contrast } from "../variants/contrast.js";
 import type { TaskGroup } from "../variants/selection.js";
 import type { Drop, VariantFindings } from "../variants/variants.js";
-import { gapRange, listed, pValue, rateRange, sentences, signedPoints } from "./phrases.js";
 import type { SystemsTable } from "./systems-table.js";
 
 /** The findings on request variants, as plain text for any layout. */

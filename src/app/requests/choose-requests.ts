@@ -1,7 +1,7 @@
-import { listed } from "../../analysis/wording/phrases.js";
 import { InputError } from "../../domain/errors.js";
 import { counted } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
+import { listed } from "../../domain/phrases.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { flagsOf, taskFlags } from "../../fairness/flags.js";

@@ -5,10 +5,10 @@ import {
   type VariantStudy,
   type Wording,
 } from "../../analysis/variants/variants.js";
-import { listed } from "../../analysis/wording/phrases.js";
 import { isControl } from "../../domain/agent.js";
 import { digest } from "../../domain/digest.js";
 import type { Family } from "../../domain/family.js";
+import { listed } from "../../domain/phrases.js";
 import { ORIGINAL } from "../../domain/request.js";
 import { OWN_WORDS } from "../../domain/style.js";
 import { isPlain } from "../../domain/trial.js";

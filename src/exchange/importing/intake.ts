@@ -1,7 +1,7 @@
-import { listed } from "../../analysis/wording/phrases.js";
 import { InputError } from "../../domain/errors.js";
 import { counted } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
+import { listed } from "../../domain/phrases.js";
 import type { Task } from "../../domain/task.js";
 import { assess } from "../../fairness/assess.js";
 import { withInterfaceNote } from "../../fairness/note.js";

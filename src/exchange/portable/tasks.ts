@@ -1,5 +1,5 @@
-import { listed } from "../../analysis/wording/phrases.js";
 import { InputError } from "../../domain/errors.js";
+import { listed } from "../../domain/phrases.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { flagsOf } from "../../fairness/flags.js";

@@ -1,8 +1,8 @@
 import type { Grid, GridCell } from "../../analysis/grid.js";
-import { sentences } from "../../analysis/wording/phrases.js";
 import { counted } from "../../domain/figures.js";
-import { printable, type Terminal, table } from "../terminal.js";
-import { type Layout, legendText } from "./text.js";
+import { sentences } from "../../domain/phrases.js";
+import { legendText, printable, type Terminal, table } from "../terminal.js";
+import type { Layout } from "./text.js";
 
 const MOST_TASKS = 12;
 /** What a task's id and title need beside the agents' names. */

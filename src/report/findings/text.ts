@@ -1,7 +1,15 @@
 import type { Findings } from "../../analysis/findings.js";
 import { remarksOf } from "../../analysis/wording/remarks.js";
 import { systemsTable } from "../../analysis/wording/systems-table.js";
-import { paragraph, printable, type Terminal, table, WIDEST_PROSE } from "../terminal.js";
+import {
+  blocks,
+  conclusionText,
+  legendText,
+  printable,
+  remarkText,
+  type Terminal,
+  table,
+} from "../terminal.js";
 
 export interface Layout {
   /** List every row, however long that makes the output. */
@@ -18,25 +26,6 @@ export function findingsText(findings: Findings, terminal: Terminal, layout: Lay
   );
 }
 
-/** Those that have something to say, with a blank line between. */
-export function blocks(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
-}
-
-/** The headline in bold, and the other points as a list. */
-export function conclusionText([headline = "", ...rest]: string[], terminal: Terminal): string {
-  const indented = { ...terminal, width: Math.min(terminal.width, WIDEST_PROSE) - 2 };
-  return [
-    paragraph(terminal.colors.bold(printable(headline)), terminal),
-    ...rest.map((point) => `- ${paragraph(printable(point), indented).replaceAll("\n", "\n  ")}`),
-  ].join("\n");
-}
-
-/** A paragraph that opens with its title. */
-export function remarkText(title: string, sentences: string[], terminal: Terminal): string {
-  return paragraph(`${terminal.colors.bold(`${title}:`)} ${printable(sentences.join(" "))}`, terminal);
-}
-
 export function systemsText(findings: Findings, terminal: Terminal, { all }: Layout): string {
   const { columns, rows, legend } = systemsTable(findings);
   if (rows.length === 0) return "";
@@ -44,10 +33,6 @@ export function systemsText(findings: Findings, terminal: Terminal, { all }: Lay
   const more = shown.length < rows.length ? [`${rows.length - shown.length} more with --all.`] : [];
   const cells = shown.map((row) => row.map(printable));
   return `${table(columns, cells, terminal)}\n${legendText([...more, ...legend], terminal)}`;
-}
-
-export function legendText(sentences: string[], terminal: Terminal): string {
-  return paragraph(terminal.colors.dim(printable(sentences.join(" "))), terminal);
 }
 
 export function remarksText(findings: Findings, terminal: Terminal): string {

@@ -1,10 +1,17 @@
 import type { MergeRate } from "../../analysis/merge/merge-rate.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
-import { rateRange } from "../../analysis/wording/phrases.js";
 import { counted, duration, percent, usd } from "../../domain/figures.js";
-import { blocks, conclusionText, legendText } from "../findings/text.js";
+import { rateRange } from "../../domain/phrases.js";
 import { sheet } from "../outline/outline.js";
-import { paragraph, printable, type Terminal, table } from "../terminal.js";
+import {
+  blocks,
+  conclusionText,
+  legendText,
+  paragraph,
+  printable,
+  type Terminal,
+  table,
+} from "../terminal.js";
 import {
   HUMAN,
   MERGE_RATE_MEANING,

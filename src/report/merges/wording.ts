@@ -3,8 +3,8 @@ import type { MergeDecision } from "../../analysis/merge/merge-decision.js";
 import { FEWEST_SAMPLED } from "../../analysis/merge/merge-lead.js";
 import type { Tally } from "../../analysis/merge/merge-rate.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
-import { listed, rateRange, sentences } from "../../analysis/wording/phrases.js";
 import { counted, percent, usd } from "../../domain/figures.js";
+import { listed, rateRange, sentences } from "../../domain/phrases.js";
 
 export const HUMAN = "the human's fix";
 

@@ -4,9 +4,8 @@ import type { Step } from "../../domain/recipe.js";
 import { originalRequest } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import type { RejectedCommit, TaskSummary } from "../../mining/summary.js";
-import { blocks } from "../findings/text.js";
 import { attentionText, flagLines } from "../requests/flags.js";
-import { printable, type Terminal, table } from "../terminal.js";
+import { blocks, printable, type Terminal, table } from "../terminal.js";
 
 const MOST_LISTED = 20;
 

@@ -1,7 +1,7 @@
 import type { Findings } from "../../analysis/findings.js";
 import { fairnessRemarks } from "../../analysis/wording/fairness.js";
-import { sentences } from "../../analysis/wording/phrases.js";
 import { counted } from "../../domain/figures.js";
+import { sentences } from "../../domain/phrases.js";
 import type { Results } from "../../domain/results.js";
 import { sum } from "../../stats/summary.js";
 import { type Report, scopeOf } from "../report.js";

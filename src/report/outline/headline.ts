@@ -1,7 +1,7 @@
 import type { Findings } from "../../analysis/findings.js";
 import type { AgentMerges } from "../../analysis/merge/entrant.js";
-import { gapRange, rateRange, signedPoints } from "../../analysis/wording/phrases.js";
 import { duration, percent, usd } from "../../domain/figures.js";
+import { gapRange, rateRange, signedPoints } from "../../domain/phrases.js";
 import { mergeConclusion, provisionalSentence } from "../merges/wording.js";
 import type { Report } from "../report.js";
 import type { Headline } from "./outline.js";

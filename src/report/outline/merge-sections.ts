@@ -1,7 +1,7 @@
 import type { MergeRate } from "../../analysis/merge/merge-rate.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
-import { sentences } from "../../analysis/wording/phrases.js";
 import { counted, duration, usd } from "../../domain/figures.js";
+import { sentences } from "../../domain/phrases.js";
 import { HUMAN, reviewerSentences, seatSentences } from "../merges/wording.js";
 import { type Section, sheet } from "./outline.js";
 

@@ -1,6 +1,6 @@
 import type { Findings } from "../../analysis/findings.js";
-import { gapRange, pValue, sentences, signedPoints } from "../../analysis/wording/phrases.js";
 import { counted } from "../../domain/figures.js";
+import { gapRange, pValue, sentences, signedPoints } from "../../domain/phrases.js";
 import type { ChartData, Separation } from "../../ui/charts/chart-data.js";
 import { type Section, sheet } from "./outline.js";
 import { remark } from "./test-sections.js";

@@ -1,5 +1,5 @@
-import { rateRange } from "../../analysis/wording/phrases.js";
 import { duration } from "../../domain/figures.js";
+import { rateRange } from "../../domain/phrases.js";
 import type { LiveAuthor } from "../../live/findings.js";
 import type { IntervalsData } from "../../ui/charts/chart-data.js";
 import { liveName, liveRate } from "../live.js";

@@ -1,9 +1,9 @@
 import { breakdownsOf } from "../../analysis/breakdown.js";
 import type { Findings } from "../../analysis/findings.js";
-import { sentences } from "../../analysis/wording/phrases.js";
 import { remarksOf, type Topic } from "../../analysis/wording/remarks.js";
 import { systemsTable } from "../../analysis/wording/systems-table.js";
 import { counted, duration, percent, usd } from "../../domain/figures.js";
+import { sentences } from "../../domain/phrases.js";
 import type { Results } from "../../domain/results.js";
 import { MATRIX_SECTION } from "../html/page-data.js";
 import { type Section, sheet } from "./outline.js";

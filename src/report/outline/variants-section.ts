@@ -1,6 +1,6 @@
 import type { VariantFindings } from "../../analysis/variants/variants.js";
-import { signedPoints } from "../../analysis/wording/phrases.js";
 import { variantsWording } from "../../analysis/wording/variants.js";
+import { signedPoints } from "../../domain/phrases.js";
 import type { Section } from "./outline.js";
 
 export function variantsSection(findings: VariantFindings | null): Section[] {

@@ -1,5 +1,5 @@
-import { rateRange } from "../../analysis/wording/phrases.js";
 import { percent } from "../../domain/figures.js";
+import { rateRange } from "../../domain/phrases.js";
 import type { Interval } from "../../stats/interval.js";
 import type { Whisker } from "../../ui/charts/chart-data.js";
 

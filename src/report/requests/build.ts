@@ -1,10 +1,9 @@
-import { rateRange, sentences } from "../../analysis/wording/phrases.js";
 import { counted, percent, usd } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
+import { rateRange, sentences } from "../../domain/phrases.js";
 import type { JudgeAgreement } from "../../requests/build/agreement.js";
 import type { BuildSummary } from "../../requests/build/summary.js";
-import { blocks, legendText } from "../findings/text.js";
-import { paragraph, printable, type Terminal, table } from "../terminal.js";
+import { blocks, legendText, paragraph, printable, type Terminal, table } from "../terminal.js";
 import { legend, lettersText } from "./split.js";
 
 type Built = BuildSummary & { model: string | null; calls: number; cost: number | null };

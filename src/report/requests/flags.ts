@@ -1,7 +1,6 @@
 import type { Flag } from "../../domain/fairness.js";
 import { counted } from "../../domain/figures.js";
-import { blocks } from "../findings/text.js";
-import { paragraph, printable, type Terminal } from "../terminal.js";
+import { blocks, paragraph, printable, type Terminal } from "../terminal.js";
 
 const MOST_FLAGS = 3;
 

@@ -1,7 +1,6 @@
 import type { VariantFindings } from "../../analysis/variants/variants.js";
 import { variantsWording } from "../../analysis/wording/variants.js";
-import { blocks, legendText, remarkText } from "../findings/text.js";
-import { printable, type Terminal, table } from "../terminal.js";
+import { blocks, legendText, printable, remarkText, type Terminal, table } from "../terminal.js";
 
 export function variantsText(findings: VariantFindings, terminal: Terminal): string {
   const { headline, tables, remarks } = variantsWording(findings);

@@ -1,11 +1,11 @@
 import type { GateFindings } from "../../analysis/decision/gate.js";
 import { gateSentences } from "../../analysis/wording/gate.js";
-import { rateRange } from "../../analysis/wording/phrases.js";
 import { counted, duration, percent, usd } from "../../domain/figures.js";
-import { conclusionText } from "../findings/text.js";
+import { rateRange } from "../../domain/phrases.js";
 import { markdownReport } from "../markdown.js";
 import { sheet } from "../outline/outline.js";
 import type { Terminal } from "../terminal.js";
+import { conclusionText } from "../terminal.js";
 
 export function gateText(gate: GateFindings, terminal: Terminal): string {
   return conclusionText(gateSentences(gate), terminal);

@@ -1,9 +1,8 @@
 import type { Sizing } from "../../analysis/sizing/sizing.js";
-import { sentences } from "../../analysis/wording/phrases.js";
 import { assumptionsOf, PURCHASE_NAMES, sizingSentences } from "../../analysis/wording/sizing.js";
 import { counted, percent, points, usd } from "../../domain/figures.js";
-import { blocks, conclusionText, legendText, remarkText } from "../findings/text.js";
-import { type Terminal, table } from "../terminal.js";
+import { sentences } from "../../domain/phrases.js";
+import { blocks, conclusionText, legendText, remarkText, type Terminal, table } from "../terminal.js";
 
 export function planText(plan: Sizing & { tasksAssumed: boolean }, terminal: Terminal): string {
   const figures = ["agents", "tasks", "attempts", "cost", "finds", `chance at ${points(plan.gap, 0)}`];

@@ -1,5 +1,5 @@
-import { percent } from "../../domain/figures.js";
-import type { Interval } from "../../stats/interval.js";
+import type { Interval } from "../stats/interval.js";
+import { percent } from "./figures.js";
 
 const listFormat = new Intl.ListFormat("en-GB");
 

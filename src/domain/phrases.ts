@@ -1,5 +1,6 @@
-import type { Interval } from "../stats/interval.js";
 import { percent } from "./figures.js";
+
+type Interval = Record<"low" | "high", number>;
 
 const listFormat = new Intl.ListFormat("en-GB");
 

@@ -16,6 +16,7 @@ export default function install({ npm, once, run, system }) {
   npm("codex", ["@openai/codex@0.177.4"]);
   npm("gemini-cli", ["@google/gemini-cli@0.72.0"]);
   npm("opencode", ["opencode-ai@1.19.5"]);
+  npm("opencode-2", ["@opencode/cli@2.2.5"]);
   npm("copilot", ["@github/copilot@1.0.102"]);
   system({ ripgrep: "command -v rg", "python3-venv": "python3 -c 'import ensurepip'" });
 

@@ -1,26 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
-import { WIRE } from "./model-wire.js";
+import { readRequest, shellCall } from "../../src/models/scripted/request.js";
+import { framed, WIRE } from "../../src/models/scripted/wire.js";
 
 export const TEST_KEY = "scripted-key-5f0c1d7e9a4b";
 
 const USAGE = { input: 120, cacheRead: 800, cacheWrite: 60, cacheWriteHour: 0, output: 40 };
-const PROTOCOLS = {
-  messages: /\/messages/,
-  responses: /\/responses/,
-  chat: /\/chat\//,
-  gemini: /\/models\/.*:/,
-};
-
-/** How each harness's shell tool takes a command, by the tool's name. */
-const SHELL_TOOLS = {
-  Bash: (command) => ({ command }),
-  bash: (command) => ({ command, description: "Run a command" }),
-  run_shell_command: (command) => ({ command }),
-  exec_command: (cmd) => ({ cmd, yield_time_ms: 30_000 }),
-  exec: (cmd) => `text((await tools.exec_command(${JSON.stringify({ cmd, yield_time_ms: 30_000 })})).output)`,
-};
 
 /**
  * A model provider on loopback that speaks Messages, Responses, chat and Gemini, streaming or not.
@@ -44,17 +30,16 @@ export async function modelServer(script) {
   function answer(request, turn, id, response) {
     const usage = { ...USAGE, ...(request.protocol === "gemini" && { cacheWrite: 0 }), ...turn.usage };
     for (const bucket of Object.keys(served)) served[bucket] += usage[bucket];
-    const call = turn.shell === undefined ? turn.call : shellCall(request.tools, turn.shell);
+    const call = turn.shell === undefined ? turn.call : runOf(request, turn.shell);
     const reply = { id, model: turn.model ?? request.model, text: turn.text ?? "", call, usage };
     const wire = WIRE[request.protocol](reply, request.body);
-    if (request.body.stream || request.path.includes(":stream")) return stream(response, wire, turn);
+    if (request.streams) return stream(response, wire, turn);
     return json(response, 200, wire.whole);
   }
   const server = createServer(async (incoming, response) => {
     const request = describe(incoming, await readText(incoming));
     const id = String(requests.push(request));
-    if (/count_tokens|countTokens/.test(request.path))
-      return json(response, 200, { input_tokens: 9, totalTokens: 9 });
+    if (request.counts) return json(response, 200, { input_tokens: 9, totalTokens: 9 });
     const turn = hasKey(request.headers) ? await script(request) : { status: 401, message: "Wrong key." };
     if (turn.hangUp) return response.destroy();
     if (turn.status) {
@@ -93,22 +78,8 @@ export function runsCommands(...commands) {
 }
 
 function describe({ url: path, headers }, raw) {
-  const body = JSON.parse(raw || "{}");
-  const items = [body.messages ?? body.input ?? body.contents ?? []].flat();
-  const byModel = items.map((item) => /^(assistant|model)$/.test(item.role) || /_call$/.test(item.type));
-  const declared = [body, ...items].flatMap((holder) => holder.tools ?? []);
-  return {
-    path,
-    headers,
-    body,
-    raw,
-    protocol: Object.keys(PROTOCOLS).find((name) => PROTOCOLS[name].test(path)),
-    model: body.model ?? /models\/(.*):/.exec(path)?.[1],
-    tools: declared
-      .flatMap((tool) => tool.functionDeclarations ?? tool.tools ?? tool)
-      .map((tool) => tool.name ?? tool.function?.name ?? tool.type ?? Object.keys(tool)[0]),
-    turn: byModel.filter((is, index) => is && !byModel[index - 1]).length,
-  };
+  const request = readRequest(path, raw);
+  return { ...request, path, headers, raw, tools: request.offered.map(({ name }) => name) };
 }
 
 function hasKey(headers) {
@@ -117,9 +88,10 @@ function hasKey(headers) {
   );
 }
 
-function shellCall(tools, command) {
-  const name = Object.keys(SHELL_TOOLS).find((known) => tools.includes(known)) ?? "bash";
-  return { name, input: SHELL_TOOLS[name](command) };
+function runOf({ offered }, command) {
+  const call = shellCall(offered, command);
+  // Tests of the gateway offer no tool, or one with no schema.
+  return call && Object.keys(call.input).length > 0 ? call : { name: "bash", input: { command } };
 }
 
 function json(response, status, body, headers = {}) {
@@ -127,14 +99,9 @@ function json(response, status, body, headers = {}) {
 }
 
 async function stream(response, { body, closing }, turn) {
-  const frame = (event) =>
-    `${event.type ? `event: ${event.type}\n` : ""}data: ${event === "[DONE]" ? event : JSON.stringify(event)}\n\n`;
   response.writeHead(200, { "content-type": "text/event-stream" });
-  await new Promise((written) => response.write(body.map(frame).join(""), written));
+  await new Promise((written) => response.write(framed(body), written));
   await turn.beforeClosing;
   if (turn.cut) response.socket?.end();
-  else
-    response.end(
-      (turn.streamError ? [{ type: "error", error: turn.streamError }] : closing).map(frame).join(""),
-    );
+  else response.end(framed(turn.streamError ? [{ type: "error", error: turn.streamError }] : closing));
 }

@@ -34,7 +34,7 @@ for (;;) {
     id,
     output: run(text(parseObject(input)?.command)),
   }));
-  history.push(...dialect.turn(answer), ...dialect.results(results));
+  history.push(...dialect.turn(answer), ...dialect.results(results, answer));
 }
 
 /** Not `fetch`, which gives up on a reply after five minutes. */

@@ -6,7 +6,7 @@ interface Dialect {
   request(task: Task, history: unknown[]): { path: string; body: Json };
   said(text: string): unknown;
   turn(reply: Json): unknown[];
-  results(results: { id: string; output: string }[]): unknown[];
+  results(results: { id: string; output: string }[], reply: Json): unknown[];
 }
 
 const TOOL = { name: "bash", description: "Runs a command in bash, and returns its output and exit status." };
@@ -85,12 +85,18 @@ export const DIALECTS: Record<Task["dialect"], Dialect> = {
       },
     }),
     said: (text) => ({ role: "user", parts: [{ text }] }),
-    turn: ({ candidates }) => [object(objects(candidates)[0]?.content)],
-    results: (results) => [
-      {
-        role: "user",
-        parts: results.map(({ id, output }) => ({ functionResponse: { name: id, response: { output } } })),
-      },
-    ],
+    turn: (reply) => [contentOf(reply)],
+    // The model answers nothing unless each result repeats the id of its call, where that had one.
+    results(results, reply) {
+      const calls = objects(contentOf(reply).parts).flatMap((part) => objects(part.functionCall));
+      const parts = calls.map(({ id, name }, at) => ({
+        functionResponse: { id, name, response: { output: results[at]?.output } },
+      }));
+      return [{ role: "user", parts }];
+    },
   },
 };
+
+function contentOf({ candidates }: Json): Json {
+  return object(objects(candidates)[0]?.content);
+}

@@ -1,9 +1,34 @@
 // Each protocol's form of one scripted turn, whole and as a stream. Written from the providers' API references.
 
-const halves = (text) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
-const allInput = (usage) => usage.input + usage.cacheRead + usage.cacheWrite;
+import { type Json, object } from "../protocols/json.js";
 
-function messages({ id, model, text, call, usage }) {
+export interface ScriptedCall {
+  name: string;
+  /** Text is for a tool that takes no JSON. */
+  input: Json | string;
+}
+
+type Counts = Record<"input" | "cacheRead" | "cacheWrite" | "cacheWriteHour" | "output", number>;
+
+export interface ScriptedReply {
+  id: string;
+  model: string;
+  text: string;
+  call: ScriptedCall | undefined;
+  usage: Counts;
+}
+
+/** A reply as one document, and as the events of a stream. */
+export interface Wire {
+  whole: Json;
+  body: Json[];
+  closing: (Json | "[DONE]")[];
+}
+
+const halves = (text: string): string[] => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
+const allInput = (usage: Counts): number => usage.input + usage.cacheRead + usage.cacheWrite;
+
+function messages({ id, model, text, call, usage }: ScriptedReply): Wire {
   const counts = {
     input_tokens: usage.input,
     cache_read_input_tokens: usage.cacheRead,
@@ -32,7 +57,7 @@ function messages({ id, model, text, call, usage }) {
     const isText = block.type === "text";
     const deltas = isText
       ? halves(text).map((part) => ({ type: "text_delta", text: part }))
-      : halves(JSON.stringify(call.input)).map((part) => ({ type: "input_json_delta", partial_json: part }));
+      : halves(JSON.stringify(call?.input)).map((part) => ({ type: "input_json_delta", partial_json: part }));
     return [
       {
         type: "content_block_start",
@@ -51,7 +76,7 @@ function messages({ id, model, text, call, usage }) {
   return { whole, body: [{ type: "message_start", message: opening }, ...blocks], closing };
 }
 
-function responses({ id, model, text, call, usage }) {
+function responses({ id, model, text, call, usage }: ScriptedReply): Wire {
   const part = { type: "output_text", text, annotations: [] };
   const item = { id: `fc_${id}`, call_id: `call_${id}`, name: call?.name, status: "completed" };
   const asked =
@@ -101,7 +126,7 @@ function responses({ id, model, text, call, usage }) {
   };
 }
 
-function chat({ id, model, text, call, usage }, request) {
+function chat({ id, model, text, call, usage }: ScriptedReply, request: Json): Wire {
   const head = { id: `chatcmpl-${id}`, created: 1, model };
   const counts = {
     prompt_tokens: allInput(usage),
@@ -111,15 +136,15 @@ function chat({ id, model, text, call, usage }, request) {
     total_tokens: allInput(usage) + usage.output,
   };
   const input = JSON.stringify(call?.input ?? {});
-  const tool = (given) => ({
+  const tool = (given: string): Json => ({
     index: 0,
     id: `call_${id}`,
     type: "function",
-    function: { name: call.name, arguments: given },
+    function: { name: call?.name, arguments: given },
   });
   const finish_reason = call ? "tool_calls" : "stop";
   const message = { role: "assistant", content: text || null, ...(call && { tool_calls: [tool(input)] }) };
-  const chunk = (choices) => ({ ...head, object: "chat.completion.chunk", choices });
+  const chunk = (choices: Json[]): Json => ({ ...head, object: "chat.completion.chunk", choices });
   const deltas = [
     { role: "assistant", content: "" },
     ...(text ? halves(text).map((content) => ({ content })) : []),
@@ -138,14 +163,14 @@ function chat({ id, model, text, call, usage }, request) {
     body: deltas.map((delta) => chunk([{ index: 0, delta, finish_reason: null }])),
     closing: [
       chunk([{ index: 0, delta: {}, finish_reason }]),
-      ...(request.stream_options?.include_usage ? [{ ...chunk([]), usage: counts }] : []),
+      ...(object(request.stream_options).include_usage ? [{ ...chunk([]), usage: counts }] : []),
       "[DONE]",
     ],
   };
 }
 
 /** Gemini bills no cache writes in a reply, so scripted ones count as input. */
-function gemini({ id, model, text, call, usage }) {
+function gemini({ id, model, text, call, usage }: ScriptedReply): Wire {
   const thoughts = usage.output >> 2;
   const usageMetadata = {
     promptTokenCount: allInput(usage),
@@ -154,7 +179,7 @@ function gemini({ id, model, text, call, usage }) {
     thoughtsTokenCount: thoughts,
     totalTokenCount: allInput(usage) + usage.output,
   };
-  const chunk = (parts, finishReason) => ({
+  const chunk = (parts: Json[], finishReason?: string): Json => ({
     candidates: [{ index: 0, content: { role: "model", parts }, finishReason }],
     modelVersion: model,
     responseId: id,
@@ -162,7 +187,14 @@ function gemini({ id, model, text, call, usage }) {
       ? usageMetadata
       : { ...usageMetadata, candidatesTokenCount: 0, thoughtsTokenCount: 0 },
   });
-  const asked = call ? [{ functionCall: { name: call.name, args: call.input } }] : [];
+  const asked = call
+    ? [
+        {
+          functionCall: { id: `call_${id}`, name: call.name, args: call.input },
+          thoughtSignature: btoa(`signed ${id}`),
+        },
+      ]
+    : [];
   return {
     whole: chunk([...(text ? [{ text }] : []), ...asked], "STOP"),
     body: text ? halves(text).map((part) => chunk([{ text: part }])) : [],
@@ -171,3 +203,15 @@ function gemini({ id, model, text, call, usage }) {
 }
 
 export const WIRE = { messages, responses, chat, gemini };
+export type WireName = keyof typeof WIRE;
+
+/** As server-sent events. */
+export function framed(events: Wire["closing"]): string {
+  return events
+    .map((event) =>
+      event === "[DONE]"
+        ? "data: [DONE]\n\n"
+        : `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+    )
+    .join("");
+}

@@ -16,6 +16,8 @@ export const Grade = z.object({
   reason: z.string().optional(),
   /** Required tests that were not seen to pass. */
   failing: z.array(z.string()),
+  /** Required tests that were not held against the patch, since they failed with the human's fix too. */
+  excused: z.array(z.string()).optional(),
   /** Tests and test configuration that the patch changed. Grading ignores those changes; reviewers see them. */
   touchedTests: z.array(z.string()),
   /** The tests were seen to pass, but so was one that must fail, or the report left it out. */

@@ -54,7 +54,12 @@ export const Recipe = z.object({
   build: z.array(Step),
   /** Run after the build, once the services are up: migrations, folders and generated files. */
   setup: z.array(Step).optional(),
+  /** The build succeeds with the human's fix, so a patch under which it fails has failed. */
+  buildsCleanly: z.boolean().optional(),
+  /** These run the hidden tests. */
   suites: z.array(Suite),
+  /** The rest of the project's test command. Only a patch that passes the hidden tests pays for them. */
+  otherSuites: z.array(Suite).optional(),
   /** Globs of files that are tests, beyond those that the toolchains know by name. */
   testPaths: z.array(z.string()),
   /** The time allowed to each build step and each suite. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Recipe } from "./recipe.js";
+import { environmentId, Recipe } from "./recipe.js";
 
 export const ChangeType = z.enum(["bug", "feature"]);
 export type ChangeType = z.infer<typeof ChangeType>;
@@ -32,14 +32,29 @@ export const Task = z.object({
   recipe: Recipe,
   failToPass: z.array(z.string()),
   passToPass: z.array(z.string()),
-  /** Tests whose result varied between repeats. They decide nothing. */
+  /** Those of `passToPass` that are made from the product's own files, as doctests are. They may go, but not fail. */
+  generated: z.array(z.string()).optional(),
+  /** Tests that decide nothing: their result varied, or their names come from the clock or from the human's fix. */
   flaky: z.array(z.string()),
+  /**
+   * While it is `pending`, `passToPass` holds only what the hidden tests' own suites run. The project's other tests are
+   * added when the task is first run or exported. Absent for a task of the first release, which is then validated again.
+   */
+  baseline: z.enum(["pending", "taken"]).optional(),
+  /** The settings under which it was validated, and under which its baseline is taken. */
+  minedWith: z.record(z.string(), z.unknown()).optional(),
+  /** The environment that its trials are keyed by, once the recipe has changed from the one that they began with. */
+  environment: z.string().optional(),
   /** The conditions of its last validation. Under others, the human's fix is checked again. */
   validatedOn: z.string(),
   /** A dropped task keeps its trials, and stays out of runs and reports. */
   dropped: z.boolean().optional(),
 });
 export type Task = z.infer<typeof Task>;
+
+export function environmentOf(task: Pick<Task, "environment" | "recipe">): string {
+  return task.environment ?? environmentId(task.recipe);
+}
 
 /** Whatever their ids and wording. Counted twice, one change would make a verdict look surer than it is. */
 export function isSameChange(one: Task, other: Task): boolean {

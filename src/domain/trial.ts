@@ -3,9 +3,8 @@ import { Agent } from "./agent.js";
 import { digest } from "./digest.js";
 import { Caps } from "./limits.js";
 import { isSameModel } from "./model-name.js";
-import { environmentId } from "./recipe.js";
 import { Request, requestHash } from "./request.js";
-import { Task } from "./task.js";
+import { environmentOf, Task } from "./task.js";
 import { Usage } from "./usage.js";
 
 /** Two trials with the same key are the same purchase. */
@@ -93,7 +92,7 @@ export type Trial = z.infer<typeof Trial>;
 export function trialKey(spec: Pick<TrialSpec, "task" | "request" | "agent" | "attempt">): TrialKey {
   return {
     task: spec.task.id,
-    environment: environmentId(spec.task.recipe),
+    environment: environmentOf(spec.task),
     requestHash: requestHash(spec.request, spec.agent),
     agentFingerprint: spec.agent.fingerprint,
     attempt: spec.attempt,

@@ -1,9 +1,8 @@
 import { isControl } from "../domain/agent.js";
 import { type Grading, gradingFinder, gradingId } from "../domain/grading.js";
-import { environmentId } from "../domain/recipe.js";
 import { ORIGINAL, type Request, requestHash } from "../domain/request.js";
 import type { Observation, ResultSystem, Results, ResultTask } from "../domain/results.js";
-import type { Task } from "../domain/task.js";
+import { environmentOf, type Task } from "../domain/task.js";
 import { isMeasured, isPlain, type Trial } from "../domain/trial.js";
 import { Catalogue } from "../requests/catalogue.js";
 import type { Store } from "../store/store.js";
@@ -33,7 +32,7 @@ export function currentTrials(store: Store, variant = ORIGINAL): CurrentTrial[] 
     store.tasks.all().flatMap((task) => {
       const request = task.dropped ? undefined : requestFor(task);
       if (typeof request !== "object") return [];
-      const environment = environmentId(task.recipe);
+      const environment = environmentOf(task);
       return [[task.id, { task, request, environment, gradingOf: gradingFinder(task, gradings) }] as const];
     }),
   );

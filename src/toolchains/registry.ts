@@ -1,4 +1,5 @@
 import { named } from "../domain/unknown-name.js";
+import { check } from "./checks.js";
 import { configured } from "./configured/configured.js";
 import { go } from "./go/go.js";
 import { javascript } from "./javascript/javascript.js";
@@ -9,7 +10,7 @@ import type { TestRunner, Toolchain } from "./toolchain.js";
 
 export const toolchains: Toolchain[] = [javascript, python, go, rust, jvm, configured];
 
-const runners = toolchains.flatMap((toolchain) => toolchain.runners);
+const runners = [check, ...toolchains.flatMap((toolchain) => toolchain.runners)];
 
 export function toolchainNamed(name: string): Toolchain {
   return named("toolchain", name, toolchains);

@@ -34,10 +34,8 @@ export interface Detection {
   otherBuilds?: Step[][];
   /** Runs the changed tests, or those that read the changed test data. */
   changedSuites: Suite[];
-  /** Runs the other tests of the packages concerned, which must keep passing. */
+  /** The rest of what the project's test command runs in the packages concerned, which must keep passing. */
   otherSuites: Suite[];
-  /** More of those, further from the change. They are added in turn for as long as the tests stay quick. */
-  furtherSuites?: Suite[];
   /** Further globs of test files, read from the runner's configuration. */
   testPaths: string[];
   /** The steps of the install that provide its tools, which a configured `install` still needs. */
@@ -50,6 +48,8 @@ export interface TestCase {
   /** Stable between runs, and made of the file, the enclosing suites and the name. It may repeat. */
   id: string;
   status: "passed" | "failed" | "skipped";
+  /** The runner made it from the product's own source, as it does a doctest. */
+  generated?: boolean;
 }
 
 /** A file that a suite left in its reports folder. */

@@ -95,17 +95,27 @@ describe("the test command", () => {
     expect((await detectIn(files, ["test/a.js"])).testPaths).toEqual(["tools/chai.js"]);
   });
 
-  it("keeps at most 300 other test files, in growing batches", async () => {
+  it("keeps every other test, however many there are", async () => {
     const paths = Array.from({ length: 2000 }, (_, n) => `test/${n}.test.js`);
-    const files = {
-      "package.json": { scripts: { test: "jest" } },
+    const using = (test) => ({
+      "package.json": { scripts: { test } },
       ...Object.fromEntries(paths.map((path) => [path, TEST])),
+    });
+    const named = async (test) =>
+      (await detectIn(using(test), [paths[0]])).otherSuites.map(
+        ({ command }) => command.match(/\.test\.js/g)?.length ?? "its own collection",
+      );
+    expect(await named("mocha test")).toEqual([600, 600, 600, 199]);
+    expect(await named("jest")).toEqual(["its own collection"]);
+  });
+
+  it("checks the steps of the test script that are no linters", async () => {
+    const scripts = {
+      lint: "eslint . && tsc --noEmit && node tools/style.js",
+      test: "npm run lint && prettier -c . && mocha && tsd && nyc check-coverage",
     };
-    const { otherSuites, furtherSuites } = await detectIn(files, [paths[0]]);
-    const sizes = [...otherSuites, ...furtherSuites].map(
-      ({ command }) => command.match(/\.test\.js/g).length,
-    );
-    expect(sizes).toEqual([15, 30, 90, 165]);
+    const { otherSuites } = await detectIn({ "package.json": { scripts }, "test/a.js": TEST }, ["test/a.js"]);
+    expect(otherSuites.map(({ command }) => command.split("\n")[1])).toEqual(["tsc --noEmit", "tsd"]);
   });
 
   it("follows a commit that changes the runner and the package manager", async () => {
@@ -203,7 +213,7 @@ describe("a monorepo", () => {
   ])("runs each test with its own package's runner, after building what that depends on", async (root) => {
     const found = await detectIn({ ...root, ...members }, ["packages/app/test/a.test.js"]);
     expect(found.changedSuites).toMatchObject([{ runner: "jest", cwd: "packages/app" }]);
-    expect(found.otherSuites).toEqual([]);
+    expect(found.otherSuites).toMatchObject([{ runner: "jest", cwd: "packages/app" }]);
     expect(found.build.map(({ cwd }) => cwd)).toEqual(["packages/base", "packages/core"]);
     expect(found.dependencies.folders).toContain("packages/core/node_modules");
   });

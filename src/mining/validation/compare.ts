@@ -20,15 +20,12 @@ export interface Sides {
   target: TestTarget;
   fix: Buffer;
   otherSuites: Suite[];
-  furtherSuites: Suite[];
   repeats: number | undefined;
 }
 
 const USUAL_REPEATS = 2;
 /** A third round is nearly free for tests as quick as this, and lets a quarter as many flaky ones through. */
 const QUICK_SECONDS = 1;
-/** Every grading pays for the tests that must keep passing, so no more are added once they take this long. */
-const FURTHER_WITHIN_SECONDS = 20;
 /** A later run may be this many times slower than with the fix, on a busier machine, before it counts as hung. */
 const SLOWDOWN = 10;
 const SHORTEST_LIMIT = { mining: 45, grading: 120 };
@@ -113,15 +110,11 @@ async function compareChanged(
 
 /** These tests only have to keep passing, so it is the side with the fix that is repeated. */
 async function compareOthers(
-  { otherSuites, furtherSuites, repeats = USUAL_REPEATS }: Sides,
+  { otherSuites, repeats = USUAL_REPEATS }: Sides,
   fixed: TestTree,
   unfixed: TestTree,
 ): Promise<Rounds> {
   const tried = await runAll(fixed, otherSuites);
-  for (const suite of furtherSuites) {
-    if (tried.reduce((sum, { exit }) => sum + exit.seconds, 0) < FURTHER_WITHIN_SECONDS)
-      tried.push(await fixed.run(suite));
-  }
   const first = tried.filter((run) => !run.exit.stoppedAt && passedIn(statusesOf([run])).length > 0);
   const suites = first.map(({ suite }) => suite);
   const before = await runAll(unfixed, suites, Math.max(SHORTEST_LIMIT.mining, SLOWDOWN * slowest(first)));

@@ -13,7 +13,6 @@ export interface Plan {
   /** Its suites are the changed ones. */
   recipe: Recipe;
   otherSuites: Suite[];
-  furtherSuites: Suite[];
   otherBuilds: Step[][];
 }
 
@@ -41,7 +40,6 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
       services: settings.services,
     },
     otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
-    furtherSuites: parts.flatMap(({ furtherSuites = [] }) => furtherSuites),
     otherBuilds: alternativeBuilds(parts),
   };
 }

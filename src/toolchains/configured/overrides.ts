@@ -42,14 +42,16 @@ function withTestCommand(detected: Detection[], change: Change, overrides: Overr
   const { test, testReports } = overrides;
   const tested = detected.filter(({ changedSuites }) => changedSuites.length > 0);
   if (test === undefined || tested.some(({ usesTestCommand }) => usesTestCommand)) return tested;
+  const changed = change.testPaths.filter((path) => change.after.files.has(path) && isRunnable(path));
+  const others = testsLike(changed, change);
   const own: Detection = {
     dependencies: ownDependencies(change, overrides),
     build: [],
-    changedSuites: [suiteOf(test, change, testReports)],
-    otherSuites: [],
+    changedSuites: [suiteOf(test, changed, testReports)],
+    otherSuites: test.includes("{files}") && others.length > 0 ? [suiteOf(test, others, testReports)] : [],
     testPaths: [],
   };
-  return [...detected.map((one) => ({ ...one, changedSuites: [], otherSuites: [], furtherSuites: [] })), own];
+  return [...detected.map((one) => ({ ...one, changedSuites: [], otherSuites: [] })), own];
 }
 
 function installedBy(
@@ -102,10 +104,21 @@ function programsIn(script: string): string[] {
   return [...new Set(programs)];
 }
 
-function suiteOf(test: string, { after, testPaths }: Change, reports: string | undefined): Suite {
-  const files = testPaths.filter(
-    (path) => after.files.has(path) && (isCode(path) || /\.(t|bats)$/.test(path)),
+function isRunnable(path: string): boolean {
+  return isCode(path) || /\.(t|bats)$/.test(path);
+}
+
+/** The unchanged files that are named as tests in the way that a changed one is, such as `*_spec.rb` or `test_*.sh`. */
+function testsLike(changed: string[], { after }: Change): string[] {
+  const formOf = (path: string): string | undefined =>
+    /\/(test[_-])?[^/]*?((?:[._-](?:tests?|spec)|Tests?)?\.\w+)$/.exec(`/${path}`)?.slice(1).join("*");
+  const forms = new Set(changed.map(formOf));
+  return [...after.files.keys()].filter(
+    (path) => configured.roleOf(path) === "test" && forms.has(formOf(path)) && !changed.includes(path),
   );
+}
+
+function suiteOf(test: string, files: string[], reports: string | undefined): Suite {
   const output = `"$MERGERATE_REPORTS/${OUTPUT_REPORT}"`;
   const lines = [
     `(\n${test.replaceAll("{files}", () => quoted(...files))}\n) > ${output}`,

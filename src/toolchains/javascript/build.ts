@@ -7,9 +7,13 @@ import { type Package, type Workspace, withDependencies } from "./workspace.js";
 
 const BUILD_SCRIPTS = ["build", "compile", "prepare", "prepack", "prepublishOnly", "prepublish"];
 const GENERATING_SCRIPTS = ["postinstall", "prepare", "generate", "codegen"];
-/** Commands that check or tidy, and make nothing that a test could need. */
-const CHECK =
-  /^(\w+=\S* |cross-env |npx |(pnpm|yarn) (exec )?)*(eslint|tslint|oxlint|xo|standard|semistandard|jshint|prettier|biome|dprint|tsd|tstyche|attw|publint|knip|size-limit|flow|husky|simple-git-hooks|lefthook|patch-package|automd|echo|lerna (bootstrap|link|clean)|(npm|pnpm|yarn) (install|ci|audit))\b|--noEmit\b/;
+const STARTED = String.raw`^(\w+=\S* |cross-env |npx |(pnpm|yarn) (exec )?)*`;
+/** Commands that judge style, or look after the working copy. They stay out of a grade. */
+const LINTER = new RegExp(
+  String.raw`${STARTED}(eslint|tslint|oxlint|xo|standard|semistandard|ts-standard|jshint|jscs|stylelint|markdownlint|remark|cspell|prettier|biome|dprint|attw|publint|knip|size-limit|husky|simple-git-hooks|lefthook|patch-package|automd|echo|git|lerna (bootstrap|link|clean)|(npm|pnpm|yarn) (install|ci|audit))\b`,
+);
+const LINT_SCRIPT = /(^|[:_-]|pre|post)((es)?lint|format|fmt|prettier|style)([:_-]|$)/;
+const TYPE_CHECK = new RegExp(String.raw`${STARTED}(tsd|tstyche|flow)\b|--noEmit\b`);
 const CHECK_SCRIPT = /(^|[:_-]|pre|post)(lint|format|fmt|prettier|typecheck|check)([:_-]|$)|^tests?[:_-]/;
 /** Scripts whose output tests seldom need, and which often take longer than the rest. */
 const EXTRA_SCRIPT =
@@ -51,10 +55,15 @@ function buildOf(member: Package): ScriptCommand[] {
 }
 
 function makesSomething({ script, text }: ScriptCommand): boolean {
-  if (CHECK.test(text)) return false;
+  if (LINTER.test(text) || TYPE_CHECK.test(text)) return false;
   if (!CHECK_SCRIPT.test(script)) return true;
   // `test:build` builds, and `test:types` only checks, though both may start the compiler.
   return /build|compile|tsc/.test(`${script} ${text}`) && !/types?$/.test(script);
+}
+
+/** The compiler is no linter, whatever its script is called. */
+export function isLint({ script, text }: ScriptCommand): boolean {
+  return LINTER.test(text) || (LINT_SCRIPT.test(script) && !TYPE_CHECK.test(text) && !/\btsc\b/.test(text));
 }
 
 function isEssential({ script }: ScriptCommand): boolean {

@@ -4,6 +4,7 @@ import type { Snapshot } from "../../git/snapshot.js";
 import { isAside, isCode } from "../file-kinds.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { buildsFor } from "./build.js";
+import { checksOf } from "./checks.js";
 import { hookFilesOf } from "./hooks.js";
 import { dependenciesOf } from "./install/dependencies.js";
 import { configuredInvocations } from "./invocations.js";
@@ -71,13 +72,13 @@ async function detectIn(workspace: Workspace, change: Change): Promise<Detection
   const selections = byOwner.flat();
   const suites = await Promise.all(selections.map((selection) => suitesOf(selection, change, workspace)));
   const [build = [], ...otherBuilds] = await buildsFor(owners, selections, workspace);
+  const checked = change.testCommand === undefined ? [...new Set([...owners, workspace.root])] : [];
   return {
     ...(await dependenciesOf(workspace, change.date)),
     build,
     otherBuilds,
     changedSuites: suites.flatMap(({ changed }) => changed),
-    otherSuites: suites.flatMap(({ others }) => others.slice(0, 1)),
-    furtherSuites: suites.flatMap(({ others }) => others.slice(1)),
+    otherSuites: [...suites.flatMap(({ others }) => others), ...checksOf(checked, build, workspace)],
     testPaths: [...new Set(selections.flatMap(({ invocation }) => hookFilesOf(invocation, change.after)))],
     usesTestCommand: configured.length > 0,
   };

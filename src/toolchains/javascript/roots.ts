@@ -21,7 +21,6 @@ export function combined(roots: RootDetection[]): Detection {
     otherBuilds: alternativeBuilds(parts),
     changedSuites: parts.flatMap(({ changedSuites }) => changedSuites),
     otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
-    furtherSuites: parts.flatMap(({ furtherSuites = [] }) => furtherSuites),
     testPaths: parts.flatMap(({ testPaths }) => testPaths),
     usesTestCommand: parts.some(({ usesTestCommand }) => usesTestCommand),
   };
@@ -37,7 +36,6 @@ function withOwnProgramsFirst({ root, detection }: RootDetection): Detection {
     otherBuilds: (detection.otherBuilds ?? []).map(own),
     changedSuites: own(detection.changedSuites),
     otherSuites: own(detection.otherSuites),
-    furtherSuites: own(detection.furtherSuites),
   };
 }
 

@@ -1,14 +1,12 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { isWithin } from "../folders.js";
+import { withUsers } from "../test-users.js";
 import type { Change } from "../toolchain.js";
 import { type Invocation, plainInvocation, scriptedInvocations } from "./invocations.js";
 import { RUNNERS } from "./runners/index.js";
-import { readersOf, testFilesAmong, testsByDistance } from "./test-files.js";
+import { isImportedBy, readersOf, testFilesAmong, testsByDistance } from "./test-files.js";
 import { type Package, packageOf, requirementsFor, type Workspace } from "./workspace.js";
-
-/** How many unchanged test files of a package may have to keep passing. */
-export const MOST_OTHER_FILES = 300;
 
 /** The test files that one invocation runs for a change. */
 export interface Selection {
@@ -31,13 +29,15 @@ export async function selectTests(
     configured.length > 0 ? configured : await invocationsFor(owner, workspace, [...touched, ...nearby]);
   const named = new Set(invocations.flatMap(({ targets }) => targets));
   const direct = await testFilesAmong(touched, tree, named);
-  const rest = nearby.filter((path) => !touched.includes(path)).slice(0, 2 * MOST_OTHER_FILES);
+  const rest = nearby.filter((path) => !touched.includes(path));
   const unchanged = await testFilesAmong(rest, tree, named);
   const data = touched.filter((path) => !direct.includes(path));
-  const readers = await readersOf(data, [...direct, ...unchanged], tree);
-  const reached = [...new Set([...direct, ...readers])];
-  const changed = reached.length > 0 ? reached : unchanged.slice(0, MOST_OTHER_FILES);
-  const others = unchanged.filter((path) => !changed.includes(path)).slice(0, MOST_OTHER_FILES);
+  const tests = [...direct, ...unchanged];
+  const readers = await readersOf(data, tests, tree);
+  const users = new Set(await withUsers(touched, nearby, tree, isImportedBy));
+  const reached = [...new Set([...direct, ...readers, ...tests.filter((path) => users.has(path))])];
+  const changed = reached.length > 0 ? reached : unchanged;
+  const others = unchanged.filter((path) => !changed.includes(path));
 
   const claimant = (path: string): Invocation | undefined => invocations.find((one) => runs(one, path));
   // Where the scripts name none of the tests, they are compiled first or the script's list is out of date.

@@ -4,11 +4,11 @@ import type { Suite } from "../../domain/recipe.js";
 import type { Change } from "../toolchain.js";
 import { setupFilesOf } from "./hooks.js";
 import { withOwnPrograms } from "./programs.js";
-import { MOST_OTHER_FILES, runs, type Selection } from "./selection.js";
+import { runs, type Selection } from "./selection.js";
 import { requirementsFor, type Workspace } from "./workspace.js";
 
-/** Where each file costs a process, they come in growing batches, nearest first, and time decides how many run. */
-const BATCH_ENDS = [15, 45, 135, MOST_OTHER_FILES];
+/** Linux allows a command 128 kB. */
+const MOST_FILES_NAMED = 600;
 const TYPE_ASSERTION = /expectTypeOf|assertType|@ts-expect-error/;
 
 export async function suitesOf(
@@ -32,9 +32,12 @@ export async function suitesOf(
     paths.length > 0 ? [suiteFor([...setup, ...paths.toSorted()], typeTests)] : [];
   const changedSuites = suitesFor(changed, await addsTypeAssertions(changed, change));
   if (changed.length > 0 && runner.runsEverything?.(settings)) return { changed: changedSuites, others: [] };
-  const ends = runner.sharesProcess ? [MOST_OTHER_FILES] : BATCH_ENDS;
-  const batches = ends.map((end, at) => others.slice(ends[at - 1] ?? 0, end));
-  return { changed: changedSuites, others: batches.flatMap((batch) => suitesFor(batch)) };
+  if (runner.findsTests && targets.length === 0)
+    return { changed: changedSuites, others: [suiteFor([], true)] };
+  const batches = Array.from({ length: Math.ceil(others.length / MOST_FILES_NAMED) }, (_, at) =>
+    others.slice(at * MOST_FILES_NAMED, (at + 1) * MOST_FILES_NAMED),
+  );
+  return { changed: changedSuites, others: batches.flatMap((batch) => suitesFor(batch, true)) };
 }
 
 /** Undefined for a range that allows any version, or that names none, such as `catalog:`. */

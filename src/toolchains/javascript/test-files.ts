@@ -55,6 +55,17 @@ export async function readersOf(data: string[], tests: string[], tree: Snapshot)
   return [...readers];
 }
 
+/** Even a file that is named like a test may be a table of cases that another one loads. */
+export function isImportedBy(path: string, text: string): boolean {
+  const { name, ext } = posix.parse(path);
+  const module = name === "index" ? posix.basename(posix.dirname(path)) : name;
+  // A test that is named just as its subject, as test/parse.js is, would be taken for what `../lib/parse` imports.
+  const folder = posix.basename(posix.dirname(name === "index" ? posix.dirname(path) : path));
+  return ["./", `${folder}/`].some((start) =>
+    ["'", '"', "`", ext, ".js", "/index"].some((end) => text.includes(`${start}${module}${end}`)),
+  );
+}
+
 /** The tests that hold the first clue that any holds. The clues go from the most telling to the least. */
 async function firstMentioning(clues: string[], tests: string[], tree: Snapshot): Promise<string[]> {
   const texts = await Promise.all(tests.map((test) => tree.read(test)));

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { DependencySet } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
+import { isNamedIn, withUsers } from "../test-users.js";
 
 export const TEST_SOURCE = /(^|\/)src\/(test|testFixtures)\//;
 export const CODE = /\.(java|kt|scala|groovy)$/;
@@ -8,18 +9,23 @@ export const CODE = /\.(java|kt|scala|groovy)$/;
 const INHERITED = /^(public\s+)?(abstract\s+(public\s+)?class|interface)\s/m;
 
 /**
- * The simple names of the test classes among `paths`, by the naming that build tools look for. None where one is
- * abstract, since its tests run under the names of other classes.
+ * The simple names of the test classes that are among `paths` or use one of them, by the naming that build tools look
+ * for. None where one is abstract, since its tests run under the names of other classes.
  */
 export async function testClasses(paths: string[], tree: Snapshot): Promise<string[]> {
   const names: string[] = [];
-  for (const path of paths.filter((test) => CODE.test(test))) {
+  const sources = [...tree.files.keys()].filter((path) => TEST_SOURCE.test(path) && CODE.test(path));
+  for (const path of (await withUsers(paths, sources, tree, isUsedBy)).filter((test) => CODE.test(test))) {
     const name = posix.basename(path).replace(CODE, "");
     const source = (await tree.read(path)) ?? "";
     if (INHERITED.test(source) && /@\w*Test\b|\bvoid test/.test(source)) return [];
     if (/^Test|(Tests?|TestCase|Spec)$/.test(name)) names.push(name);
   }
   return names;
+}
+
+function isUsedBy(path: string, text: string): boolean {
+  return CODE.test(path) ? isNamedIn(path, text) : text.includes(posix.basename(path));
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith, isWithin, pathsWithin, testsConcerned } from "../folders.js";
 import { parseJunit } from "../reports/junit.js";
 import { quoted } from "../shell.js";
+import { isNamedIn, withUsers } from "../test-users.js";
 import type { Change, Detection, TestCase, Toolchain } from "../toolchain.js";
 import { buildOf, dependenciesOf, toolingOf } from "./dependencies.js";
 import { type Project, projectOf } from "./project.js";
@@ -12,7 +13,7 @@ import { layTests, roleOf, TEST_FILE } from "./roles.js";
 export const python: Toolchain = {
   name: "python",
   runners: [
-    { name: "pytest", parse: parseJunit },
+    { name: "pytest", parse: (reports) => parseJunit(reports).map(markingDoctests) },
     { name: "unittest", parse: (reports) => parseJunit(reports).map(withoutSubtest) },
   ],
   roleOf,
@@ -34,7 +35,10 @@ async function detect(change: Change): Promise<Detection | undefined> {
   const own = change.testPaths.filter(
     (path) => roleOf(path) && !/\.([cm]?[jt]sx?|go|rs|java|kt)$/.test(path),
   );
-  const concerned = testsConcerned(own, allTests);
+  const support = pathsWithin(".", tree).filter((path) => path.endsWith(".py") && roleOf(path) === "test");
+  const users = await withUsers(own, support, tree, isUsedBy);
+  const direct = users.filter((path) => allTests.includes(path));
+  const concerned = direct.length > 0 ? direct : testsConcerned(own, allTests);
   const projects = await projectsOf(concerned, tree);
   const [first] = projects;
   if (!first) return undefined;
@@ -87,7 +91,8 @@ async function suitesOf(
   return {
     runnerPackages: pytest ? ["pytest", ...(django ? ["pytest-django"] : [])] : ["unittest-xml-reporting"],
     changedSuites: [suite(pytest ? `${pytest} ${quoted(...changed)}` : unittest(changed))],
-    otherSuites: others.length > 0 ? [suite(otherCommand)] : [],
+    // pytest may collect more than files that are named as tests, such as doctests.
+    otherSuites: pytest || others.length > 0 ? [suite(otherCommand)] : [],
   };
 }
 
@@ -100,6 +105,20 @@ async function pytestForDjango({ tree, folder }: Project, test: string): Promise
   const path = quoted(posix.relative(folder, site) || ".");
   const variables = `DJANGO_SETTINGS_MODULE="\${DJANGO_SETTINGS_MODULE:-${settings}}" PYTHONPATH="$PYTHONPATH:$PWD/"${path}`;
   return `${variables} ${PYTEST} -o 'python_files=test*.py'`;
+}
+
+/** A doctest is named after its module, function or text file, where other tests have plain names. */
+function markingDoctests(test: TestCase): TestCase {
+  const [owner = "", name = owner] = test.id.replace(/\[.*/s, "").split(" > ");
+  return name.includes(".") || owner.split(".").includes(name) ? { ...test, generated: true } : test;
+}
+
+/** A module is used where an import names it, and a data file where its name stands. */
+function isUsedBy(path: string, text: string): boolean {
+  if (!path.endsWith(".py")) return text.includes(posix.basename(path));
+  const imports = text.match(/^[ \t]*(from \S+ )?import (\([^)]*\)|.*)/gm) ?? [];
+  // Every Django application has a tests.py, and every package an __init__.py.
+  return !/(^|\/)(tests?|__init__)\.py$/.test(path) && isNamedIn(path, imports.join("\n"));
 }
 
 /** A failed subtest is reported as `test [message]` or `test (n=1)`, and the test that holds it is then left out. */

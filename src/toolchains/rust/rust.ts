@@ -1,9 +1,13 @@
 import { posix } from "node:path";
 import type { Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
-import { foldersWith } from "../folders.js";
+import { checkOf } from "../checks.js";
+import { foldersWith, pathsWithin } from "../folders.js";
+import { withUsers } from "../test-users.js";
+import type { Table } from "../toml.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { dependenciesOf } from "./dependencies.js";
+import { doctest, doctestsOf } from "./doctests.js";
 import { featuresBehind, optionalAmong } from "./features.js";
 import { hasInlineTests } from "./inline-tests.js";
 import { cargoTest, libtest } from "./libtest.js";
@@ -11,7 +15,7 @@ import { needsOfFile } from "./modules.js";
 import { layTests, roleOf } from "./roles.js";
 import { manifestOf, type Target, targetsOf, workspaceRoot } from "./targets.js";
 
-export const rust: Toolchain = { name: "rust", runners: [libtest], roleOf, detect, layTests };
+export const rust: Toolchain = { name: "rust", runners: [libtest, doctest], roleOf, detect, layTests };
 
 async function detect(change: Change): Promise<Detection | undefined> {
   const tree = change.after;
@@ -23,19 +27,17 @@ async function detect(change: Change): Promise<Detection | undefined> {
   const features = await featuresBehind(change);
   const changedSuites: Suite[] = [];
   const otherSuites: Suite[] = [];
-  for (const [crate, paths] of changed) {
+  for (const crate of new Set([...changed.keys(), ...cratesIn(root, tree)])) {
     if ((await workspaceRoot(crate, tree)) !== root) continue;
     const manifest = await manifestOf(crate, tree);
     const targets = targetsOf(crate, manifest, tree);
-    if (targets.length === 0) continue;
-    const holding = targets.filter((target) => paths.some(target.holds));
-    // A helper or a data file may serve any of them.
-    const concerned = holding.length > 0 ? holding : targets;
+    const concerned = await targetsUsing(changed.get(crate) ?? [], crate, targets, tree);
     const others = targets.filter((target) => !concerned.includes(target));
     const optional = optionalAmong(features, manifest);
-    changedSuites.push(suiteOf(crate, concerned));
-    if (optional.length > 0) changedSuites.push(suiteOf(crate, concerned, optional));
+    const featureSets = optional.length > 0 ? [[], optional] : [[]];
+    if (concerned.length > 0) changedSuites.push(...featureSets.map((set) => suiteOf(crate, concerned, set)));
     if (others.length > 0) otherSuites.push(suiteOf(crate, others));
+    otherSuites.push(...extrasOf(crate, manifest, targets, tree));
   }
   if (changedSuites.length === 0) return undefined;
   return {
@@ -45,6 +47,48 @@ async function detect(change: Change): Promise<Detection | undefined> {
     otherSuites,
     testPaths: await testOnlyFiles(change),
   };
+}
+
+/** What `cargo test` does besides running targets: it runs the documentation's tests, and compiles the examples. */
+function extrasOf(crate: string, manifest: Table, targets: Target[], tree: Snapshot): Suite[] {
+  const hasLibrary = targets.some(({ flags }) => flags.includes("--lib"));
+  const hasExamples = manifest.example || pathsWithin(posix.join(crate, "examples"), tree).length > 0;
+  return [
+    ...(hasLibrary ? [doctestsOf(crate)] : []),
+    ...(manifest.package && hasExamples
+      ? [checkOf({ command: "cargo build --offline --examples", cwd: crate })]
+      : []),
+  ];
+}
+
+/** A crate among the tests is a fixture. */
+function cratesIn(root: string, tree: Snapshot): string[] {
+  return pathsWithin(root, tree)
+    .filter(
+      (path) =>
+        posix.basename(path) === "Cargo.toml" && !/(^|\/)(tests|fixtures?)\/./.test(posix.dirname(path)),
+    )
+    .map((path) => posix.dirname(path));
+}
+
+/** A helper or a data file may serve any target, and a target's own file may be another's module too. */
+async function targetsUsing(
+  paths: string[],
+  crate: string,
+  targets: Target[],
+  tree: Snapshot,
+): Promise<Target[]> {
+  if (paths.length === 0) return [];
+  const tests = pathsWithin(posix.join(crate, "tests"), tree).filter((path) => path.endsWith(".rs"));
+  const own = paths.map((path) => posix.join(crate, path));
+  const users = (await withUsers(own, tests, tree, isUsedBy)).map((path) => posix.relative(crate, path));
+  const holding = targets.filter((target) => users.some(target.holds));
+  return holding.length > 0 ? holding : targets;
+}
+
+function isUsedBy(path: string, text: string): boolean {
+  const { name, base, dir } = posix.parse(path);
+  return text.includes(`${base}"`) || text.includes(`mod ${name === "mod" ? posix.basename(dir) : name};`);
 }
 
 /** Each crate's changed tests, relative to it. */

@@ -11,7 +11,7 @@ export const bunTest: JavaScriptRunner = {
     /^(-[rt]|--(preload|timeout|test-name-pattern|env-file|conditions|reporter(-outfile)?|coverage-(dir|reporter)))$/,
   unwanted: /^(-u|--(watch|bail|update-snapshots|reporter.*|coverage.*))$/,
   configFile: /^bunfig\.toml$/,
-  sharesProcess: true,
+  findsTests: true,
   // Without `./`, Bun takes a path as a filter.
   command: ({ start, files }) =>
     `${start} --reporter=junit --reporter-outfile="$MERGERATE_REPORTS/report.xml" ${quoted(...files.map((file) => `./${file}`))}`,

@@ -18,6 +18,7 @@ export const jest: JavaScriptRunner = {
   unwanted:
     /^(-[bou]|--(ci|json|watch(All)?|bail|coverage.*|no-coverage|collectCoverage.*|reporters|outputFile|updateSnapshot|onlyChanged|testPathPatterns?|shard|forceExit))$/,
   configFile: /^jest\.config\./,
+  findsTests: true,
   command({ start, files }) {
     const flags = `--ci --watchAll=false --coverage=false --bail=0 --forceExit --json --outputFile=${JEST_REPORT}`;
     return `${NOTE_FOLDER}; ${start} ${flags}${files.length > 0 ? ` --runTestsByPath ${quoted(...files)}` : ""}`;

@@ -13,7 +13,6 @@ export const mocha: JavaScriptRunner = {
     /^(-[rRtsugfOjnp]|--(require|reporter(-options?)?|timeouts?|slow|ui|grep|fgrep|config|package|opts|file|ignore|exclude|extension|compilers|globals?|retries|jobs|node-option|loader|experimental-loader|import|project|spec|watch-(files|extensions|ignore)))$/,
   unwanted: /^(-[ROwb]|--(reporter(-options?)?|watch.*|bail|exit|no-exit|spec))$/,
   configFile: /^\.mocharc/,
-  sharesProcess: true,
   runsEverything: (settings) => /\bspec['"]?\s*:/.test(settings),
   command({ start, files, settings, major }) {
     const flags = [`--reporter "${INSIDE.programs}/mocha-reporter.cjs"`];

@@ -10,7 +10,7 @@ export interface RunnerCall {
   settings: string;
   /** The major version that the project asks for. */
   major: number | undefined;
-  /** The tests assert on types. */
+  /** Types are checked, where the project has the runner do that. */
   typeTests: boolean;
 }
 
@@ -27,8 +27,8 @@ export interface JavaScriptRunner extends TestRunner {
   unwanted: RegExp;
   /** The names of its configuration files. */
   configFile?: RegExp;
-  /** It loads all files into one process, so that one more costs little. */
-  sharesProcess?: boolean;
+  /** Given no files, it collects the project's tests by its own configuration, wherever they lie. */
+  findsTests?: boolean;
   /** True where the configuration's own list of files is run whatever else is named. */
   runsEverything?(settings: string): boolean;
   command(call: RunnerCall): string;

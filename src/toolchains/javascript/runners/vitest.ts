@@ -17,11 +17,12 @@ export const vitest: JavaScriptRunner = {
   unwanted:
     /^(-[wu]|--(run|watch|ui|update|reporter|outputFile.*|coverage.*|bail|shard|changed|typecheck(\.enabled)?))$/,
   configFile: /^(vitest|vite)\.(config|workspace|projects)\./,
+  findsTests: true,
   command({ start, files, settings, typeTests }) {
     const flags = ["--run", `--outputFile=${JEST_REPORT}`];
     if (/coverage/.test(settings)) flags.push("--coverage.enabled=false");
     if (/\bbail\b/.test(settings)) flags.push("--bail=0");
-    // Checking types takes many times as long as the tests, so it is kept for the tests that are about them.
+    // Checking types takes many times as long as the tests, so hidden tests get it only when they are about them.
     if (/--typecheck\b|typecheck\W+[^}]*\benabled\W+true/.test(settings))
       flags.push(typeTests ? "--typecheck.enabled" : `--reporter="${INSIDE.programs}/vitest-no-types.mjs"`);
     // A flag of ours comes first, since a last one of theirs, such as --silent, could take a file as its value.

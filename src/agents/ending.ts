@@ -19,12 +19,34 @@ export interface Evidence {
   said: Said;
 }
 
+export interface Conclusion {
+  ending: Ending;
+  detail?: string | undefined;
+  /** If the agent turns out to have changed nothing, the trial is this error instead. */
+  errorIfUnchanged?: string | undefined;
+}
+
 /** An exit status alone proves nothing: harnesses exit 0 on an outage, and 1 on their own mistakes. */
-export function endingOf(evidence: Evidence): { ending: Ending; detail?: string } {
-  const { stop, exit, said } = evidence;
-  if (stop?.ending === "error") return stop;
-  const detail = provenFailure(evidence);
-  if (detail !== undefined) return { ending: "error", detail };
+export function endingOf(evidence: Evidence): Conclusion {
+  const own = ownEnding(evidence);
+  if (own.ending === "error") return own;
+  const { agent, session, said } = evidence;
+  const { failure } = session.conversations;
+  const crashed = own.ending === "crashed";
+  if (failure && (!failure.aside || crashed)) return { ending: "error", detail: failure.detail };
+
+  const pattern = agent.errorPattern ? errorPatternOf(agent.errorPattern) : undefined;
+  const match = pattern?.exec(said.stderr) ?? pattern?.exec(said.stdout);
+  if (match) {
+    const detail = `The agent's output matches its errorPattern: ${JSON.stringify(match[0].slice(0, 200))}.`;
+    return { ending: "error", detail };
+  }
+  if (session.ledger.steps.length === 0) return withoutModel(evidence, own);
+  const onlyAside = own.ending !== "finished" && !session.conversations.reachedMain;
+  return { ...own, errorIfUnchanged: failure?.detail ?? (onlyAside ? notStarted(evidence) : undefined) };
+}
+
+function ownEnding({ stop, exit, said }: Evidence): Conclusion {
   if (stop) return stop;
   if (exit?.stoppedAt)
     return { ending: "limit", detail: `Stopped at the sandbox's limit on ${exit.stoppedAt}.` };
@@ -35,24 +57,30 @@ export function endingOf(evidence: Evidence): { ending: Ending; detail?: string 
   };
 }
 
-function provenFailure({ agent, session, stop, exit, said }: Evidence): string | undefined {
-  if (session.unmendedFailure !== undefined) return session.unmendedFailure;
-  const pattern = agent.errorPattern ? errorPatternOf(agent.errorPattern) : undefined;
-  const match = pattern?.exec(said.stderr) ?? pattern?.exec(said.stdout);
-  if (match) return `The agent's output matches its errorPattern: ${JSON.stringify(match[0].slice(0, 200))}.`;
+/** Until a model has spoken, nothing that happens is its doing. Only a command may work without one. */
+function withoutModel(evidence: Evidence, own: Conclusion): Conclusion {
+  const { agent, exit, said } = evidence;
+  const error = (detail: string): Conclusion => ({ ending: "error", detail });
+  if (exit?.code === SERVICE_FAILED) return error(`A service did not start.${lastWords(said)}`);
+  if (agent.command === undefined) return error(notStarted(evidence));
 
-  // Until a model has spoken, nothing that happens is its doing.
-  if (session.ledger.steps.length > 0 || stop) return undefined;
-  if (exit?.code === SERVICE_FAILED) return `A service did not start.${lastWords(said)}`;
-  const refusals = [...session.notes].map((note) => ` ${note}`).join("");
-  const unanswered = `${agent.harness} ended before any model answered it.${refusals}${lastWords(said)}`;
-  if (agent.command === undefined) return unanswered;
-
-  // A command need call no model, so its own failure is told from a broken set-up.
-  if (exit?.code === 0 || exit?.stoppedAt) return undefined;
-  const script = missingScript(agent.command, said.stderr);
+  const needsModel = agent.model !== undefined || agent.provider !== undefined;
+  const script = own.ending === "crashed" && missingScript(agent.command, said.stderr);
   if (script)
-    return `The sandbox has no ${JSON.stringify(script)}: it holds the repository as it was before the fix, and nothing of your HOME. Name the script by its absolute path, or put it on PATH.`;
-  if (NOT_STARTED.includes(exit?.code ?? 0)) return `The command could not be started.${lastWords(said)}`;
-  return agent.model === undefined && agent.provider === undefined ? undefined : `The ${unanswered}`;
+    return error(
+      `The sandbox has no ${JSON.stringify(script)}: it holds the repository as it was before the fix, and nothing of your HOME. Name the script by its absolute path, or put it on PATH.`,
+    );
+  if (NOT_STARTED.includes(exit?.code ?? 0))
+    return error(`The command could not be started.${lastWords(said)}`);
+  if (own.ending === "crashed" && needsModel) return error(notStarted(evidence));
+  return own.ending === "finished" && !needsModel ? own : { ...own, errorIfUnchanged: notStarted(evidence) };
+}
+
+function notStarted(evidence: Evidence): string {
+  const { agent, session, stop, exit, said } = evidence;
+  const who = agent.command === undefined ? agent.harness : "The command";
+  const cap = stop || exit?.stoppedAt ? [ownEnding(evidence).detail] : [];
+  const which = session.conversations.anyAnswered ? "its main" : "any";
+  const notes = [...cap, ...session.notes].map((note) => ` ${note}`);
+  return `${who} ended before ${which} model answered it.${notes.join("")}${lastWords(said)}`;
 }

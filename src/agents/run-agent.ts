@@ -11,7 +11,7 @@ import { redact } from "../models/redact.js";
 import { Output } from "../sandbox/output.js";
 import type { Exit, Mount } from "../sandbox/sandbox.js";
 import { withServices } from "../sandbox/services.js";
-import { endingOf } from "./ending.js";
+import { type Conclusion, endingOf } from "./ending.js";
 import type { AgentPorts } from "./host.js";
 import { commandFor, launchOf } from "./launch.js";
 import { lentTo } from "./lent.js";
@@ -37,7 +37,7 @@ export interface RunPorts extends AgentPorts {
   routes?: Route[] | undefined;
 }
 
-export interface AgentRun extends Pick<TrialResult, "ending" | "detail" | "usage" | "notes"> {
+export interface AgentRun extends Conclusion, Pick<TrialResult, "usage" | "seen" | "notes"> {
   seconds: number;
   transcript: Transcript;
 }
@@ -54,6 +54,7 @@ export async function runAgent(spec: TrialSpec, place: Workplace, ports: RunPort
     routes: ports.routes,
     folder: folder.path,
     providers: providersOf(agent, ports.agents),
+    model: agent.model,
     effort: agent.effort,
     caps: { ...spec.caps, steps: Math.min(spec.caps.steps, ownCap ?? spec.caps.steps) },
   });
@@ -68,13 +69,12 @@ export async function runAgent(spec: TrialSpec, place: Workplace, ports: RunPort
   const clean = (text: string): string => redact(text, models.secrets);
   const { stdout, stderr } = output.read();
   const said = { stdout: clean(stdout), stderr: clean(stderr) };
-  const { ending, detail } = endingOf({ agent, session, stop, exit, said });
+  const { usage } = session.ledger;
+  const { seen } = session.conversations;
   const steps = mapTexts(session.ledger.steps, (text) => clip(clean(text)));
   return {
-    ending,
-    detail: detail && clean(detail),
+    ...mapTexts({ ...endingOf({ agent, session, stop, exit, said }), usage, seen }, clean),
     seconds,
-    usage: mapTexts(session.ledger.usage, clean),
     notes: notesOn(agent, session, stdout).map(clean),
     transcript: { steps, stdout: clip(said.stdout), stderr: clip(said.stderr) },
   };
@@ -145,6 +145,8 @@ function notesOn(agent: Agent, session: Session, stdout: string): string[] {
   const fetched = ledger.steps
     .flatMap(({ calls }) => calls)
     .flatMap(({ input }) => FETCHING.exec(input)?.[0] ?? []);
+  const { failure } = session.conversations;
+  if (failure?.aside && !session.notes.has(failure.detail)) notes.push(failure.detail);
   if (fetched.length > 0)
     notes.push(`Tried to reach the network, which is closed: ${JSON.stringify(fetched[0])}.`);
   if (ledger.estimated > 0)

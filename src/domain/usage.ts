@@ -30,3 +30,7 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
     output: a.output + b.output,
   };
 }
+
+export function totalTokens({ input, cacheRead, cacheWrite, output }: Tokens): number {
+  return input + cacheRead + cacheWrite + output;
+}

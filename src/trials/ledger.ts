@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Agent } from "../domain/agent.js";
 import { graderVersion, gradingId, type Outcome } from "../domain/grading.js";
-import type { Launch } from "../domain/launch.js";
+import { ended, type Launch } from "../domain/launch.js";
 import { type Trial, type TrialResult, type TrialSpec, trialKey } from "../domain/trial.js";
 import type { Graded } from "../grading/grade.js";
 import { gradingLog, transcriptLog } from "../store/logs.js";
@@ -49,7 +49,7 @@ export class Ledger {
       const trial = planned.get(stored.id);
       if (trial) this.restore(trial, stored);
     }
-    for (const launch of store.launches.all()) if (planned.has(launch.trial)) this.count(launch);
+    for (const launch of store.launches.all()) if (planned.has(launch.trial)) this.count(ended(launch));
     this.spentBefore = this.spent;
   }
 

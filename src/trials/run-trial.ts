@@ -82,8 +82,12 @@ export function localExecutor(
         soFar = withCall(soFar, call);
         onSpend(soFar);
       };
+      const expect = (underWay: Spend): void => {
+        soFar = { ...soFar, underWay };
+        onSpend(soFar);
+      };
       const allows = (): boolean => budgetLeft === undefined || budgetLeft() > 0;
-      return runner.run(spec, { ...ports, signal, budget: { spend, allows } });
+      return runner.run(spec, { ...ports, signal, budget: { spend, expect, allows } });
     },
     grade: (task, patch, signal) => runner.grade(task, patch, { ...ports, signal }),
   };
@@ -125,16 +129,19 @@ export async function runTrial(spec: TrialSpec, ports: TrialPorts): Promise<Tria
       patch = withoutGrantedSecrets(captured.patch, spec, ports);
       const redacted = patch.equals(captured.patch) ? [] : ["A granted secret was redacted from the patch."];
       run = { ...run, notes: [...run.notes, ...captured.notes, ...redacted] };
+      if (patch.length === 0 && run.errorIfUnchanged)
+        run = { ...run, ending: "error", detail: run.errorIfUnchanged };
     }
   } catch (error) {
     // A patch that was paid for is kept, though clearing its workspace away failed.
     if (patch === undefined) run = { ...run, ending: "error", detail: failureOf(error, ports) };
   }
+  const { errorIfUnchanged: _, ...result } = run;
   return {
-    ...run,
+    ...result,
     seconds: { ...seconds, agent: run.seconds },
     network: control ? "none" : "gateway",
-    patch: patch?.toString("base64") ?? null,
+    patch: run.ending === "error" ? null : (patch?.toString("base64") ?? null),
     transcript: writeTranscript(run.transcript),
   };
 }

@@ -1,6 +1,6 @@
 import { isDiskFull, MergerateError, messageOf } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
-import { countedCost, type Launch } from "../domain/launch.js";
+import { countedCost, ended, type Launch } from "../domain/launch.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { NO_TOKENS } from "../domain/usage.js";
 import type { Graded } from "../grading/grade.js";
@@ -36,7 +36,7 @@ export async function buyPatch(trial: PlannedTrial, spec: TrialSpec, ports: Sett
   };
   const result = await executor
     .run(spec, { launch, signal, onSpend, budgetLeft: budget && (() => budget.left) })
-    .catch((error: unknown) => errored(reasonFor(error, signal), launch.assumed ? null : launch.cost));
+    .catch((error: unknown) => errored(reasonFor(error, signal), ended(launch)));
   // An interruption may be what failed it, and a result with a patch is worth keeping even so.
   if (result.patch === null) signal.throwIfAborted();
   ledger.recordResult(trial, spec, result);
@@ -69,11 +69,11 @@ function reasonFor(error: unknown, signal: AbortSignal): string {
   return error instanceof MergerateError ? `${error.message} ${error.next}` : messageOf(error);
 }
 
-function errored(detail: string, cost: number | null): TrialResult {
+function errored(detail: string, { cost, assumed }: Launch): TrialResult {
   return {
     ending: "error",
     detail,
-    usage: { tokens: NO_TOKENS, steps: 0, cost, models: [] },
+    usage: { tokens: NO_TOKENS, steps: 0, cost: assumed ? null : cost, models: [] },
     seconds: { setup: 0, agent: 0, capture: 0 },
     notes: [],
     patch: null,

@@ -93,8 +93,8 @@ test.each([
   await using server = await modelServer(() => ({ text: "Hello" }));
   await using gateway = await testGateway(server);
   expect((await gateway.post("/v1/chat/completions", body())).status).toBeOneOf([400, 413, "broken"]);
-  const { stopped, unmendedFailure } = gateway.session;
-  expect([server.requests, stopped, unmendedFailure]).toEqual([[], undefined, undefined]);
+  const { stopped, conversations } = gateway.session;
+  expect([server.requests, stopped, conversations.failure]).toEqual([[], undefined, undefined]);
 });
 
 test("the provider gets the real key, and none of the agent's own credentials, routing headers or query", async () => {

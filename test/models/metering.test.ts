@@ -26,15 +26,24 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
     expect(JSON.parse(ledger.steps[0].calls[0].input).command).toBe("ls -a");
   });
 
+  test("usage of all zeros is estimated", async () => {
+    const usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+    await using server = await modelServer(() => ({ text: "word ".repeat(80), usage }));
+    await using gateway = await testGateway(server);
+    await gateway.post(...CALLS[protocol](false));
+    expect(gateway.session.ledger).toMatchObject({ estimated: 1, usage: { tokens: { output: 100 } } });
+    expect(gateway.session.ledger.usage.cost).toBeGreaterThan(0);
+  });
+
   test("a stream that the provider cuts is still paid for, and is the provider's failure", async () => {
     await using server = await modelServer(() => ({ text: "word ".repeat(80), cut: true }));
     await using gateway = await testGateway(server);
     expect((await gateway.post(...CALLS[protocol](true))).status).toBe("broken");
-    const { ledger, unmendedFailure } = gateway.session;
+    const { ledger, conversations } = gateway.session;
     expect(ledger.usage.tokens.output).toBe(100);
     expect(ledger.usage.tokens.input).toBeGreaterThan(0);
     expect(ledger.estimated).toBe(1);
-    expect(unmendedFailure).toContain("broke off");
+    expect(conversations.failure.detail).toContain("broke off");
   });
 });
 
@@ -59,7 +68,7 @@ test("an agent that hangs up midway still pays, and the provider is not blamed",
   response.destroy();
   await gateway.close();
   expect(gateway.session.ledger.usage.tokens).toMatchObject({ input: 120, cacheRead: 800, cacheWrite: 60 });
-  expect(gateway.session.unmendedFailure).toBeUndefined();
+  expect(gateway.session.conversations.failure).toBeUndefined();
 });
 
 test("a chat stream is metered though the agent asks for no usage, and gets no event that it does not expect", async () => {
@@ -173,4 +182,44 @@ test("the socket works from a folder whose path is too long for one", async () =
   await using gateway = await testGateway(server, { folder });
   expect(Buffer.byteLength(gateway.socket)).toBeLessThan(104);
   expect((await gateway.post(...CALLS.chat(false))).status).toBe(200);
+});
+
+describe("what the gateway saw", () => {
+  const tools = [{ name: "bash", input_schema: {} }];
+  const headers = { "user-agent": "claude-cli/2.1.358 (external, sdk-cli)" };
+
+  test.each([
+    ["a title is not the work", ["title", "claude-opus-5", "title"], "claude-opus-5"],
+    [
+      "work that is handed out",
+      ["claude-opus-5", "small", "small", "small", "claude-opus-5"],
+      "claude-opus-5",
+    ],
+    ["a fallback", ["claude-opus-5", "claude-opus-4-8", "claude-opus-4-8"], "claude-opus-4-8"],
+  ])("%s", async (_, models, main) => {
+    await using server = await modelServer(hello);
+    await using gateway = await testGateway(server, { model: "claude-opus-5" });
+    for (const model of models) {
+      const work = model !== "title" && { tools, output_config: { effort: "medium" } };
+      await gateway.post(...CALLS.messages(false, { model, ...work }), { headers });
+    }
+    expect(gateway.session.conversations.seen).toEqual({
+      model: main,
+      effort: "medium",
+      client: "claude-cli/2.1.358",
+    });
+  });
+
+  test.each([
+    ["responses", { reasoning: { effort: "low" } }, "low"],
+    ["chat", { reasoning_effort: "high" }, "high"],
+    ["gemini", { generationConfig: { thinkingConfig: { thinkingLevel: "HIGH" } } }, "high"],
+    ["messages", { thinking: { type: "enabled", budget_tokens: 8000 } }, "8000 tokens"],
+    ["messages", { thinking: { type: "adaptive" } }, undefined],
+  ])("the effort in %s %j", async (protocol, extra, effort) => {
+    await using server = await modelServer(() => ({ ...hello(), model: "answering-model" }));
+    await using gateway = await testGateway(server);
+    await gateway.post(...CALLS[protocol](false, extra));
+    expect(gateway.session.conversations.seen).toEqual({ model: "answering-model", effort });
+  });
 });

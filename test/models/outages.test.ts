@@ -20,7 +20,7 @@ test.concurrent.each([429, 500, 529])(
     expect((await gateway.post(...CALLS.responses(true))).status).toBe(200);
     expect(clock.pausedSeconds).toBeGreaterThan(1.9);
     expect(clock.seconds).toBeLessThan((performance.now() - began) / 1000 - 1.5);
-    expect(gateway.session).toMatchObject({ stopped: undefined, unmendedFailure: undefined });
+    expect(gateway.session).toMatchObject({ stopped: undefined, conversations: { failure: undefined } });
     expect(gateway.session.ledger.usage).toMatchObject({ steps: 1, tokens: server.served });
   },
 );
@@ -75,7 +75,7 @@ test.concurrent("a broken stream is forgiven once the agent has asked again and 
   await using gateway = await testGateway(server, { caps: { steps: 1 } });
   await gateway.post(...CALLS.messages(true));
   expect((await gateway.post(...CALLS.messages(true))).status).toBe(200);
-  expect(gateway.session).toMatchObject({ stopped: undefined, unmendedFailure: undefined });
+  expect(gateway.session).toMatchObject({ stopped: undefined, conversations: { failure: undefined } });
 });
 
 test.concurrent("a provider that never answers has failed", async () => {
@@ -86,7 +86,7 @@ test.concurrent("a provider that never answers has failed", async () => {
   await once(asked.signal, "abort");
   await sleep(300);
   await Promise.all([gateway.close(), call]);
-  expect(gateway.session.unmendedFailure).toContain("gave no answer");
+  expect(gateway.session.conversations.failure.detail).toContain("gave no answer");
 });
 
 test.each([
@@ -96,6 +96,12 @@ test.each([
   [404, "No such model"],
   [400, "Your credit balance is too low"],
   [429, "insufficient_quota"],
+  [429, "enforced_spend_limit_reached"],
+  [429, "credit_balance_exhausted"],
+  [429, "Your prepayment credits are depleted."],
+  [429, "Quota exceeded: GenerateRequestsPerDayPerProjectPerModel"],
+  [400, "Budget has been exceeded! Current cost: 50.02"],
+  [400, "Model Not Exist"],
 ])("%i %s is an error at once", async (status, message) => {
   await using server = await modelServer(() => ({ status, message }));
   await using gateway = await testGateway(server);
@@ -110,7 +116,8 @@ test.each([
 test.each([
   [400, "claude-opus-5", "prompt is too long"],
   [413, "claude-opus-5", "request too large"],
-  [404, "a-side-model", "no such model"],
+  [400, "claude-opus-5", "Input is too long for requested model."],
+  [400, "claude-opus-5", "The input token count (1200000) exceeds the maximum number of tokens allowed"],
 ])(
   "a %i for %s that the agent caused is passed to it, and is not our error",
   async (status, model, message) => {
@@ -121,7 +128,7 @@ test.each([
       status,
       body: expect.stringContaining(message),
     });
-    expect(gateway.session).toMatchObject({ stopped: undefined, unmendedFailure: undefined });
+    expect(gateway.session).toMatchObject({ stopped: undefined, conversations: { failure: undefined } });
   },
 );
 
@@ -145,3 +152,73 @@ test("a harness that drops the effort it was given is stopped before anything is
     detail: expect.stringContaining('"high"'),
   });
 });
+
+const TOOLS = { tools: [{ name: "bash", input_schema: {} }] };
+const SIDE = { model: "claude-haiku-5-5" };
+const named = (server) => ({ ...impatient(server), model: "claude-opus-5" });
+
+test.each([
+  [400, "Unsupported parameter"],
+  [400, "The response was filtered by a content_filter"],
+  [413, "413 Request Entity Too Large"],
+  [413, "Request too large on tokens per minute"],
+  [422, "Extra inputs are not permitted"],
+])(
+  "%i %s is the provider's failure, until the agent has asked again and been answered",
+  async (status, message) => {
+    await using server = await modelServer(inTurn({ shell: "ls" }, { status, message }));
+    await using gateway = await testGateway(server, { model: "claude-opus-5" });
+    const ask = async () => (await gateway.post(...CALLS.messages(false, TOOLS))).status;
+    expect([await ask(), await ask()]).toEqual([200, status]);
+    expect(gateway.session.conversations.failure).toEqual({
+      detail: expect.stringContaining(message),
+      aside: false,
+    });
+    expect(await ask()).toBe(200);
+    expect(gateway.session).toMatchObject({ stopped: undefined, conversations: { failure: undefined } });
+  },
+);
+
+test.each([
+  ["another model", { shell: "ls" }, SIDE],
+  ["the main model without tools", { shell: "ls" }, {}],
+  ["the main model after its last word", { text: "Done." }, TOOLS],
+])("no failure of a call to %s stops the agent", async (_, first, side) => {
+  const statuses = [400, 401, 404, 529];
+  await using server = await modelServer(inTurn(first, ...statuses.map((status) => ({ status }))));
+  await using gateway = await testGateway(server, named(server));
+  await gateway.post(...CALLS.messages(false, TOOLS));
+  for (const status of statuses) {
+    expect((await gateway.post(...CALLS.messages(false, side))).status).toBe(status);
+    expect(gateway.session).toMatchObject({
+      stopped: undefined,
+      conversations: { failure: { aside: true } },
+    });
+  }
+});
+
+test("a missing main model is an error though a side call came first", async () => {
+  await using server = await modelServer(inTurn({ text: "A title" }, { status: 404 }));
+  await using gateway = await testGateway(server, named(server));
+  await gateway.post(...CALLS.messages(false, SIDE));
+  await gateway.post(...CALLS.messages(false, TOOLS));
+  expect(gateway.session.stopped).toMatchObject({ ending: "error" });
+});
+
+test.concurrent.each([false, true])(
+  "a stalled stream is the provider's failure and time, unless the agent asks again (%s)",
+  async (again) => {
+    await using server = await modelServer(inTurn({ text: "Let me", beforeClosing: new Promise(() => {}) }));
+    await using gateway = await testGateway(server);
+    const response = await gateway.open(...CALLS.messages(true));
+    await once(response, "readable");
+    await sleep(1200);
+    response.destroy();
+    if (again) await gateway.post(...CALLS.messages(true));
+    await gateway.close();
+    expect(gateway.session.conversations.failure?.detail).toEqual(
+      again ? undefined : expect.stringContaining("stalled"),
+    );
+    expect(gateway.session.clock.pausedSeconds).toBeGreaterThan(1);
+  },
+);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { chat } from "../protocols/chat.js";
 import { gemini } from "../protocols/gemini.js";
-import { type Json, object, parseObject, text } from "../protocols/json.js";
+import { type Json, object, objects, parseObject, text } from "../protocols/json.js";
 import { messages } from "../protocols/messages.js";
 import type { Protocol } from "../protocols/protocol.js";
 import { responses } from "../protocols/responses.js";
@@ -49,6 +49,9 @@ export interface Call {
   /** The body written anew, so that the provider reads what we inspected. */
   payload: string;
   model: string;
+  hasTools: boolean;
+  /** How hard the model is asked to think. */
+  effort: string | undefined;
   /** A token count, which costs nothing and is no step. */
   free: boolean;
   /** We asked for a last event with the usage, which the agent does not expect. */
@@ -98,6 +101,8 @@ export function admit(incoming: Incoming, providers: Provider[]): Call | Refusal
     body,
     payload,
     model,
+    hasTools: [body, ...objects(body.input)].some(({ tools }) => objects(tools).length > 0),
+    effort: effortOf(body),
     addedUsage,
     url: addressOf(provider, incoming.url),
     headers: Object.fromEntries(headers.map(([name, value]) => [name, String(value)])),
@@ -105,11 +110,17 @@ export function admit(incoming: Incoming, providers: Provider[]): Call | Refusal
   };
 }
 
-/** Whether a request says how hard the model should think, in any of the protocols' ways. */
-export function setsEffort(body: Json): boolean {
+/** A level, or failing that a budget of tokens, in any of the protocols' ways. */
+function effortOf(body: Json): string | undefined {
   const { reasoning, reasoning_effort, output_config, thinking, generationConfig } = body;
-  const settings = [reasoning, output_config, thinking, object(generationConfig).thinkingConfig];
-  return reasoning_effort !== undefined || /effort|budget|level/i.test(JSON.stringify(settings));
+  const holders = [reasoning, output_config, thinking, object(generationConfig).thinkingConfig];
+  const settings = holders.flatMap((holder) => Object.entries(object(holder)));
+  const setting = (name: RegExp): unknown => settings.find(([key]) => name.test(key))?.[1];
+  const level = text(reasoning_effort ?? setting(/effort|level/i));
+  const budget = setting(/budget/i);
+  if (level) return level.toLowerCase().slice(0, 40);
+  if (typeof budget !== "number") return undefined;
+  return budget < 0 ? "dynamic" : `${budget} tokens`;
 }
 
 function objection(body: Json, model: string): string | undefined {

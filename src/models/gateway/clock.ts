@@ -14,9 +14,9 @@ export class Clock implements Disposable {
     check();
   }
 
-  /** Stops the clock from `from`, an earlier `performance.now()`, until the result is disposed of. */
-  exclude(from: number): Disposable {
-    const wait = { from, to: Number.POSITIVE_INFINITY };
+  /** Stops the clock from `from`, an earlier `performance.now()`, until `to` or until the result is disposed of. */
+  exclude(from: number, to = Number.POSITIVE_INFINITY): Disposable {
+    const wait = { from, to };
     this.waits.push(wait);
     return {
       [Symbol.dispose]: () => {

@@ -2,18 +2,20 @@ import type { ServerResponse } from "node:http";
 import type { Response } from "undici";
 import { messageOf } from "../../domain/errors.js";
 import { duration } from "../../domain/figures.js";
+import { totalTokens } from "../../domain/usage.js";
 import { object, parseObject, text } from "../protocols/json.js";
 import { emptyReply, type Reply } from "../protocols/protocol.js";
 import { keyHeaders, sendsBills } from "../providers.js";
 import { redact } from "../redact.js";
-import { type Call, setsEffort } from "./admission.js";
+import type { Call } from "./admission.js";
 import { type Fault, faultInReply, faultOf } from "./faults.js";
 import { isStream, readWhole, relayStream, send, sendError, withoutKey } from "./relay.js";
 import type { Session } from "./session.js";
 
 /** An agent may hang up just before the event with the usage, so the reply is read on for this long. */
 const DRAIN_MS = 2000;
-const STALL_SECONDS = 300;
+/** The silence that shows a stall: where the agent gave up by itself, and where it was stopped at a cap. */
+const STALL_SECONDS = { gaveUp: 1, stopped: 300 };
 
 interface Failure {
   fault: Fault;
@@ -29,6 +31,10 @@ export class Exchange {
   private readonly hungUp = new AbortController();
   private readonly abandoned = new AbortController();
   private readonly prompt: string;
+  /** When the call left, or the provider last added to its reply. */
+  private heardAt = 0;
+  private hungUpAt = 0;
+  private outage: string | undefined;
 
   constructor(
     private readonly call: Call,
@@ -37,6 +43,7 @@ export class Exchange {
   ) {
     this.prompt = call.free ? "" : session.ledger.hear(call);
     response.once("close", () => {
+      this.hungUpAt = performance.now();
       this.hungUp.abort();
       setTimeout(() => this.abandoned.abort(), DRAIN_MS).unref();
     });
@@ -45,15 +52,13 @@ export class Exchange {
   async run(): Promise<void> {
     const { call, session } = this;
     if (call.free) return this.conclude(await this.attempt());
-    if (session.mainModel === undefined) this.begin();
+    this.checkEffort();
     if (!session.takeStep()) return;
 
     while ((await this.waitOutPause()) && (await session.mayPay())) {
       const began = performance.now();
-      const failure = await this.attempt();
-      if (failure?.fault !== "passing") return this.conclude(failure);
-
-      this.pauseProvider(failure, began);
+      const failure = await this.paidAttempt();
+      if (failure?.fault !== "passing" || !this.pauseProvider(failure, began)) return this.conclude(failure);
       // Half a reply cannot be taken back, so the agent must ask again itself.
       if (this.response.headersSent || session.stopped) break;
     }
@@ -62,11 +67,11 @@ export class Exchange {
   }
 
   /** Some harnesses drop an effort in silence, and the comparison would then be of two identical agents. */
-  private begin(): void {
+  private checkEffort(): void {
     const { call, session } = this;
     const { effort = "none" } = session.options;
-    session.mainModel = call.model;
-    if (effort === "none" || setsEffort(call.body)) return;
+    const isFirst = !session.conversations.reachedMain;
+    if (!session.conversations.isMain(call) || !isFirst || effort === "none" || call.effort) return;
     const detail = `The harness does not pass the effort ${JSON.stringify(effort)} on to ${call.model}. Remove that setting.`;
     session.stop({ ending: "error", detail });
   }
@@ -78,23 +83,25 @@ export class Exchange {
     if (pause.secondsLeft > 0) {
       using _stopped = session.clock.exclude(performance.now());
       await pause.wait(this.hungUp.signal).catch(() => {
-        if (session.unmendedFailure === undefined)
-          session.failed(call.model, `The agent gave up while ${call.provider.name} was paused.`);
+        const detail = this.outage ?? `The agent gave up while ${call.provider.name} was paused.`;
+        session.conversations.failed(call, detail);
       });
     }
     return !this.hungUp.signal.aborted;
   }
 
-  private pauseProvider(failure: Failure, began: number): void {
+  /** False once the outage has lasted too long to wait for. */
+  private pauseProvider(failure: Failure, began: number): boolean {
     const { call, session } = this;
     const { access } = session.options;
     const pause = access.pauseOf(call.provider);
     const detail = this.describe(failure);
+    this.outage = detail;
     const lost = session.clock.exclude(began);
-    const left = access.outageSeconds - session.failed(call.model, detail);
+    const left = access.outageSeconds - session.conversations.failed(call, detail);
     if (left <= 0) {
-      session.stop({ ending: "error", detail });
-      return;
+      lost[Symbol.dispose]();
+      return false;
     }
     const isNews = pause.secondsLeft === 0;
     pause.extend(Math.min(failure.retryAfter ?? 0, left));
@@ -102,29 +109,42 @@ export class Exchange {
     setTimeout(lost[Symbol.dispose], pause.secondsLeft * 1000).unref();
     const message = `${detail} Its calls wait for ${duration(Math.round(pause.secondsLeft))}.`;
     if (isNews) access.emit({ type: "notice", level: "warning", message });
+    return true;
   }
 
   private conclude(failure: Failure | undefined): void {
     if (!failure) return;
     const { call, session, response } = this;
-    if (!call.free) session.returnStep();
     const detail = this.describe(failure);
-    if (!call.free && this.voidsTrial(failure)) {
-      session.stop({ ending: "error", detail });
-      return;
+    if (!call.free) {
+      session.returnStep();
+      if (this.endsTrial(failure, detail)) {
+        session.stop({ ending: "error", detail });
+        return;
+      }
+      session.note(detail);
     }
-    if (!call.free) session.note(detail);
-    if (failure.fault === "agent") session.objected(call.model);
     if (response.headersSent) response.end();
     else if (failure.body) send(response, failure.status, withoutKey(call, failure.body, true));
     else sendError(response, failure.status, detail);
   }
 
-  /** A harness can do without a side model, and a 404 from a model that has answered is about the request. */
-  private voidsTrial({ fault, status }: Failure): boolean {
+  /**
+   * Records the failure. A harness may do without a side call, or mend its request and ask again, so the trial
+   * ends at once only where it cannot. A 404 from a model that has answered is about the request.
+   */
+  private endsTrial({ fault, status }: Failure, detail: string): boolean {
     const { call, session } = this;
-    if (fault !== "model") return fault === "account";
-    return call.model === session.mainModel && !(status === 404 && session.answered.has(call.model));
+    const { conversations, options } = session;
+    if (fault === "agent") {
+      conversations.objected(call);
+      return false;
+    }
+    const seconds = conversations.failed(call, detail);
+    if (!conversations.isMain(call)) return fault === "account" && !conversations.anyAnswered;
+    if (conversations.failure?.aside) return false;
+    const isUnknown = fault === "unknown" || (status === 404 && conversations.answeredSince(call));
+    return !isUnknown || seconds > options.access.outageSeconds;
   }
 
   private describe({ what, body }: Failure): string {
@@ -133,9 +153,17 @@ export class Exchange {
     return `${this.call.provider.name} ${what}${clean ? `: ${JSON.stringify(clean)}` : ""}.`;
   }
 
+  private async paidAttempt(): Promise<Failure | undefined> {
+    using _underWay = this.session.expect(this.call);
+    return await this.attempt();
+  }
+
   private async attempt(): Promise<Failure | undefined> {
     const { call, session } = this;
-    const began = performance.now();
+    const heard = (): void => {
+      this.heardAt = performance.now();
+    };
+    heard();
     let answer: Response;
     let body = "";
     try {
@@ -147,8 +175,7 @@ export class Exchange {
       });
       if (!answer.ok || !isStream(answer)) body = await answer.text();
     } catch (error) {
-      if (this.abandoned.signal.aborted)
-        return this.unanswered((performance.now() - began - DRAIN_MS) / 1000);
+      if (this.abandoned.signal.aborted) return this.settle(emptyReply());
       const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
       return { fault: "passing", what: "could not be reached", status: 502, body: cause };
     }
@@ -157,7 +184,9 @@ export class Exchange {
     if (!answer.ok)
       return { fault: faultOf(status, body), what: `answered ${status}`, status, body, retryAfter };
 
-    const reply = isStream(answer) ? await relayStream(call, answer, this.response) : readWhole(call, body);
+    const reply = isStream(answer)
+      ? await relayStream(call, answer, this.response, heard)
+      : readWhole(call, body);
     const failure = await this.settle(reply);
     if (failure) return failure;
     if (this.response.headersSent) this.response.end();
@@ -165,12 +194,20 @@ export class Exchange {
     return undefined;
   }
 
-  /** The agent left, or met its time cap, before the provider said a word. A long silence is not the agent's doing. */
-  private unanswered(seconds: number): Promise<Failure | undefined> {
+  /** The agent left, or met a cap, before the reply was over. A silence until then was not its doing. */
+  private checkForStall(reply: Reply): void {
     const { call, session } = this;
-    if (seconds > Math.min(STALL_SECONDS, session.options.caps.seconds / 2))
-      session.failed(call.model, `${call.provider.name} gave no answer in ${duration(seconds)}.`);
-    return this.settle(emptyReply());
+    const { conversations, options } = session;
+    const silence = (this.hungUpAt - this.heardAt) / 1000;
+    const patience = session.stopped
+      ? Math.min(STALL_SECONDS.stopped, options.caps.seconds / 2)
+      : STALL_SECONDS.gaveUp;
+    const neverHeard = !conversations.anyAnswered && !this.response.headersSent;
+    if (silence < patience && !neverHeard) return;
+    if (!session.stopped) session.clock.exclude(this.heardAt, this.hungUpAt);
+    if (conversations.answeredSince(call, this.hungUpAt)) return;
+    const what = reply.model ? "stalled in its reply for" : "gave no answer in";
+    conversations.failed(call, `${call.provider.name} ${what} ${duration(Math.max(0, silence))}.`);
   }
 
   /** Meters a reply, whole or not, and says whether it failed. */
@@ -180,15 +217,23 @@ export class Exchange {
     const agentLeft = this.abandoned.signal.aborted;
     const wasCut = this.response.headersSent && !reply.error;
     const wasBilled = reply.complete || reply.tokens || reply.text || agentLeft || wasCut;
-    if (wasBilled)
-      await session.charge(session.ledger.record(call, this.prompt, reply), sendsBills(call.provider));
+    const charge = wasBilled ? session.ledger.record(call, this.prompt, reply) : undefined;
+    if (charge) await session.charge(charge, sendsBills(call.provider));
     if (reply.error) {
       const body = JSON.stringify({ error: reply.error });
       return { fault: faultInReply(reply.error), what: "sent an error in its reply", status: 400, body };
     }
-    if (!reply.complete)
-      return agentLeft ? undefined : { fault: "passing", what: "broke off its reply", status: 502, body: "" };
-    session.succeeded(call.model);
+    if (!reply.complete || !charge) {
+      if (!agentLeft) return { fault: "passing", what: "broke off its reply", status: 502, body: "" };
+      this.checkForStall(reply);
+      return undefined;
+    }
+    const client = /^[\w.@-]{1,40}\/v?\d[\w.+-]{0,40}/.exec(call.headers["user-agent"] ?? "")?.[0];
+    session.conversations.answered(
+      call,
+      { model: charge.model, effort: call.effort, client },
+      { tokens: totalTokens(charge.tokens), asksForTools: reply.calls.length > 0 },
+    );
     session.options.access.pauseOf(call.provider).recovered();
     return undefined;
   }

@@ -102,7 +102,8 @@ async function serve(
   if (!("refused" in call)) return new Exchange(call, response, session).run();
   const note = `The gateway refused ${call.refused.slice(0, 200)}.`;
   session.note(note);
-  if (call.keyless && session.answered.size === 0) session.failed("", note);
+  if (call.keyless && !session.conversations.anyAnswered)
+    session.conversations.failed({ model: "", hasTools: false }, note);
   sendError(response, call.status, `The mergerate gateway refuses ${call.refused}.`);
 }
 

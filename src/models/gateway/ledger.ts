@@ -1,8 +1,8 @@
 import type { Price } from "../../domain/provider.js";
 import type { ToolCall, TranscriptStep } from "../../domain/transcript.js";
-import { addTokens, NO_TOKENS, type Tokens, type Usage } from "../../domain/usage.js";
+import { addTokens, NO_TOKENS, type Tokens, totalTokens, type Usage } from "../../domain/usage.js";
 import { costOf } from "../prices.js";
-import type { Reply } from "../protocols/protocol.js";
+import { emptyReply, type Reply } from "../protocols/protocol.js";
 import type { Call } from "./admission.js";
 
 const BYTES_PER_TOKEN = 4;
@@ -52,26 +52,40 @@ export class Ledger {
     return prompt;
   }
 
+  /** What a call will cost at the least, judged by its size. */
+  forecast(call: Call): Charge {
+    return this.priced(call, emptyReply(), estimate(call, emptyReply()));
+  }
+
   record(call: Call, prompt: string, reply: Reply): Charge {
-    const tokens = reply.complete && reply.tokens ? reply.tokens : this.estimate(call, reply);
-    const model = reply.model || call.model;
-    const purchase = { ...reply, provider: call.provider.name, tokens };
-    // The user's price is for the name that they wrote, and a provider may answer under a dated one.
-    const names = Object.hasOwn(this.prices, call.model) ? [call.model] : [model, call.model];
-    const costs = names.map((name) => costOf({ ...purchase, model: name }, this.prices));
-    const charge = { model, tokens, cost: costs.find((cost) => cost !== null) ?? null };
+    const counted = reply.complete ? countedIn(reply) : undefined;
+    if (!counted) this.estimated += 1;
+    const charge = this.priced(call, reply, counted ?? estimate(call, reply));
     const { reasoning, text, calls } = reply;
     this.steps.push({ at: new Date().toISOString(), prompt, reasoning, text, calls, ...charge });
     this.unanswered.push(...calls);
     return charge;
   }
 
-  /** A cut stream is billed all the same, so what the provider did not count is judged by its size. */
-  private estimate(call: Call, reply: Reply): Tokens {
-    this.estimated += 1;
-    const sized = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
-    const known = reply.tokens ?? { ...NO_TOKENS, input: sized(call.payload) };
-    const written = reply.reasoning + reply.text + reply.calls.map(({ input }) => input).join("");
-    return { ...known, output: Math.max(known.output, sized(written)) };
+  private priced(call: Call, reply: Reply, tokens: Tokens): Charge {
+    const model = reply.model || call.model;
+    const purchase = { ...reply, provider: call.provider.name, tokens };
+    // The user's price is for the name that they wrote, and a provider may answer under a dated one.
+    const names = Object.hasOwn(this.prices, call.model) ? [call.model] : [model, call.model];
+    const costs = names.map((name) => costOf({ ...purchase, model: name }, this.prices));
+    return { model, tokens, cost: costs.find((cost) => cost !== null) ?? null };
   }
+}
+
+/** Some servers fill in zeros where they have counted nothing. */
+function countedIn({ tokens }: Reply): Tokens | undefined {
+  return tokens && totalTokens(tokens) > 0 ? tokens : undefined;
+}
+
+/** A cut stream is billed all the same, so what the provider did not count is judged by its size. */
+function estimate(call: Call, reply: Reply): Tokens {
+  const sized = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+  const known = countedIn(reply) ?? { ...NO_TOKENS, input: sized(call.payload) };
+  const written = reply.reasoning + reply.text + reply.calls.map(({ input }) => input).join("");
+  return { ...known, output: Math.max(known.output, sized(written)) };
 }

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { Response } from "undici";
-import { type Json, object, objects, parseObject } from "../protocols/json.js";
+import { type Json, object, objects, parseObject, text } from "../protocols/json.js";
 import { emptyReply, type Reply } from "../protocols/protocol.js";
 import { redact, redactValues, UNMISTAKABLE_KEY } from "../redact.js";
 import type { Call } from "./admission.js";
@@ -30,14 +30,23 @@ export function readWhole(call: Call, body: string): Reply {
   return reply;
 }
 
-/** Passes a stream on event by event, so that no key hides across two chunks. The caller ends `response`. */
-export async function relayStream(call: Call, answer: Response, response: ServerResponse): Promise<Reply> {
+/**
+ * Passes a stream on event by event, so that no key hides across two chunks. The caller ends `response`.
+ * `onProgress` is told of each event that does more than keep the connection open.
+ */
+export async function relayStream(
+  call: Call,
+  answer: Response,
+  response: ServerResponse,
+  onProgress?: () => void,
+): Promise<Reply> {
   const reply = emptyReply();
   let hasEnded = false;
   const onEvent = ({ event, data }: EventSourceMessage): void => {
     const isWhole = !hasEnded || data === DONE || parseObject(data) !== undefined;
     if (!isWhole) return;
     const parsed = parseObject(data) ?? {};
+    if (!/^(ping|keep.?alive)$/.test(text(parsed.type))) onProgress?.();
     absorb(call, reply, parsed);
     if (data === DONE) reply.complete = true;
     if (call.addedUsage && parsed.usage && objects(parsed.choices).length === 0) return;

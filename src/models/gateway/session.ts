@@ -3,9 +3,13 @@ import { counted, duration, usd } from "../../domain/figures.js";
 import type { Spend } from "../../domain/launch.js";
 import type { Caps } from "../../domain/limits.js";
 import type { Ending } from "../../domain/trial.js";
+import { sum } from "../../stats/summary.js";
 import type { ModelAccess } from "../access.js";
 import { ASSUMED_RATE, assumedCostOf } from "../prices.js";
+import { sendsBills } from "../providers.js";
+import type { Call } from "./admission.js";
 import { Clock } from "./clock.js";
+import { Conversations } from "./conversations.js";
 import { type Charge, Ledger } from "./ledger.js";
 
 const MOST_NOTES = 20;
@@ -14,6 +18,8 @@ const MOST_NOTES = 20;
 export interface Budget {
   /** Told after each model call. */
   spend(call: Spend): void | Promise<void>;
+  /** Told the likely cost of the calls under way, before one leaves and after it is paid for. */
+  expect?(underWay: Spend): void;
   /** Asked before each model call. False interrupts the trial. */
   allows(): boolean | Promise<boolean>;
 }
@@ -36,7 +42,8 @@ export interface SessionOptions {
   access: ModelAccess;
   caps: Caps;
   budget?: Budget | undefined;
-  /** The reasoning effort that the agent is meant to ask for. */
+  /** The model and the reasoning effort that the agent is meant to ask for. */
+  model?: string | undefined;
   effort?: string | undefined;
 }
 
@@ -45,14 +52,10 @@ export class Session {
   readonly clock = new Clock();
   readonly ledger: Ledger;
   readonly notes = new Set<string>();
-  /** By model, the provider's last failure that no later call has made good. */
-  private readonly failures = new Map<string, { detail: string; since: number }>();
-  /** The models, as the agent names them, that have given a whole reply. */
-  readonly answered = new Set<string>();
+  readonly conversations: Conversations;
   /** Why the gateway ended the trial, if it did. An Error is an interruption, and gives no result. */
   stopped: Stop | Error | undefined;
-  /** The first model called. A harness may call others on the side. */
-  mainModel: string | undefined;
+  private readonly underWay = new Set<Spend>();
   private stepsTaken = 0;
   /** What the calls of unknown price count against the cost cap, and their models. */
   private readonly unpriced = { assumed: 0, models: new Set<string>() };
@@ -60,6 +63,7 @@ export class Session {
 
   constructor(readonly options: SessionOptions) {
     this.ledger = new Ledger(options.access.prices);
+    this.conversations = new Conversations(options.model);
   }
 
   /** Aborts when the agent must be stopped. */
@@ -128,39 +132,37 @@ export class Session {
     this.stepsTaken -= 1;
   }
 
-  get unmendedFailure(): string | undefined {
-    return [...this.failures.values()][0]?.detail;
-  }
-
-  /** Returns for how many seconds that model has been failing, however often the agent has asked anew. */
-  failed(model: string, detail: string): number {
-    const since = this.failures.get(model)?.since ?? performance.now();
-    this.failures.set(model, { detail, since });
-    return (performance.now() - since) / 1000;
-  }
-
-  /** The provider works again, since it found a fault in the request. */
-  objected(model: string): void {
-    this.failures.delete(model);
-  }
-
-  /** An agent that is back at work with its main model has got over whatever failed before. */
-  succeeded(model: string): void {
-    this.answered.add(model);
-    if (model === this.mainModel) this.failures.clear();
-    else this.failures.delete(model);
+  /** Puts a call's likely cost on record until the result is disposed of, so that a kill cannot lose it. */
+  expect(call: Call): Disposable {
+    const spend = spendOf(this.ledger.forecast(call), sendsBills(call.provider));
+    const tell = (): void => {
+      const total = (part: keyof Spend): number => sum([...this.underWay].map((each) => each[part]));
+      this.options.budget?.expect?.({ known: total("known"), assumed: total("assumed") });
+    };
+    this.underWay.add(spend);
+    tell();
+    return {
+      [Symbol.dispose]: () => {
+        this.underWay.delete(spend);
+        tell();
+      },
+    };
   }
 
   /** `billed` is false for a server that charges nobody. */
   async charge(charge: Charge, billed = true): Promise<void> {
-    const { model, tokens, cost } = charge;
-    const assumed = cost === null && billed ? assumedCostOf(tokens) : 0;
+    const { model, cost } = charge;
+    const spend = spendOf(charge, billed);
     this.ledger.add(charge);
     if (cost === null) {
       this.note(`No price is known for ${JSON.stringify(model)}; set one under \`prices\`.`);
       this.unpriced.models.add(model);
-      this.unpriced.assumed += assumed;
+      this.unpriced.assumed += spend.assumed;
     }
-    await this.options.budget?.spend({ known: cost ?? 0, assumed });
+    await this.options.budget?.spend(spend);
   }
+}
+
+function spendOf({ tokens, cost }: Charge, billed: boolean): Spend {
+  return { known: cost ?? 0, assumed: cost === null && billed ? assumedCostOf(tokens) : 0 };
 }

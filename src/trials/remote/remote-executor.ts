@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { Grade } from "../../domain/grading.js";
-import { countedCost, Launch } from "../../domain/launch.js";
+import { Launch } from "../../domain/launch.js";
 import type { Task } from "../../domain/task.js";
 import { TrialResult } from "../../domain/trial.js";
 import type { Dispatcher } from "../../queue/dispatcher.js";
@@ -23,7 +24,7 @@ export function remoteExecutor({ dispatcher, sourcesOf, orderOf }: RemotePorts, 
 
     async run(spec, { launch, signal, onSpend, budgetLeft }) {
       const tellAllowance = (): void => dispatcher.allow(budgetLeft ?? (() => Number.POSITIVE_INFINITY));
-      const told = new Map<string, number>();
+      const told = new Map<string, Launch>();
       tellAllowance();
       const result = await dispatcher.dispatch({
         name: launch.trial,
@@ -38,8 +39,8 @@ export function remoteExecutor({ dispatcher, sourcesOf, orderOf }: RemotePorts, 
         }),
         onNote(note) {
           const soFar = Launch.parse(note);
-          if (told.get(soFar.id) === countedCost(soFar)) return;
-          told.set(soFar.id, countedCost(soFar));
+          if (isDeepStrictEqual(told.get(soFar.id), soFar)) return;
+          told.set(soFar.id, soFar);
           onSpend(soFar);
           if (budgetLeft) tellAllowance();
         },

@@ -10,14 +10,16 @@ const ROUNDING = 1e-9;
 export function workerBudget(ordered: Launch, budgeted: boolean, delivery: Delivery): Budget {
   let launch: Launch = { ...ordered, id: randomUUID(), startedAt: new Date().toISOString() };
   let failure: unknown;
+  // The agent does not wait for Redis. The note is sent before any later question, and before the result.
+  const tell = (soFar: Launch, spent: number): void => {
+    launch = soFar;
+    delivery.note(launch.id, launch, spent).catch((error: unknown) => {
+      failure = error;
+    });
+  };
   return {
-    // The agent does not wait for Redis. The note is sent before any later question, and before the result.
-    spend(call) {
-      launch = withCall(launch, call);
-      delivery.note(launch.id, launch, call.known + call.assumed).catch((error: unknown) => {
-        failure = error;
-      });
-    },
+    spend: (call) => tell(withCall(launch, call), call.known + call.assumed),
+    expect: (underWay) => tell({ ...launch, underWay }, 0),
     async allows() {
       if (failure) throw failure;
       return !budgeted || (await delivery.allowance()) > ROUNDING;

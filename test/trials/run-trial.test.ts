@@ -134,6 +134,21 @@ describe("the agent's own outcomes keep their patch", () => {
     });
   });
 
+  test("a side call that failed after the work was done, which is an error if no work was", async () => {
+    await using server = await modelServer(({ model }) =>
+      model === "gpt-5.5" ? { text: "Hello" } : { status: 529 },
+    );
+    const settings = { env: server.env, outageSeconds: 0, agent: { model: "gpt-5.5" } };
+    const calls = `${CALL}; ${CALL.replace("gpt-5.5", "gpt-5-mini")}`;
+    expect(await command(`${FIX}; ${calls}`, settings)).toMatchObject({
+      ending: "finished",
+      diff: expect.stringContaining("a + b"),
+      notes: [expect.stringContaining("529")],
+      seen: { model: "gpt-5.5" },
+    });
+    expect(await command(calls, settings)).toMatchObject({ ending: "error", patch: null });
+  });
+
   test("a crash after a 400 that it caused", async () => {
     await using server = await modelServer(() => ({ status: 400, message: "prompt is too long" }));
     const trial = await command(`${FIX}; ${CALL}; exit 3`, { env: server.env });
@@ -181,6 +196,19 @@ describe("a failure of ours or the provider's is an error with no patch", () => 
   test("a command that names a model, and fails before calling it", async () => {
     const trial = await command("echo Connection error. >&2; exit 1", { agent: { model: "gpt-5.5" } });
     expect(trial).toMatchObject({ ending: "error", detail: expect.stringContaining("Connection error.") });
+  });
+
+  test.each([
+    ["crashed", "exit 1", {}],
+    ["hung", "sleep 600", { caps: { seconds: 1 } }],
+    ["was meant to call one", "false | cat", { agent: { model: "gpt-5.5" } }],
+  ])("a command that changed nothing, reached no model and %s", async (_, line, settings) => {
+    const detail = expect.stringContaining("before any model answered");
+    expect(await command(line, settings)).toMatchObject({ ending: "error", patch: null, detail });
+  });
+
+  test("but not one that needs no model and chose to change nothing", async () => {
+    expect(await command("true")).toMatchObject({ ending: "finished", patch: "" });
   });
 
   test("a harness that rejects its flags", async () => {

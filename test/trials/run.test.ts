@@ -47,7 +47,9 @@ test("two names for one agent get trials of their own", async () => {
 
 test("an agent that crashes is scored, and the user sees what it said", async () => {
   await using repo = copyOf(mined);
-  writeFiles(repo.path, { "mergerate.yaml": "agents: {x: {command: 'echo bad flag >&2; exit 3'}}" });
+  writeFiles(repo.path, {
+    "mergerate.yaml": "agents: {x: {command: 'touch half; echo bad flag >&2; exit 3'}}",
+  });
   const { stderr } = await mergerate(repo, [...onOneTask("x"), "--yes"]);
   expect(stderr).toMatch(/crashed.*exited with 3.*bad\sflag.*unresolved/s);
 });
@@ -106,6 +108,19 @@ test.each(["SIGINT", "SIGKILL"])(
     expect(readdirSync(join(repo.home, ".cache", "mergerate", "scratch"))).toEqual(["sweep"]);
   },
 );
+
+test("a call that a kill cuts off counts in the spend", async () => {
+  await using repo = copyOf(mined);
+  await using models = await dollarModels(() => {
+    if (models.requests.length === 1) killed.kill("SIGKILL");
+    return SOLVE;
+  });
+  const killed = mergerate(repo, [...onOneTask("a"), "--yes"], { env: models.env });
+  await killed;
+  const { spent, spentInAll } = await mergerateJson(repo, onOneTask("a"), { env: models.env });
+  expect(spent).toBeCloseTo(1, 9);
+  expect(spentInAll - spent).toBeCloseTo(Math.ceil(models.requests[0].raw.length / 4) / 1e6, 9);
+});
 
 test("the budget stops an agent that would go on for ever, and the plan says what is granted", async () => {
   await using repo = copyOf(mined);

@@ -52,7 +52,7 @@ test("killing a worker, the coordinator and Redis in turn loses no patch and rec
   expect(stored()).toHaveLength(9);
   expect(stored()).toEqual(expect.arrayContaining(beforeResuming));
   // Only the killed worker's trial was begun twice, and that worker never saw its call answered.
-  expect([models.requests.length, result.spentInAll]).toEqual([10, 9]);
+  expect([models.requests.length, result.spentInAll]).toEqual([10, expect.closeTo(9, 2)]);
 });
 
 test("workers keep to one budget, and their agents find neither the fix nor a key", async () => {

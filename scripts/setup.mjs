@@ -45,7 +45,7 @@ function readJson(path) {
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
 }
 
-function ensureDependencies() {
+export function ensureDependencies() {
   const { packages } = readJson(join(root, "package-lock.json"));
   const { dependencies, devDependencies } = packages[""];
   const isInstalled = (name) => {
@@ -61,22 +61,31 @@ export function installDependencies() {
   run("npm", ["ci", "--include=dev", "--ignore-scripts", "--global=false", "--no-audit", "--no-fund"]);
 }
 
-function ensureBuild() {
+/** The library's types take most of a build's time, and only its users need them. */
+export function ensureBuild({ types }) {
   const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sources = readdirSync(join(root, "src"), { recursive: true }).map((path) => join("src", path));
   const inputs = [...sources, "package.json", "package-lock.json", "tsdown.config.ts"];
-  const builtAt = modified("dist/types/index.d.ts");
+  const builtAt = modified(types ? "dist/types/index.d.ts" : "dist/cli.cjs");
   if (inputs.every((path) => modified(path) < builtAt)) return;
   say("building");
-  run("npm", ["run", "--silent", "build"]);
+  if (types) run("npm", ["run", "--silent", "build"]);
+  else run(process.execPath, ["scripts/build.mjs"]);
+}
+
+export function ensureGit() {
+  ensureSystemPackages({ git: "command -v git" });
+}
+
+export function ensureSandbox() {
+  if (process.platform === "linux") ensureSystemPackages({ bubblewrap: "command -v bwrap" });
 }
 
 export function setUpProduct() {
-  if (process.platform === "linux") {
-    ensureSystemPackages({ git: "command -v git", bubblewrap: "command -v bwrap" });
-  }
+  ensureGit();
+  ensureSandbox();
   ensureDependencies();
-  ensureBuild();
+  ensureBuild({ types: true });
 }
 
 export function runVitest(args) {

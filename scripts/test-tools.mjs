@@ -1,6 +1,6 @@
 // The real programs that the tests drive. Each file in test-tools/ exports a function that installs one group;
 // `node scripts/test-tools.mjs GROUP` installs that group alone.
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ensureSystemPackages, root, run, say } from "./setup.mjs";
@@ -39,11 +39,8 @@ export const installers = {
     }),
 };
 
-export async function installTestTools(groups = []) {
-  for (const file of readdirSync(join(root, "scripts", "test-tools"))) {
-    if (groups.length > 0 && !groups.includes(file.replace(/\.mjs$/, ""))) continue;
-    await (await import(`./test-tools/${file}`)).default(installers);
-  }
+export async function installTestTools(groups) {
+  for (const group of groups) await (await import(`./test-tools/${group}.mjs`)).default(installers);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await installTestTools(process.argv.slice(2));

@@ -1,6 +1,59 @@
-import { runVitest, setUpProduct } from "./setup.mjs";
+// Runs the tests whose paths hold one of the arguments, after installing what those tests need.
+// A test, or a file that it imports, says so in a line such as `// needs: sandbox, python`. Each word is a file in
+// test-tools/, or `time` for a test that is slow. With --quick, only the tests that need nothing are run.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, relative, resolve } from "node:path";
+import { ensureBuild, ensureDependencies, ensureGit, root, runVitest } from "./setup.mjs";
 import { installTestTools } from "./test-tools.mjs";
 
-setUpProduct();
-await installTestTools();
-runVitest(process.argv.slice(2));
+const TESTS = join(root, "test");
+
+function needsOf(file, seen = new Set()) {
+  if (seen.has(file) || !file.startsWith(TESTS) || !existsSync(file)) return [];
+  seen.add(file);
+  const text = readFileSync(file, "utf8");
+  const own = /^\/\/ needs: (.+)/m.exec(text)?.[1].split(", ") ?? [];
+  const imported = Array.from(text.matchAll(/from "(\.[^"]+)\.js"/g), ([, path]) =>
+    join(dirname(file), `${path}.ts`),
+  );
+  return [...own, ...imported.flatMap((path) => needsOf(path, seen))];
+}
+
+/** Every test, where no argument is part of a test's path. */
+function namedTests(args) {
+  const all = readdirSync(TESTS, { recursive: true })
+    .filter((path) => path.endsWith(".test.ts") && !path.startsWith("fixtures"))
+    .map((path) => join(TESTS, path));
+  const holds = (file, arg) =>
+    relative(root, file).includes(relative(root, resolve(root, arg.replace(/:\d+$/, ""))));
+  const paths = args.filter((arg) => all.some((file) => holds(file, arg)));
+  const tests = paths.length > 0 ? all.filter((file) => paths.some((path) => holds(file, path))) : all;
+  return { tests, flags: args.filter((arg) => !paths.includes(arg)) };
+}
+
+/** A quick test that leaves out its `needs` then fails on every machine, and not only on a fresh one. */
+function hideTools() {
+  const folder = join(root, "node_modules", ".cache", "no-tools");
+  mkdirSync(folder, { recursive: true });
+  for (const name of ["bwrap", "podman", "docker", "chromium", "redis-server", "go", "cargo", "mvn"]) {
+    const script = `#!/bin/sh\necho 'A test that uses ${name} must say so in a "// needs:" line.' >&2\nexit 1\n`;
+    writeFileSync(join(folder, name), script, { mode: 0o755 });
+  }
+  process.env.PATH = folder + delimiter + process.env.PATH;
+}
+
+const args = process.argv.slice(2);
+ensureGit();
+ensureDependencies();
+ensureBuild({ types: false });
+if (args[0] === "--quick") {
+  const { tests, flags } = namedTests(args.slice(1));
+  const quick = tests.filter((file) => needsOf(file).length === 0);
+  hideTools();
+  runVitest(quick.length > 0 ? [...quick, ...flags] : ["--exclude", "**"]);
+} else {
+  const needs = new Set(namedTests(args).tests.flatMap((file) => needsOf(file)));
+  needs.delete("time");
+  await installTestTools([...needs]);
+  runVitest(args);
+}

@@ -1,3 +1,5 @@
+// needs: sandbox, agents
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -1,3 +1,5 @@
+// needs: sandbox, agents
+
 import { afterAll, describe, expect, test } from "vitest";
 import { HARNESSES } from "../../src/agents/registry.js";
 import { resolveAgent } from "../../src/agents/resolve.js";

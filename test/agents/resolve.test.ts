@@ -1,3 +1,5 @@
+// needs: sandbox, agents
+
 import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";

@@ -1,3 +1,5 @@
+// needs: time
+
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse.js";
 import { matrixOf } from "../../src/analysis/matrix.js";

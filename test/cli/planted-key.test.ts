@@ -1,3 +1,5 @@
+// needs: sandbox, agents
+
 import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -1,3 +1,5 @@
+// needs: sandbox, agents, docs, redis, containers
+
 // Runs the shell commands that the README and the docs show, page by page and in order.
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { until } from "../support/until.js";
@@ -6,7 +8,7 @@ import { afterFirstRun, openShell, readersRepository } from "./reader.js";
 
 /** What cannot run here, and why. */
 const NOT_RUN = [
-  [/^npm (start|test)\b/, ".ci/run runs it, and it would rebuild dist/ under the other tests"],
+  [/^npm (start|test|run test:quick)\b/, ".ci/run runs it, and it would rebuild dist/ under the other tests"],
   [/^npm install --global \./, "test/package runs it, in a clone of its own"],
   [/^npx tsx bench\//, "a benchmark takes minutes and a fetched repository"],
   [/\bsudo\b/, "it changes the machine's AppArmor policy"],

@@ -1,3 +1,5 @@
+// needs: docs
+
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { execa } from "execa";

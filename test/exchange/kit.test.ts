@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { expect, test } from "vitest";
 import { INSIDE } from "../../src/domain/inside.js";
 import { kitOf } from "../../src/exchange/portable/kit-files.js";

@@ -1,3 +1,5 @@
+// needs: sandbox, python
+
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mergerateJson } from "../support/cli.js";

@@ -1,3 +1,5 @@
+// needs: sandbox, interchange
+
 import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";

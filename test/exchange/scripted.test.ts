@@ -1,3 +1,5 @@
+// needs: sandbox, containers
+
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mergerate, mergerateJson } from "../support/cli.js";

@@ -1,3 +1,5 @@
+// needs: time
+
 import { closeSync, mkdirSync, openSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { parquetWriteBuffer } from "hyparquet-writer";

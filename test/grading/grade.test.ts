@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";

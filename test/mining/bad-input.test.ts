@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";

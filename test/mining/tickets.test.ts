@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readTickets } from "../../src/formats/tickets.js";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { NODE_PACKAGE, nodeTests } from "../support/changes.js";

@@ -1,3 +1,5 @@
+// needs: sandbox, agents
+
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { repositoryOfBugs } from "../support/families.js";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fairnessRemarks } from "../../src/analysis/wording/fairness.js";

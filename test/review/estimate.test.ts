@@ -1,3 +1,5 @@
+// needs: time
+
 import { describe, expect, test } from "vitest";
 import { Race } from "../../src/analysis/racing/race.js";
 import { reviewOrder } from "../../src/review/order.js";

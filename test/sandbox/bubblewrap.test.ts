@@ -1,3 +1,5 @@
+// needs: sandbox, containers
+
 import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";

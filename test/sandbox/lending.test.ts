@@ -1,3 +1,5 @@
+// needs: sandbox, python
+
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";

@@ -1,3 +1,5 @@
+// needs: sandbox, containers
+
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";

@@ -1,3 +1,5 @@
+// needs: sandbox, containers
+
 import { describe, test } from "vitest";
 import { sandboxContract } from "./contract.js";
 import { mineAndRun } from "./whole-job.js";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";

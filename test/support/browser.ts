@@ -1,3 +1,5 @@
+// needs: browser
+
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import which from "which";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";

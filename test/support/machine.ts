@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { Config } from "../../src/config/schema.js";
 import { Repository } from "../../src/git/repository.js";
 import { openMachine } from "../../src/project/machine.js";

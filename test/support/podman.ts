@@ -1,3 +1,5 @@
+// needs: containers
+
 import { execFileSync } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";

@@ -1,3 +1,5 @@
+// needs: redis
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { join } from "node:path";
 import { Config } from "../../src/config/schema.js";
 import { Limits } from "../../src/domain/limits.js";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";

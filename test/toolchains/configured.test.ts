@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { runnerNamed } from "../../src/toolchains/registry.js";

@@ -1,3 +1,5 @@
+// needs: sandbox, go
+
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 
 const source = (body) =>

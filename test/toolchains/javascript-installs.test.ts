@@ -1,3 +1,5 @@
+// needs: sandbox, javascript
+
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { execa } from "execa";

@@ -1,3 +1,5 @@
+// needs: javascript
+
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";

@@ -1,3 +1,5 @@
+// needs: sandbox, jvm
+
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 
 const greeter = (body) =>

@@ -1,3 +1,5 @@
+// needs: sandbox, python
+
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { runnerNamed } from "../../src/toolchains/registry.js";

@@ -1,3 +1,5 @@
+// needs: sandbox, rust
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { needsOf } from "../../src/toolchains/rust/conditions.js";

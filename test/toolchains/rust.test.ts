@@ -1,3 +1,5 @@
+// needs: sandbox, rust
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";

@@ -1,3 +1,5 @@
+// needs: sandbox, python, go, rust
+
 import { NODE_PACKAGE, nodeTests } from "../support/changes.js";
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { expect, test } from "vitest";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";

@@ -1,3 +1,5 @@
+// needs: sandbox, python
+
 import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";

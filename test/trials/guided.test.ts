@@ -1,3 +1,5 @@
+// needs: sandbox, agents
+
 import { expect, test } from "vitest";
 import { compare } from "../../src/app/compare.js";
 import { AGENTS_PATH } from "../support/agents.js";

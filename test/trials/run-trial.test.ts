@@ -1,3 +1,5 @@
+// needs: sandbox, agents
+
 import { afterAll, describe, expect, test } from "vitest";
 import { resolveAgent } from "../../src/agents/resolve.js";
 import { TrialResult } from "../../src/domain/trial.js";

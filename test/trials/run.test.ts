@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";

@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { expect, test } from "vitest";
 import { Cleanup } from "../../src/app/cleanup.js";
 import { mergerate, mergerateJson } from "../support/cli.js";

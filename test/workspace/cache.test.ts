@@ -1,3 +1,5 @@
+// needs: sandbox
+
 import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";

@@ -1,0 +1,3 @@
+export default function install({ system }) {
+  system({ postgresql: "ls /usr/lib/postgresql/*/bin/postgres" });
+}

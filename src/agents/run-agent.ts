@@ -2,7 +2,7 @@ import type { Agent } from "../domain/agent.js";
 import { messageOf } from "../domain/errors.js";
 import { counted, duration, usd } from "../domain/figures.js";
 import { INSIDE } from "../domain/inside.js";
-import type { Service } from "../domain/recipe.js";
+import type { Service } from "../domain/service.js";
 import type { Transcript } from "../domain/transcript.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { type Gateway, openGateway, type Route } from "../models/gateway/gateway.js";
@@ -10,7 +10,6 @@ import type { Budget, Session } from "../models/gateway/session.js";
 import { redact } from "../models/redact.js";
 import { Output } from "../sandbox/output.js";
 import type { Exit, Mount } from "../sandbox/sandbox.js";
-import { withServices } from "../sandbox/services.js";
 import { type Conclusion, endingOf } from "./ending.js";
 import type { AgentPorts } from "./host.js";
 import { commandFor, launchOf } from "./launch.js";
@@ -105,7 +104,8 @@ async function work(
   using clock = session.startClock();
   const exit = await box
     .run({
-      argv: withServices(place.services ?? {}, argv),
+      argv,
+      services: place.services,
       stdin,
       cwd: INSIDE.workspace,
       env: { ...place.env, ...lent.env },

@@ -76,7 +76,6 @@ export async function mineProject(
     MOST_AT_ONCE,
     Math.ceil(totalmem() / BYTES_PER_VALIDATION),
   );
-  if (options.retry) await machine.cache.forgetFailures();
   return await mineWith(project, options, {
     execute: (spec) =>
       machine.cache.during(() =>

@@ -4,8 +4,8 @@ import { Cutoff } from "../domain/fairness.js";
 import { Caps, Limits } from "../domain/limits.js";
 import { Price, ProviderSettings } from "../domain/provider.js";
 import { AgentMarks } from "../domain/pull-request.js";
-import { Service } from "../domain/recipe.js";
 import { RequestSettings } from "../domain/request-settings.js";
+import { ServiceSettings } from "../domain/service.js";
 
 /** What `mergerate.yaml` may say. Anyone who can commit can write it, so nothing here reaches the host. */
 export const RepositorySettings = z.strictObject({
@@ -56,7 +56,7 @@ export const RepositorySettings = z.strictObject({
     .default({})
     .describe("Variables for builds, tests and agents."),
   envFile: z.string().optional().describe("A committed file of further variables, in .env form."),
-  services: z.record(z.string(), Service).default({}).describe("Servers that the tests need, by name."),
+  services: ServiceSettings.default({}).describe("Servers that the tests need, by name."),
 
   image: z
     .string()

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { digest } from "./digest.js";
+import { Service } from "./service.js";
 
 const Variables = z.record(z.string(), z.string());
 
@@ -38,15 +39,6 @@ export const Suite = Step.extend({
   exitsCleanly: z.boolean().optional(),
 });
 export type Suite = z.infer<typeof Suite>;
-
-/** A server that tests need. Each sandbox starts its own, before the tests or the agent. */
-export const Service = z.strictObject({
-  start: z
-    .string()
-    .describe("Starts it, in the foreground or not. $SERVICE_DIR is an empty folder for its data."),
-  ready: z.string().describe("Succeeds once it can be used."),
-});
-export type Service = z.infer<typeof Service>;
 
 /** How a task is installed, built and tested. It is fixed at mining, so no patch can change it. */
 export const Recipe = z.object({

@@ -1,3 +1,5 @@
+import type { ServiceKind } from "./service.js";
+
 /** What a commit says of how it is tested, in its CI files, compose files and version files. */
 export interface Stated {
   /** For each runtime, the best-founded version comes first. The others are accepted too. */
@@ -26,7 +28,7 @@ export interface StatedRuntime extends Finding {
   version: string;
 }
 
-export type ServiceKind = "postgres" | "mysql" | "mariadb" | "redis" | "mongodb";
+export type { ServiceKind };
 
 /** What is absent was not stated. */
 export interface StatedService extends Finding {

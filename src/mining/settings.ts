@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Config, RepositorySettings } from "../config/schema.js";
 import { digest } from "../domain/digest.js";
 import { InputError } from "../domain/errors.js";
+import { Service, servicesSetIn } from "../domain/service.js";
 import type { Repository } from "../git/repository.js";
 
 /** Raise this when a change to mining can turn a rejected commit into a task. */
@@ -19,16 +20,19 @@ export const MiningSettings = RepositorySettings.pick({
   testPaths: true,
   testSeconds: true,
   repeats: true,
-  services: true,
 })
-  .extend({ env: z.record(z.string(), z.string()) })
+  .extend({ env: z.record(z.string(), z.string()), services: z.record(z.string(), Service) })
   .strip();
 export type MiningSettings = z.infer<typeof MiningSettings>;
 
 export async function miningSettings(config: Config, repository: Repository): Promise<MiningSettings> {
   const fromFile = config.envFile === undefined ? {} : await readEnvFile(config.envFile, repository);
   const env = Object.fromEntries(Object.entries(config.env).map(([name, value]) => [name, String(value)]));
-  return MiningSettings.parse({ ...config, env: { ...fromFile, ...env } });
+  return MiningSettings.parse({
+    ...config,
+    env: { ...fromFile, ...env },
+    services: servicesSetIn(config.services),
+  });
 }
 
 /** Agents see these variables, and a file that is kept out of git usually is so because it holds real secrets. */

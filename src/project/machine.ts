@@ -8,7 +8,6 @@ import type { SandboxNeeds } from "../sandbox/needs.js";
 import { Cache } from "../workspace/cache/cache.js";
 import { Environments } from "../workspace/environments.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
-import { readRegistryGrant } from "../workspace/registry-grant.js";
 import type { Project } from "./project.js";
 
 export interface Machine extends WorkspacePorts, AsyncDisposable {
@@ -22,7 +21,7 @@ export async function openMachine(
   const { repository, config, env, emit, signal } = project;
   const scratch = await openScratch(env);
   try {
-    const environments = new Environments(cacheFolder(env), emit, () => readRegistryGrant(config, env));
+    const environments = new Environments({ config, env, emit });
     const cache = new Cache(cacheFolder(env), scratch, config.cacheGb * 1e9);
     return {
       sandbox: await chooseSandbox(sandboxNeeds(project, scratch)),

@@ -22,7 +22,6 @@ const PREFERRED: Partial<Record<NodeJS.Platform, BackEnd[]>> = {
 
 export interface Started {
   name: BackEnd;
-  hasImages: boolean;
   sandbox: Sandbox;
 }
 
@@ -31,7 +30,7 @@ export async function startBackEnd(needs: SandboxNeeds): Promise<Started> {
   const failures: { name: BackEnd; error: unknown }[] = [];
   for (const name of candidates(needs.config)) {
     try {
-      return { name, hasImages: WITH_IMAGES.includes(name), sandbox: await STARTERS[name](needs) };
+      return { name, sandbox: await STARTERS[name](needs) };
     } catch (error) {
       needs.signal?.throwIfAborted();
       if (error instanceof InputError || isDiskFull(error)) throw error;

@@ -7,12 +7,13 @@ import type { Sandbox } from "./sandbox.js";
 
 /** A sandbox whose isolation has just been proven. A task that brings an image gets a container in any case. */
 export async function chooseSandbox(needs: SandboxNeeds): Promise<Sandbox> {
-  const { sandbox, hasImages } = await startProven(needs);
-  if (hasImages) return sandbox;
+  const { sandbox } = await startProven(needs);
+  if (sandbox.hasImages) return sandbox;
   const containers = new Map<string, Promise<Started>>();
   return {
     identity: sandbox.identity,
     privateLoopback: sandbox.privateLoopback,
+    hasImages: false,
     async open(spec) {
       const { image } = spec;
       if (image === undefined) return sandbox.open(spec);

@@ -1,6 +1,9 @@
 import { MergerateError } from "../domain/errors.js";
 
-export class MissingTool extends MergerateError {
+/** Something that the machine or the image lacks. Once it is there, the same command works. */
+export class Missing extends MergerateError {}
+
+export class MissingTool extends Missing {
   constructor(name: string, from: "host" | "image" = "host") {
     super(
       `The program ${JSON.stringify(name)} is needed, and it is not ${from === "host" ? "on PATH" : "in the image"}.`,

@@ -1,4 +1,5 @@
 import type { Limits } from "../domain/limits.js";
+import type { Services } from "../domain/service.js";
 
 export interface Mount {
   /** A folder of the host. A `read` mount may also be a file. */
@@ -33,6 +34,8 @@ export interface Command {
   env?: Record<string, string>;
   /** Folders put first on PATH. */
   path?: string[];
+  /** Servers that are ready before it starts. It exits with `SERVICE_FAILED` if one never is. */
+  services?: Services | undefined;
   stdin?: string | Uint8Array;
   timeoutSeconds: number;
   /** Output arrives here as it is written, and is kept nowhere else. */
@@ -64,5 +67,7 @@ export interface Sandbox {
   readonly identity: string;
   /** False where boxes share the host's loopback, so that tests must run one at a time. */
   readonly privateLoopback: boolean;
+  /** Whether programs come from an image. Otherwise they are the host's, unless a box names an image. */
+  readonly hasImages: boolean;
   open(spec: BoxSpec): Promise<Box>;
 }

@@ -1,46 +1,33 @@
-import { mkdir, readFile, rename, utimes, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { z } from "zod";
+import { cacheFolder, type Variables } from "../config/folders.js";
+import type { Config } from "../config/schema.js";
 import { digest } from "../domain/digest.js";
-import { codeOf } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
 import { INSIDE, toolchainHome } from "../domain/inside.js";
-import type { DependencySet, Recipe, Service } from "../domain/recipe.js";
+import type { DependencySet, Recipe } from "../domain/recipe.js";
 import { remember } from "../domain/remember.js";
+import { builtInAmong, type Services } from "../domain/service.js";
 import { today } from "../domain/today.js";
-import { waitForLock } from "../files/lock.js";
-import { removeTree } from "../files/remove.js";
 import type { Mount } from "../sandbox/sandbox.js";
+import { CachedFolders } from "./cache/folders.js";
 import { InstallFailure, install } from "./install.js";
 import type { WorkspacePorts } from "./ports.js";
-import { NO_GRANT, type RegistryGrant } from "./registry-grant.js";
+import { NO_GRANT, readRegistryGrant } from "./registry-grant.js";
+import { type ServiceParts, ServiceSupply } from "./services.js";
 import { hasTool, toolVersions } from "./tool-versions.js";
 
 /** Installed dependencies, ready to be laid into any tree. */
 export interface Environment {
   image: string | undefined;
   tools: string[];
-  /** Overlays all, so nothing that runs on them changes the shared copy. They follow the tree's own mount. */
+  /** Overlays or read-only, so nothing that runs on them changes the shared copy. They follow the tree's own mount. */
   mounts: Mount[];
   env: Record<string, string>;
   path: string[];
-  /** Run a command through `withServices` to have them. */
-  services: Record<string, Service>;
+  services: Services;
   /** A digest of what can change a test's result besides the code: the tools' versions, the packages and the date. */
   conditions: string;
 }
-
-/** The file that marks an install as over. Its modification time is the environment's last use. */
-export const INSTALL_RECORD = "install.json";
-
-const InstallRecord = z.union([
-  z.object({ installed: z.string() }),
-  z.object({ failure: z.string(), log: z.string(), failedAt: z.number() }),
-]);
-type InstallRecord = z.infer<typeof InstallRecord>;
-
-/** Long enough to spare every commit of one mining, and short enough that an outage does not last. */
-const FAILURE_KEPT_MS = 3_600_000;
 
 interface Installed {
   set: DependencySet;
@@ -50,20 +37,27 @@ interface Installed {
 
 /** The cache of installs, shared between tasks, repositories and processes. */
 export class Environments {
-  /** Whether this process has added to the cache. */
-  hasInstalled = false;
+  readonly services: ServiceSupply;
+  private readonly folders: CachedFolders;
   private readonly versions = new Map<string, Promise<string>>();
   private readonly availability = new Map<string, Promise<boolean>>();
-  private readonly records = new Map<string, Promise<InstallRecord>>();
+  private readonly failures = new Map<string, InstallFailure>();
 
-  constructor(
-    private readonly cache: string,
-    private readonly emit: Emit,
-    private readonly grant: () => Promise<RegistryGrant>,
-  ) {}
+  constructor(private readonly host: { config: Config; env: Variables; emit: Emit }) {
+    this.folders = new CachedFolders(cacheFolder(host.env));
+    this.services = new ServiceSupply(this.folders, host.env, host.emit);
+  }
 
-  /** Installs what is not cached yet. Throws `InstallFailure`, at once if that install failed before. */
+  /** Whether this process has added to the cache. */
+  get hasInstalled(): boolean {
+    return this.folders.hasAdded;
+  }
+
+  /** Installs what is not cached yet. Throws `InstallFailure`, at once if that install has failed earlier in this command. */
   async ensure(recipe: Recipe, ports: WorkspacePorts): Promise<Environment> {
+    const servers: ServiceParts[] = [];
+    for (const [, service] of builtInAmong(recipe.services))
+      servers.push(await this.services.ensure(service, recipe.image, ports));
     const parts: Installed[] = [];
     for (const set of recipe.dependencies) {
       const tools = [
@@ -73,14 +67,15 @@ export class Environments {
       parts.push(await this.ensureSet({ ...set, tools }, recipe.image, ports));
     }
     const sets = parts.map(({ set }) => set);
+    const versions = [...parts.map((part) => part.installed), ...servers.map(({ identity }) => identity)];
     return {
       image: recipe.image,
-      tools: [...new Set(sets.flatMap((set) => set.tools))],
-      mounts: parts.flatMap(mountsOf),
+      tools: [...new Set([...sets, ...servers].flatMap(({ tools }) => tools))],
+      mounts: [...parts.flatMap(mountsOf), ...servers.flatMap(({ mounts }) => mounts)],
       env: Object.assign({}, ...sets.flatMap((set) => [set.env, set.offlineEnv]), recipe.env),
       services: recipe.services ?? {},
       path: sets.flatMap((set) => set.path),
-      conditions: digest([parts.map((part) => part.installed), today()]),
+      conditions: digest([versions, today()]),
     };
   }
 
@@ -106,53 +101,39 @@ export class Environments {
       toolVersions(set.tools, image, ports),
     );
     const name = `${set.toolchain}-${digest([set.key, image, versions, ports.sandbox.identity, process.arch])}`;
-    const folder = join(this.cache, "environments", name);
-    const record = await remember(this.records, name, () => this.installOnce(set, image, folder, ports));
-    if ("failure" in record) throw new InstallFailure(record.failure, record.log);
-    if (!(await markUsed(folder))) {
-      this.records.delete(name);
-      return this.ensureSet(set, image, ports);
+    const earlier = this.failures.get(name);
+    if (earlier) {
+      const { message, log } = earlier;
+      throw new InstallFailure(
+        `${message} That was earlier in this command, and it was not tried again.`,
+        log,
+      );
     }
-    return { set, folder, installed: digest([versions, record.installed]) };
+    const { folder, installed } = await this.folders
+      .ensure(name, (empty) => this.install(set, image, empty, ports), ports.signal)
+      .catch((failure: unknown) => {
+        if (failure instanceof InstallFailure) this.failures.set(name, failure);
+        throw failure;
+      });
+    return { set, folder, installed: digest([versions, installed]) };
   }
 
-  private async installOnce(
+  private async install(
     set: DependencySet,
     image: string | undefined,
     folder: string,
     ports: WorkspacePorts,
-  ): Promise<InstallRecord> {
-    await mkdir(join(this.cache, "environments"), { recursive: true, mode: 0o700 });
-    using _installing = await waitForLock(`${folder}.lock`, ports.signal);
-    const recordFile = join(folder, INSTALL_RECORD);
-    const earlier = await readRecord(recordFile);
-    if (earlier && ("installed" in earlier || Date.now() - earlier.failedAt < FAILURE_KEPT_MS)) {
-      await markUsed(folder);
-      return earlier;
-    }
-
-    await removeTree(folder);
-    const grant = set.install.length > 0 ? await this.grant() : NO_GRANT;
+  ): Promise<string> {
+    const { config, env, emit } = this.host;
+    const grant = set.install.length > 0 ? await readRegistryGrant(config, env) : NO_GRANT;
     const granted = [...Object.keys(grant.variables), ...Object.keys(grant.files).map((path) => `~/${path}`)];
     if (set.install.length > 0) {
-      this.hasInstalled = true;
       const message = `Installing ${set.toolchain} dependencies${granted.length > 0 ? `, with ${granted.join(", ")}` : ""}`;
-      this.emit({ type: "stage", message });
+      emit({ type: "stage", message });
     }
-    const downloads = join(this.cache, "downloads", set.toolchain);
+    const downloads = join(cacheFolder(env), "downloads", set.toolchain);
     const folders = { tree: join(folder, "tree"), home: join(folder, "home"), downloads };
-    const record = await install({ set, image, folders, grant }, ports).then(
-      (installed): InstallRecord => ({ installed }),
-      async (error: unknown): Promise<InstallRecord> => {
-        await removeTree(folder);
-        if (!(error instanceof InstallFailure)) throw error;
-        await mkdir(folder);
-        return { failure: error.message, log: error.log, failedAt: Date.now() };
-      },
-    );
-    await writeFile(`${recordFile}.part`, JSON.stringify(record));
-    await rename(`${recordFile}.part`, recordFile);
-    return record;
+    return await install({ set, image, folders, grant }, ports);
   }
 }
 
@@ -168,18 +149,4 @@ function mountsOf({ set, folder }: Installed): Mount[] {
       }),
     ),
   ];
-}
-
-/** False when the environment has been evicted from the cache. */
-function markUsed(folder: string): Promise<boolean> {
-  return utimes(join(folder, INSTALL_RECORD), new Date(), new Date()).then(
-    () => true,
-    (error: unknown) => codeOf(error) !== "ENOENT",
-  );
-}
-
-function readRecord(path: string): Promise<InstallRecord | undefined> {
-  return readFile(path, "utf8")
-    .then((text) => InstallRecord.parse(JSON.parse(text)))
-    .catch(() => undefined);
 }

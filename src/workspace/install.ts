@@ -18,10 +18,7 @@ export class InstallFailure extends MergerateError {
     message: string,
     readonly log: string,
   ) {
-    super(
-      message,
-      "Check the network and the log, or set `install` in mergerate.yaml. `mergerate clean` forgets failed installs.",
-    );
+    super(message, "Mend what its log shows, or set `install` in mergerate.yaml.");
   }
 }
 

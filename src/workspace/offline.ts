@@ -2,8 +2,13 @@ import { Output, type Said } from "../sandbox/output.js";
 import type { Box, BoxSpec, Command, Exit } from "../sandbox/sandbox.js";
 import type { WorkspacePorts } from "./ports.js";
 
-type Contents = Pick<BoxSpec, "image" | "tools" | "mounts">;
+export type Contents = Pick<BoxSpec, "image" | "tools" | "mounts">;
 type Ports = Pick<WorkspacePorts, "sandbox" | "limits" | "signal">;
+
+/** Whether a box takes its programs from an image, and not from the host. */
+export function usesImages(image: string | undefined, { sandbox }: Ports): boolean {
+  return sandbox.hasImages || image !== undefined;
+}
 
 export function openOffline({ image, tools, mounts }: Contents, { sandbox, limits }: Ports): Promise<Box> {
   return sandbox.open({ image, tools, mounts, network: { mode: "none" }, limits });

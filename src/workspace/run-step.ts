@@ -1,30 +1,17 @@
 import { posix } from "node:path";
 import { INSIDE } from "../domain/inside.js";
-import type { Service, Step } from "../domain/recipe.js";
+import type { Step } from "../domain/recipe.js";
 import type { Box, Command, Exit } from "../sandbox/sandbox.js";
-import { withServices } from "../sandbox/services.js";
 import type { StepLog } from "./step-log.js";
 
-export interface StepSettings extends Pick<Command, "env" | "path" | "timeoutSeconds" | "signal"> {
-  services?: Record<string, Service>;
-}
+export type StepSettings = Pick<Command, "env" | "path" | "services" | "timeoutSeconds" | "signal">;
 
-export async function runStep(
-  box: Box,
-  step: Step,
-  { services = {}, ...settings }: StepSettings,
-  log: StepLog,
-): Promise<Exit> {
+export async function runStep(box: Box, step: Step, settings: StepSettings, log: StepLog): Promise<Exit> {
   log.begin(step);
   const exit = await box.run({
     ...settings,
     // The shell changes folder, because a patch may have removed it, and that must not look like our fault.
-    argv: withServices(services, [
-      "sh",
-      "-c",
-      `cd "$0" || exit\n${step.command}`,
-      posix.join(INSIDE.workspace, step.cwd),
-    ]),
+    argv: ["sh", "-c", `cd "$0" || exit\n${step.command}`, posix.join(INSIDE.workspace, step.cwd)],
     cwd: INSIDE.workspace,
     onOutput: (chunk) => log.add(chunk),
   });

@@ -6,12 +6,12 @@ import { openMachine } from "../../src/project/machine.js";
 import { cleanEnvironment } from "./cli.js";
 
 /** The real sandbox and cache for a `testRepository`, with the events that it emitted. */
-export async function testMachine(repo, settings = {}) {
+export async function testMachine(repo, settings = {}, env = {}) {
   const events = [];
   const machine = await openMachine({
     repository: await Repository.open(repo.path),
     config: Config.parse(settings),
-    env: cleanEnvironment(repo.home),
+    env: cleanEnvironment(repo.home, env),
     emit: (event) => events.push(event),
     signal: undefined,
   });

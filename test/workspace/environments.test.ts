@@ -72,15 +72,17 @@ test("a new day changes the conditions, since tests can depend on the date", asy
   expect(await conditionsAt("2031-01-01T01:00Z")).not.toBe(morning);
 });
 
-test("a failed install is remembered with its log", async () => {
+test("a failed install is not repeated within a command, which says so, and the next command tries again", async () => {
   await using repo = testRepository();
   const { recipe } = taskInstalling(repo, "echo no such package; false");
-  for (const expected of [1, 0]) {
+  for (const _command of [1, 2]) {
     await using machine = await testMachine(repo);
-    const failure = await machine.environments.ensure(recipe, machine).catch((error) => error);
-    expect(failure).toBeInstanceOf(InstallFailure);
-    expect(failure.log).toContain("no such package");
-    expect(installs(machine)).toBe(expected);
+    const fail = () => machine.environments.ensure(recipe, machine).catch((error) => error);
+    const [first, second] = [await fail(), await fail()];
+    expect(first).toBeInstanceOf(InstallFailure);
+    expect(second.log).toContain("no such package");
+    expect([first, second].map(({ message }) => message.includes("not tried again"))).toEqual([false, true]);
+    expect(installs(machine)).toBe(1);
   }
 });
 

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { appendFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { killProcess } from "../../sandbox/kill.js";
 import type { Box } from "../../sandbox/sandbox.js";
+import { hostLines, withServices } from "../../sandbox/services/command.js";
 import { FIXED_VARIABLES } from "../../sandbox/variables.js";
 
 /** A process that has left its group may hold the output open for ever. */
@@ -21,9 +23,11 @@ export function inPlace(places: Record<string, string>, home: string): Box {
   return {
     gatewayUrl: undefined,
     asInside: (text) => text,
-    async run({ argv, cwd, env = {}, path = [], timeoutSeconds, onOutput }) {
+    async run({ argv, services, cwd, env = {}, path = [], timeoutSeconds, onOutput }) {
       const started = performance.now();
-      const [program = "", ...args] = argv.map(real);
+      // Only root may, and other tools' containers usually run as root.
+      await appendFile("/etc/hosts", hostLines(services)).catch(() => {});
+      const [program = "", ...args] = withServices({ argv, services }).map(real);
       const variables = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, real(value)]));
       const PATH = [...path, process.env.PATH].join(":");
       const child = spawn(program, args, {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Recipe, Step, Suite } from "../../domain/recipe.js";
+import { servicesFor } from "../../sandbox/services/choose.js";
 import { alternativeBuilds } from "../../toolchains/builds.js";
 import { withOverrides } from "../../toolchains/configured/overrides.js";
 import { isCode } from "../../toolchains/file-kinds.js";
@@ -37,7 +38,7 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
       testPaths: [...settings.testPaths, ...parts.flatMap(({ testPaths }) => testPaths)],
       timeoutSeconds: settings.testSeconds,
       env: settings.env,
-      services: settings.services,
+      services: servicesFor(stated.services, settings.services),
     },
     otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
     otherBuilds: alternativeBuilds(parts),

@@ -1,7 +1,7 @@
 import { counted } from "../../domain/figures.js";
 import type { Task } from "../../domain/task.js";
 import { gradePatch } from "../../grading/grade.js";
-import { MissingTool } from "../../sandbox/missing-tool.js";
+import { Missing } from "../../sandbox/missing-tool.js";
 import { BASE_MANIFESTS, isWithin } from "../../toolchains/folders.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { InstallFailure } from "../../workspace/install.js";
@@ -30,7 +30,8 @@ export async function validateCommit(spec: CommitSpec, ports: WorkspacePorts): P
     return { task: await taskFrom(spec, ports) };
   } catch (error) {
     if (error instanceof Rejected) return { reason: error.reason, detail: error.message, log: error.log };
-    if (error instanceof MissingTool) return { reason: "missing-tool", detail: error.message, log: "" };
+    if (error instanceof Missing)
+      return { reason: "missing-tool", detail: `${error.message} ${error.next}`, log: "" };
     if (error instanceof InstallFailure)
       return { reason: "install-failed", detail: error.message, log: error.log };
     throw error;

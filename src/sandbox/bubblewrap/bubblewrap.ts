@@ -9,6 +9,7 @@ import { devicesFor } from "../devices.js";
 import { layersOf } from "../layers.js";
 import type { Lender } from "../lending/lender.js";
 import type { Box, BoxSpec, Network, Sandbox } from "../sandbox.js";
+import { hostsFile, withServices } from "../services/command.js";
 import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH } from "../variables.js";
 import { hostView } from "./host-view.js";
 import { launch } from "./launch.js";
@@ -40,6 +41,7 @@ export interface BubblewrapParts {
 export class Bubblewrap implements Sandbox {
   readonly identity = `bubblewrap ${process.platform}-${process.arch}`;
   readonly privateLoopback = true;
+  readonly hasImages = false;
 
   constructor(private readonly parts: BubblewrapParts) {}
 
@@ -88,7 +90,8 @@ export class Bubblewrap implements Sandbox {
           program: [...devices.prelude, ...mounted.prelude, program],
           options: [...options, ...settings],
         };
-        return launch({ ...start, folder, companion, limits }, command);
+        writeFileSync(join(folder, "hosts"), hostsFile(command.services));
+        return launch({ ...start, folder, companion, limits }, { ...command, argv: withServices(command) });
       },
     };
   }
@@ -101,7 +104,6 @@ function networkOptions(network: Network, folder: string): string[] {
       ...["/etc/resolv.conf", "/etc/hosts"].flatMap((file) => ["--ro-bind-try", file, file]),
     ];
   }
-  writeFileSync(join(folder, "hosts"), "127.0.0.1 localhost sandbox\n::1 ip6-localhost ip6-loopback\n");
   const gateway = network.mode === "gateway" ? ["--ro-bind", network.socket, GATEWAY_SOCKET] : [];
   return ["--hostname", "sandbox", "--ro-bind", join(folder, "hosts"), "/etc/hosts", ...gateway];
 }

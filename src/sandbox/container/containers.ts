@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { copyFile, mkdir } from "node:fs/promises";
+import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { basename, isAbsolute, join } from "node:path";
 import { INSIDE } from "../../domain/inside.js";
 import type { Scratch } from "../../files/scratch.js";
@@ -8,10 +8,12 @@ import { GATEWAY_PORT, HOME, type Interior, openBox, ownMounts, TOOLS } from "..
 import { attend } from "../keeper/attend.js";
 import { type Layer, layersOf } from "../layers.js";
 import type { Box, BoxSpec, Mount, Sandbox } from "../sandbox.js";
+import { hostsFile } from "../services/command.js";
 import { certificateFiles, FIXED_VARIABLES, networkSettings } from "../variables.js";
 import type { BaseImage } from "./devcontainer.js";
 import type { Engine } from "./engine.js";
 import type { Images } from "./images.js";
+import { Sidecars } from "./sidecars.js";
 
 const CERTIFICATES = "/mergerate/certificates";
 
@@ -34,6 +36,7 @@ export interface ContainerParts {
 export class Containers implements Sandbox {
   readonly identity: string;
   readonly privateLoopback = true;
+  readonly hasImages = true;
 
   constructor(private readonly parts: ContainerParts) {
     this.identity = parts.identity;
@@ -67,13 +70,18 @@ export class Containers implements Sandbox {
       folder,
       copies,
     );
-    const args = [
-      ...engine.runArguments(network.mode === "host" ? "host" : "none"),
-      ...(network.mode === "host" ? [] : ["--hostname=sandbox", "--add-host=sandbox:127.0.0.1"]),
-      "--interactive",
-      "--shm-size=1g",
-      ...layers.map(volume),
-    ];
+    const sidecars = new Sidecars(engine, images);
+    const hosts = join(folder, "hosts");
+    const networkOptions = (): string[] => {
+      if (network.mode === "host") return engine.runArguments("host");
+      // Docker gives a container that joins another's network that one's name, and refuses any other.
+      const isNamed = engine.name === "docker" && sidecars.network !== "none";
+      return [
+        ...engine.runArguments(sidecars.network),
+        ...(isNamed ? [] : ["--hostname=sandbox"]),
+        `--volume=${hosts}:/etc/hosts:ro`,
+      ];
+    };
     const variables = {
       HOME,
       TMPDIR: "/tmp",
@@ -86,7 +94,12 @@ export class Containers implements Sandbox {
     return {
       gatewayPort: GATEWAY_PORT,
       mounts: layers,
-      async launch({ argv, cwd, env, path = [], stdin }) {
+      close: () => sidecars.close(),
+      async launch(command) {
+        const { cwd, env, path = [], stdin } = command;
+        const argv = await sidecars.prepare(command);
+        await writeFile(hosts, hostsFile(command.services));
+        const args = [...networkOptions(), "--interactive", "--shm-size=1g", ...layers.map(volume)];
         const name = `mergerate-${randomUUID()}`;
         const child = spawn(engine.program, [...args, `--name=${name}`, id, "-c", START], {
           env: engine.env,

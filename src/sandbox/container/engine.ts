@@ -62,21 +62,28 @@ export class Engine {
   }
 
   /** The start of every `run`: no privilege, nothing kept afterwards, and nothing of the image's own start-up. */
-  runArguments(network: "host" | "none"): string[] {
+  isolation(network: string): string[] {
     return [
       "run",
       "--rm",
       "--pull=never",
-      "--read-only",
       "--log-driver=none",
       `--network=${network}`,
       "--cap-drop=ALL",
       "--security-opt=no-new-privileges",
       "--security-opt=label=disable",
-      `--user=${this.user.uid}:${this.user.gid}`,
       "--no-healthcheck",
-      "--workdir=/",
       "--entrypoint=/bin/sh",
+    ];
+  }
+
+  /** The start of a `run` for a box's command. */
+  runArguments(network: string): string[] {
+    return [
+      ...this.isolation(network),
+      "--read-only",
+      `--user=${this.user.uid}:${this.user.gid}`,
+      "--workdir=/",
     ];
   }
 }

@@ -22,6 +22,11 @@ const ALWAYS = ["node", "git"];
 const LIST_MISSING = 'for tool; do command -v "$tool" >/dev/null || echo "$tool"; done';
 const CHOOSE_ANOTHER = "Set `image` in mergerate.yaml to an image that has what is needed.";
 
+/** CI files mean Docker Hub by a name without a registry, which Podman does not assume. */
+function inFull(name: string): string {
+  return /^([^/]*[.:][^/]*|localhost)\//.test(name) ? name : `docker.io/${name}`;
+}
+
 /** Images that hold what a box asks for: a base, and one layer on it for each tool that it lacks. */
 export class Images {
   private readonly bases = new Map<string, Promise<string>>();
@@ -92,7 +97,7 @@ export class Images {
     const present = await this.idOf(name);
     if (present) return present;
     this.emit({ type: "stage", message: `Pulling the image ${name}` });
-    const { said } = await this.engine.ask(["pull", "--", name]);
+    const { said } = await this.engine.ask(["pull", "--", inFull(name)]);
     const id = await this.idOf(name);
     if (id) return id;
     throw new MergerateError(

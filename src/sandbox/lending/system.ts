@@ -10,6 +10,8 @@ const FOLDERS = [
   "/lib32",
   "/lib64",
   "/nix/store",
+  // MongoDB's allocator stops without it.
+  "/sys/devices/system/cpu/possible",
   "/System/Library",
   "/System/Cryptexes",
   "/System/Volumes/Preboot/Cryptexes",

@@ -14,6 +14,7 @@ import { attend } from "../keeper/attend.js";
 import type { Lender } from "../lending/lender.js";
 import { Family } from "../limits/family.js";
 import type { Box, BoxSpec, Mount, Sandbox } from "../sandbox.js";
+import { withServices } from "../services/command.js";
 import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH } from "../variables.js";
 import { Arrangement } from "./arrangement.js";
 import { Places } from "./places.js";
@@ -26,6 +27,7 @@ const TEMPORARY = "/mergerate/tmp";
 export class Runtime implements Sandbox {
   readonly identity = `sandbox-runtime ${process.platform}-${process.arch}`;
   readonly privateLoopback = process.platform === "linux";
+  readonly hasImages = false;
 
   constructor(
     private readonly env: Variables,
@@ -85,14 +87,14 @@ export class Runtime implements Sandbox {
       mounts: arrangement.mounts,
       asInside: toInside,
       close: () => arrangement.undo(),
-      async launch({ argv, cwd, env, path = [], stdin }) {
+      async launch({ argv, services, cwd, env, path = [], stdin }) {
         const child = spawn("/bin/sh", ["-c", `exec ${quote(readOnlyDevices())} ${wrapped}`], {
           cwd: "/",
           env: { PATH: SYSTEM_PATH.join(":") },
           detached: true,
         });
         const order = {
-          argv: argv.map(toReal),
+          argv: withServices({ argv, services }).map(toReal),
           cwd: toReal(cwd),
           env: Object.fromEntries(
             Object.entries({ ...base, ...env }).map(([name, value]) => [name, toReal(value)]),

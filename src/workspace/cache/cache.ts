@@ -29,11 +29,6 @@ export class Cache {
     return removed;
   }
 
-  async forgetFailures(): Promise<void> {
-    for (const entry of await environmentsIn(this.folder))
-      if (entry.kind === "failed-install") await removeEntry(entry);
-  }
-
   /** Runs one of many jobs that install, and then trims, so that a long mining cannot fill the disk. */
   async during<Result>(job: () => Promise<Result>): Promise<Result> {
     const mark = { since: Date.now() };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { tryLock } from "../../files/lock.js";
 import { removeTree } from "../../files/remove.js";
-import { INSTALL_RECORD } from "../environments.js";
+import { INSTALL_RECORD } from "./folders.js";
 
 /** Something in the cache that can be made again. */
 export interface CacheEntry {

@@ -10,8 +10,12 @@ export interface Stated {
   variables: StatedVariable[];
   /** The commands with which CI installs the project's dependencies. */
   installs: StatedCommand[];
-  /** What CI runs before the tests, besides installing. */
+  /** What CI runs before the tests, less what installs, builds, lints or publishes. */
   steps: StatedStep[];
+  /** The same with the builds among them, for tests that turn out to need those. */
+  fullSteps: StatedStep[];
+  /** The type checks that the project's test command runs beside its tests. */
+  checks: StatedStep[];
   /** The calls of test runners that CI comes to, through Makefiles and scripts. */
   tests: StatedCommand[];
 }
@@ -72,5 +76,7 @@ export const NOTHING_STATED: Stated = {
   variables: [],
   installs: [],
   steps: [],
+  fullSteps: [],
+  checks: [],
   tests: [],
 };

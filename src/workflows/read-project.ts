@@ -1,7 +1,148 @@
-import { NOTHING_STATED, type Stated } from "../domain/stated.js";
+import type {
+  Stated,
+  StatedCommand,
+  StatedRuntime,
+  StatedService,
+  StatedStep,
+  StatedVariable,
+} from "../domain/stated.js";
 import type { Snapshot } from "../git/snapshot.js";
+import { isCode } from "../toolchains/file-kinds.js";
+import { foldersAbove } from "../toolchains/folders.js";
+import { toolchains } from "../toolchains/registry.js";
+import { type Choice, chooseCalls, PREVIEW } from "./choose.js";
+import { developersServers } from "./compose.js";
+import { exampleVariables } from "./env-files.js";
+import { type Run, runsByHand, runsInCi } from "./runs.js";
+import { runtimesInFolders } from "./runtimes.js";
+import { completed, distinctServices, isSameServer, servicesInUrls } from "./services.js";
+import type { Purpose } from "./shell/purposes.js";
+import { type Call, UNKNOWN } from "./shell/shell.js";
+import { isPassedOn, stepOf } from "./steps.js";
+
+const runsOf = new WeakMap<Snapshot, Promise<Run[]>>();
 
 /** What a commit states about the tests in `testPaths`, or about all its tests when none is named. */
-export async function readProject(_tree: Snapshot, _testPaths: string[] = []): Promise<Stated> {
-  return NOTHING_STATED;
+export async function readProject(tree: Snapshot, testPaths: string[] = []): Promise<Stated> {
+  const paths = testPaths.length > 0 ? testPaths : someTests(tree);
+  const folders = [...new Set([...paths.flatMap(foldersAbove), "."])].sort((a, b) => b.length - a.length);
+  const runs = runsOf.get(tree) ?? runsInCi(tree);
+  runsOf.set(tree, runs);
+  const inCi = chooseCalls(await runs, paths, tree);
+  const isSilent = inCi.length === 0;
+  const choices = isSilent ? chooseCalls(await runsByHand(folders, tree), paths, tree) : inCi;
+
+  const secrets = choices.flatMap(({ run }) => run.job.secrets);
+  const examples = (await exampleVariables(folders, tree)).filter(
+    ({ name }) => isSilent || secrets.includes(name),
+  );
+  const variables = firstOfEach(
+    [...choices.flatMap(variablesOf), ...examples].filter(isPassedOn),
+    ({ name }) => name,
+  );
+  const started = choices.flatMap(({ run }) => run.services);
+  const servers = isSilent && started.length === 0 ? await developersServers(folders, tree) : started;
+
+  const before = (purpose: Purpose): Call[] =>
+    choices.flatMap(callsBefore).filter((call) => call.purpose === purpose);
+  const stepsOf = (calls: Call[]): StatedStep[] =>
+    firstOfEach(
+      calls.flatMap((call) => stepOf(call, variables, tree)),
+      ({ command, cwd }) => `${cwd}\0${command}`,
+    );
+  const runtimes = [
+    ...choices.flatMap(({ run }) => run.job.runtimes),
+    ...runtimesBeside(choices, await runs),
+    ...(await runtimesInFolders(folders, tree)),
+  ];
+  return {
+    runtimes: firstOfEach(runtimes, ({ name, version }) => `${name} ${version}`),
+    services: servicesFor(servers, variables, isSilent),
+    packages: firstOfEach(before("packages").flatMap(packagesIn), ({ name }) => name),
+    variables,
+    installs: before("install").map(commandOf),
+    steps: stepsOf(before("prepare")),
+    fullSteps: stepsOf(
+      choices.flatMap(callsBefore).filter(({ purpose }) => purpose === "prepare" || purpose === "build"),
+    ),
+    checks: stepsOf(choices.flatMap(callsBeside).filter(({ purpose }) => purpose === "types")),
+    tests: choices.map(({ call }) => commandOf(call)),
+  };
+}
+
+/** One test of each folder and language. */
+function someTests(tree: Snapshot): string[] {
+  const tests = [...tree.files.keys()].filter(
+    (path) => isCode(path) && toolchains.some((toolchain) => toolchain.roleOf(path) === "test"),
+  );
+  return firstOfEach(tests, (path) => path.replace(/[^/]*\./, "")).slice(0, 200);
+}
+
+function callsBefore({ run, call }: Choice): Call[] {
+  const calls = run.steps.flat();
+  return calls.slice(0, calls.indexOf(call));
+}
+
+/** The rest of the project's own test command: of the script or target that CI starts, and not of CI's step. */
+function callsBeside({ run, call }: Choice): Call[] {
+  const [, command] = call.callers;
+  const step = run.steps.find((calls) => calls.includes(call)) ?? [];
+  return step.filter(({ callers }) => command !== undefined && callers[1] === command);
+}
+
+/** Those that a script of package.json sets stay with the command that JavaScript's toolchain takes from it. */
+function variablesOf({ call }: Choice): StatedVariable[] {
+  return [...call.variables.values()]
+    .filter(({ isExported, source }) => isExported && !source.endsWith("package.json"))
+    .map(({ name, value, source }) => ({ name, value, source }));
+}
+
+/** The other versions with which CI makes the same call, newest first. */
+function runtimesBeside(choices: Choice[], runs: Run[]): StatedRuntime[] {
+  const isChosen = ({ purpose, words, cwd }: Call): boolean =>
+    purpose === "test" && choices.some(({ call }) => call.words[0] === words[0] && call.cwd === cwd);
+  return runs
+    .filter(({ job, steps }) => job.isRoutine && steps.flat().some(isChosen))
+    .flatMap(({ job }) => job.runtimes)
+    .filter(({ version }) => !PREVIEW.test(version))
+    .sort((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }));
+}
+
+/** Without CI, the address that the tests are given outranks the compose file, which is there for development. */
+function servicesFor(
+  servers: StatedService[],
+  variables: StatedVariable[],
+  isSilent: boolean,
+): StatedService[] {
+  const addressed = servicesInUrls(variables);
+  const isNamed = (host: string | undefined): boolean =>
+    variables.some(({ value }) => value.split(/[^\w.-]+/).includes(host ?? ""));
+  const known = servers.map((server) => {
+    const address = addressed.find((one) => isSameServer(one, server));
+    const isFromCompose = /compose/.test(server.source);
+    const own = isFromCompose && !isNamed(server.host) ? { ...server, host: undefined } : server;
+    if (!address) return own;
+    return isSilent ? { ...completed(address, own), kind: own.kind } : completed(own, address);
+  });
+  const others = addressed.filter(
+    (address) => isSilent && !servers.some((one) => isSameServer(one, address)),
+  );
+  return distinctServices([...known, ...others]);
+}
+
+function packagesIn({ words, source }: Call): { name: string; source: string }[] {
+  const at = words.findIndex((word) => word === "install" || word === "add");
+  const names = at < 0 || !/^(apt|apk)/.test(words[0] ?? "") ? [] : words.slice(at + 1);
+  return names.filter((name) => /^[a-z][\w.+-]*$/.test(name)).map((name) => ({ name, source }));
+}
+
+/** A word that only running the job would tell is left empty. */
+function commandOf({ words, cwd, source }: Call): StatedCommand {
+  return { words: words.map((word) => (word.includes(UNKNOWN) ? "" : word)), cwd, source };
+}
+
+function firstOfEach<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  const first = new Map<string, Item>();
+  for (const item of items) if (!first.has(keyOf(item))) first.set(keyOf(item), item);
+  return [...first.values()];
 }

@@ -77,7 +77,7 @@ function coverageWords(words: string[]): string[] {
   return COVERAGE_TOOLS.includes(words[0] ?? "") && call > 0 ? words.slice(0, call) : [];
 }
 
-function calledScripts(words: string[], known: string[]): Called | undefined {
+export function calledScripts(words: string[], known: string[]): Called | undefined {
   const [program = "", ...rest] = words.filter((word) => !QUIET_FLAGS.includes(word));
   if (SEQUENCERS.includes(program)) {
     const patterns = rest.filter((word) => /^[\w*]/.test(word));

@@ -1,0 +1,89 @@
+import { INSIDE } from "../domain/inside.js";
+import type { StatedService } from "../domain/stated.js";
+import type { Snapshot } from "../git/snapshot.js";
+import { variablesIn } from "./documents.js";
+import { githubJobs } from "./github/jobs.js";
+import { gitlabJobs } from "./gitlab.js";
+import type { Job } from "./job.js";
+import { follow } from "./shell/follow.js";
+import { type Call, exportAll, pathFrom, type Shell } from "./shell/shell.js";
+
+/** What a job would do, as far as reading can tell. */
+export interface Run {
+  job: Job;
+  /** The calls of each of its scripts. */
+  steps: Call[][];
+  /** Those that it declares, and those that its commands start. */
+  services: StatedService[];
+  /** It starts a program in the background, such as the application, which its tests would miss here. */
+  leavesProcesses: boolean;
+}
+
+const MOST_COMMANDS = 2000;
+/** Scripts read these, and we give none of them to tests. */
+const AMBIENT = {
+  CI: "true",
+  RUNNER_TEMP: "/tmp",
+  GITHUB_WORKSPACE: INSIDE.workspace,
+  CI_PROJECT_DIR: INSIDE.workspace,
+};
+
+export async function runsInCi(tree: Snapshot): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const job of [...(await githubJobs(tree)), ...(await gitlabJobs(tree))])
+    runs.push(await runOf(job, tree));
+  return runs;
+}
+
+/** What a developer would type in each of these folders, for a project whose CI we cannot read. */
+export async function runsByHand(folders: string[], tree: Snapshot): Promise<Run[]> {
+  const jobs = folders.flatMap((cwd) =>
+    ["make test", "make tests", "make check"].map((text): Job => {
+      const scripts = [{ name: "", source: "", text, cwd, variables: [] }];
+      return {
+        name: "",
+        source: "",
+        isRoutine: true,
+        variables: [],
+        secrets: [],
+        runtimes: [],
+        services: [],
+        scripts,
+      };
+    }),
+  );
+  const runs = await Promise.all(jobs.map((job) => runOf(job, tree)));
+  // A command that no file of the project explains is our own guess.
+  return runs.filter(({ steps }) => steps.flat().every(({ source }) => source !== ""));
+}
+
+async function runOf(job: Job, tree: Snapshot): Promise<Run> {
+  const shared: Shell["job"] = {
+    variables: [],
+    services: [...job.services],
+    leavesProcesses: false,
+    commandsLeft: MOST_COMMANDS,
+  };
+  const steps: Call[][] = [];
+  for (const { name, source, text, cwd, variables, usesSecrets } of job.scripts) {
+    const ambient = variablesIn(AMBIENT, source).map(
+      (one) => [one.name, { ...one, isExported: false }] as const,
+    );
+    const shell: Shell = {
+      tree,
+      source,
+      cwd: pathFrom(".", cwd),
+      variables: new Map(ambient),
+      args: [],
+      functions: new Map(),
+      callers: [name],
+      job: shared,
+    };
+    exportAll([...job.variables, ...shared.variables, ...variables], shell);
+    const calls = await follow(text, shell);
+    steps.push(
+      usesSecrets ? calls.filter(({ purpose }) => purpose === "test" || purpose === "install") : calls,
+    );
+  }
+  return { job, steps, services: shared.services, leavesProcesses: shared.leavesProcesses };
+}

@@ -37,6 +37,10 @@ export const Suite = Step.extend({
   runner: z.string(),
   /** The command exits 0 with the human's fix, so a patch under which it fails unexplained has failed. */
   exitsCleanly: z.boolean().optional(),
+  /** By file, the marks of tests that were planted there and seen to fail with the human's fix. */
+  planted: z
+    .object({ tests: z.record(z.string(), z.array(z.string())), rebuilds: z.boolean().optional() })
+    .optional(),
 });
 export type Suite = z.infer<typeof Suite>;
 

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import type { Recipe } from "../domain/recipe.js";
-import { FILE_MODE, type TreeEntry } from "../git/snapshot.js";
+import { FILE_MODE, type Snapshot, type TreeEntry } from "../git/snapshot.js";
+import { foldersAbove } from "../toolchains/folders.js";
 import { toolchainNamed } from "../toolchains/registry.js";
-import { roleFinder } from "../toolchains/roles.js";
+import { type RoleOf, roleFinder } from "../toolchains/roles.js";
+import { asProduct, isCollected, shippedAmong, testFolderOf } from "../toolchains/shipped.js";
 import type { Toolchain } from "../toolchains/toolchain.js";
 import type { Difference, FileName, Placement, Staging } from "../workspace/staging.js";
 
@@ -16,16 +18,16 @@ export interface TestTarget {
 }
 
 /**
- * Lays the fix commit's tests and test configuration over a staged patch, and takes out any that the patch added.
- * Returns the tests and configuration that the patch had touched.
+ * Lays the fix commit's tests and test configuration over a staged patch, and takes out those of the patch that
+ * the runner would collect or load. Returns the tests and configuration that the patch had touched.
  */
 export async function layHiddenTests(staging: Staging, target: TestTarget): Promise<string[]> {
   const [patched, differences] = await Promise.all([
     staging.differencesFrom(target.base),
     staging.differencesFrom(target.commit),
   ]);
-  const { isTest, mixedBy } = testFinder(target);
   const patchedByPath = new Map(patched.map((change) => [change.path, change]));
+  const { isTest, mixedBy } = testFinder(target, await rolesAfter(patched, differences, staging, target));
 
   const placements: Placement[] = patched
     .filter((change) => shadowsDependencies(change, target.recipe))
@@ -54,7 +56,68 @@ export async function layHiddenTests(staging: Staging, target: TestTarget): Prom
   return touched;
 }
 
-/** The staged files that are for tests alone. */
+/**
+ * Names are only a guess at what is a test. Mining has judged the files that the human changed, the base says which of
+ * its other files are shipped, and a file that the patch adds stays unless it would be run as a test.
+ */
+async function rolesAfter(
+  patched: Difference[],
+  fromCommit: Difference[],
+  staging: Staging,
+  target: TestTarget,
+): Promise<RoleOf> {
+  const byName = rolesByName(target);
+  const hidden = new Set(target.testFiles);
+  const isDoubtful = ({ path }: Difference): boolean =>
+    byName(path)?.role === "test" && byName(path)?.toolchain !== undefined && !hidden.has(path);
+  // Where a map lacks a path, that tree has the staged file.
+  const inBase = new Map(patched.map(({ path, other }) => [path, other?.blob ?? "absent"]));
+  const inCommit = new Map(fromCommit.map(({ path, other }) => [path, other?.blob ?? "absent"]));
+  const isInFix = (path: string): boolean =>
+    target.testFiles !== undefined && inBase.get(path) !== inCommit.get(path);
+  const product = new Set(
+    [...patched, ...fromCommit]
+      .filter(isDoubtful)
+      .map(({ path }) => path)
+      .filter(isInFix),
+  );
+  const own = patched.filter((change) => isDoubtful(change) && !product.has(change.path));
+  if (own.length > 0) {
+    const { before, after } = await staging.snapshots(target.base, patched);
+    const edited = own.filter(({ other }) => other).map(({ path }) => path);
+    const added = own.filter(({ other }) => !other).map(({ path }) => path);
+    for (const path of await shippedAmong(edited, before, byName)) product.add(path);
+    for (const path of await shippedAmong(added, after, byName)) product.add(path);
+    for (const path of await apartFromTests(added, [...before.files.keys(), ...hidden], after, byName))
+      product.add(path);
+  }
+  return asProduct(product, byName);
+}
+
+/** New files that only a folder's name marks, in a folder that no test of the project knows. */
+async function apartFromTests(
+  added: string[],
+  existing: string[],
+  tree: Snapshot,
+  roleOf: RoleOf,
+): Promise<string[]> {
+  const known = new Set(existing.flatMap(foldersAbove));
+  const apart = added.filter((path) => {
+    const folder = testFolderOf(path, roleOf);
+    return folder !== undefined && !known.has(folder) && roleOf(posix.basename(path))?.role !== "test";
+  });
+  const collected = await Promise.all(apart.map((path) => isCollected(path, tree)));
+  return apart.filter((_, at) => !collected[at]);
+}
+
+function rolesByName({ recipe }: TestTarget): RoleOf {
+  return roleFinder(
+    recipe.dependencies.map((set) => toolchainNamed(set.toolchain)),
+    recipe.testPaths,
+  );
+}
+
+/** The staged files that are named as tests. */
 export async function stagedTests(staging: Staging, target: TestTarget): Promise<FileName[]> {
   const { isTest } = testFinder(target);
   return (await staging.names()).filter(({ path }) => isTest(path));
@@ -67,12 +130,8 @@ export interface TestFinder {
   mixedBy(path: string): Toolchain | undefined;
 }
 
-export function testFinder({ recipe, testFiles }: TestTarget): TestFinder {
-  const roleOf = roleFinder(
-    recipe.dependencies.map((set) => toolchainNamed(set.toolchain)),
-    recipe.testPaths,
-  );
-  const named = new Set(testFiles);
+export function testFinder(target: TestTarget, roleOf: RoleOf = rolesByName(target)): TestFinder {
+  const named = new Set(target.testFiles);
   return {
     isTest: (path) => {
       const role = roleOf(path)?.role;

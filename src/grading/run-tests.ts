@@ -12,6 +12,7 @@ import { Staging } from "../workspace/staging.js";
 import { StepLog } from "../workspace/step-log.js";
 import { withTree } from "../workspace/workspace.js";
 import { layHiddenTests, stagedTests, type TestTarget } from "./hidden-tests.js";
+import type { PlantingSite } from "./planted-tests.js";
 import { runSuite, type SuiteRun } from "./run-suite.js";
 import { guardTests, PRISTINE_TESTS, RESTORE_TESTS } from "./test-guard.js";
 
@@ -27,6 +28,7 @@ export interface TestRun {
 export interface TestTree extends Pick<TestRun, "buildFailure" | "touchedTests"> {
   run(suite: Suite, timeoutSeconds?: number): Promise<SuiteRun>;
   log(): string;
+  site: PlantingSite;
 }
 
 export class PatchDoesNotApply extends Error {}
@@ -82,6 +84,11 @@ export async function withTestTree<Result>(
   const settings: StepSettings = { env, path, timeoutSeconds: recipe.timeoutSeconds, signal: ports.signal };
   const log = new StepLog();
   const buildFailure = await runSteps(box, recipe.build, settings, log);
+  const site: PlantingSite = {
+    target,
+    staging,
+    run: (suite) => runSuite(box, suite, reports, { ...settings, services }, new StepLog()),
+  };
   const rewritten = rewrittenTests();
   if (rewritten.length > 0) {
     await staging.checkOut(pristine, rewritten);
@@ -90,12 +97,13 @@ export async function withTestTree<Result>(
     if (exit.code !== 0) {
       log.note("[no test is run, since those that the build changed could not be put back]");
       const run = async (suite: Suite): Promise<SuiteRun> => ({ suite, exit, cases: [] });
-      return await use({ buildFailure: exit, touchedTests, run, log: () => log.text });
+      return await use({ buildFailure: exit, touchedTests, site, run, log: () => log.text });
     }
   }
   return await use({
     buildFailure,
     touchedTests,
+    site,
     run: (suite, timeoutSeconds = recipe.timeoutSeconds) =>
       runSuite(box, suite, reports, { ...settings, timeoutSeconds, services }, log),
     log: () => log.text,

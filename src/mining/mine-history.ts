@@ -4,7 +4,7 @@ import { Judge, type JudgeOptions } from "./judge.js";
 import { type Mined, type MinerOptions, mineCandidates } from "./miner.js";
 import { inProportion, type Survey, survey } from "./mix.js";
 import { openSearch, type SearchOptions } from "./search.js";
-import { rolesUnder } from "./split.js";
+import { rolesIn } from "./split.js";
 
 export interface MinedHistory extends Pick<Mined, "stoppedBy"> {
   tasks: Task[];
@@ -23,8 +23,10 @@ export async function mineHistory(
 ): Promise<MinedHistory> {
   const { repository, settings, gradedBy, emit } = judging;
   const { limit, counts, parallel, revisions = [], since } = options;
-  const candidates = await openSearch(options, gradedBy, rolesUnder(settings), repository);
   const head = await repository.snapshot("HEAD");
+  // What ships today stands in for each commit's own tree, which only validation reads.
+  const roleOf = await rolesIn({ before: head, after: head, paths: [...head.files.keys()] }, settings);
+  const candidates = await openSearch(options, gradedBy, roleOf, repository);
   const mayChoose = revisions.length === 0 && limit >= SMALLEST_MIX && limit < Infinity;
   if (mayChoose) emit({ type: "stage", message: "Reading the history" });
   const surveyed = mayChoose ? await survey(candidates(), head, repository) : undefined;

@@ -2,8 +2,12 @@ import type { Repository } from "../git/repository.js";
 import { CONFIGURED } from "../toolchains/configured/configured.js";
 import { isAside, isCode } from "../toolchains/file-kinds.js";
 import { toolchains } from "../toolchains/registry.js";
-import { type Role, roleFinder } from "../toolchains/roles.js";
+import { type Role, type RoleOf, roleFinder } from "../toolchains/roles.js";
+import { asProduct, shippedAmong } from "../toolchains/shipped.js";
+import type { Change } from "../toolchains/toolchain.js";
 import type { MiningSettings } from "./settings.js";
+
+export type { RoleOf };
 
 export interface ChangedFile {
   path: string;
@@ -29,8 +33,6 @@ export interface Split {
   hasTests: boolean;
 }
 
-export type RoleOf = (path: string) => Role | undefined;
-
 const MOST_REMEMBERED = 50_000;
 
 export function rolesUnder(settings: MiningSettings): RoleOf {
@@ -43,6 +45,17 @@ export function rolesUnder(settings: MiningSettings): RoleOf {
     if (!known.has(path)) known.set(path, find(path));
     return known.get(path);
   };
+}
+
+/** The roles of a change's files. One that is named as a test is the product's if it is shipped, or was until it went. */
+export async function rolesIn(
+  { before, after, paths }: Pick<Change, "before" | "after" | "paths">,
+  settings: MiningSettings,
+): Promise<RoleOf> {
+  const byName = rolesUnder(settings);
+  const gone = paths.filter((path) => !after.files.has(path));
+  const shipped = await Promise.all([shippedAmong(paths, after, byName), shippedAmong(gone, before, byName)]);
+  return asProduct(shipped.flat(), byName);
 }
 
 /** Splits by names alone, so a source file that holds its own tests counts as code only. */

@@ -4,6 +4,7 @@ import { configured } from "./configured/configured.js";
 import { go } from "./go/go.js";
 import { javascript } from "./javascript/javascript.js";
 import { jvm } from "./jvm/jvm.js";
+import type { Language } from "./language.js";
 import { python } from "./python/python.js";
 import { rust } from "./rust/rust.js";
 import type { TestRunner, Toolchain } from "./toolchain.js";
@@ -18,4 +19,9 @@ export function toolchainNamed(name: string): Toolchain {
 
 export function runnerNamed(name: string): TestRunner {
   return named("test runner", name, runners);
+}
+
+export function languageOf(path: string): Language | undefined {
+  const extension = path.slice(path.lastIndexOf(".") + 1);
+  return toolchains.find(({ language }) => language?.extensions.includes(extension))?.language;
 }

@@ -7,13 +7,16 @@ export interface Role {
   toolchain?: Toolchain;
 }
 
+/** Says what a path is for, or undefined for documentation and the like. */
+export type RoleOf = (path: string) => Role | undefined;
+
 /** Where toolchains disagree, the earlier role wins, so that a test stays protected. */
 const PRECEDENCE: FileRole[] = ["test", "test-config", "mixed", "manifest", "source"];
 /** These folders are the name of a package, in which `test` or `spec` is a word like any other. */
-const JVM_PACKAGE = /(?<=(^|\/)src\/main\/(java|kotlin|scala|groovy)\/).*\//;
+const JVM_PACKAGE = /(?<=(^|\/)src\/main\/(java|kotlin|scala|groovy|resources|webapp)\/).*\//;
 
-/** Returns a function that says what a path is for, or undefined for documentation and the like. */
-export function roleFinder(toolchains: Toolchain[], testGlobs: string[]): (path: string) => Role | undefined {
+/** Goes by names alone. `shippedAmong` looks inside the files that are named as tests. */
+export function roleFinder(toolchains: Toolchain[], testGlobs: string[]): RoleOf {
   const matchesGlob = picomatch(testGlobs, { dot: true });
   return (path) => {
     if (matchesGlob(path)) return { role: "test" };

@@ -1,6 +1,7 @@
 import type { DependencySet, Step, Suite } from "../domain/recipe.js";
 import type { Stated } from "../domain/stated.js";
 import type { Snapshot } from "../git/snapshot.js";
+import type { Language } from "./language.js";
 
 /**
  * - `test`: a test, helper, fixture or snapshot.
@@ -67,6 +68,8 @@ export interface TestRunner {
 
 export interface Toolchain {
   name: string;
+  /** Absent where the commands are configured, and the language is unknown. */
+  language?: Language;
   runners: TestRunner[];
   /** Undefined for a path that means nothing to this toolchain. */
   roleOf(path: string): FileRole | undefined;

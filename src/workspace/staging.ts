@@ -1,6 +1,7 @@
+import { BlobTexts } from "../git/blob-texts.js";
 import { nulSeparated } from "../git/git.js";
 import { PATCH_FORMAT, type Repository } from "../git/repository.js";
-import type { TreeEntry } from "../git/snapshot.js";
+import { FILE_MODE, type Snapshot, type TreeEntry } from "../git/snapshot.js";
 import { createGitFolder, ownGit } from "./git-folder.js";
 
 /** A file's name: as text to reason about, and as bytes, which need not be UTF-8, to give back to git. */
@@ -86,6 +87,30 @@ export class Staging {
 
   async read(entry: TreeEntry): Promise<string> {
     return (await this.git(["cat-file", "blob", entry.blob])).toString();
+  }
+
+  /** Undefined where no such file is staged. */
+  async textOf(path: string): Promise<string | undefined> {
+    const [, blob] = (await this.git(["ls-files", "-z", "--stage", "--", `:(literal)${path}`]))
+      .toString()
+      .split(" ");
+    return blob && this.read({ mode: FILE_MODE.file, blob });
+  }
+
+  /** A tree of the source, and the same with `differences` as they are staged. */
+  async snapshots(tree: string, differences: Difference[]): Promise<{ before: Snapshot; after: Snapshot }> {
+    const before = await this.source.snapshot(tree);
+    const files = new Map(before.files);
+    for (const { path, staged } of differences) {
+      if (staged && staged.mode !== FILE_MODE.submodule) files.set(path, staged);
+      else files.delete(path);
+    }
+    const texts = new BlobTexts((args, input) => this.git(args, input));
+    const read = async (path: string): Promise<string | undefined> => {
+      const entry = files.get(path);
+      return entry === before.files.get(path) ? before.read(path) : entry && texts.read(entry.blob);
+    };
+    return { before, after: { commit: "", files, read } };
   }
 
   /** Returns the blob's hash. */

@@ -21,7 +21,7 @@ test.each([
   ["python", "src/shop/fixtures.py", "source"],
   ["python", "shop/spec/parse.py", "source"],
   ["python", "shop/test_utils/users.py", "test"],
-  ["python", "backend/pytest.py", "test-config"],
+  ["python", "backend/pytest.py", "test"],
   ["go", "pkg/spec/spec.go", "source"],
   ["go", "internal/testutil/assert.go", "test"],
   ["go", "test/asserts.go", "test"],

@@ -10,7 +10,7 @@ import type { WorkspacePorts } from "../../workspace/ports.js";
 import { capturedReference, referencePatch } from "../../workspace/reference.js";
 import { changedFiles, linesChanged } from "../history/changes.js";
 import { packageHolding } from "../packages.js";
-import { rolesUnder, type Split, splitChange } from "../split.js";
+import { rolesIn, type Split, splitChange } from "../split.js";
 import { blameAbsentContent, refuseAbsentContent } from "./absent-content.js";
 import { type Comparison, compare } from "./compare.js";
 import { NothingFixed } from "./failures.js";
@@ -41,12 +41,13 @@ export async function validateCommit(spec: CommitSpec, ports: WorkspacePorts): P
 async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts): Promise<Task> {
   const { repository } = ports;
   const files = await changedFiles(spec, repository);
-  const split = await splitChange(files, rolesUnder(settings), repository);
-  const [before, after, [fixLines = 0]] = await Promise.all([
+  const [before, after] = await Promise.all([
     repository.snapshot(spec.base),
     repository.snapshot(spec.commit),
-    linesChanged([{ ...spec, code: split.code }], repository),
   ]);
+  const paths = files.map(({ path }) => path);
+  const split = await splitChange(files, await rolesIn({ before, after, paths }, settings), repository);
+  const [fixLines = 0] = await linesChanged([{ ...spec, code: split.code }], repository);
   if (spec.base !== spec.commit) refuseIncomplete(split, spec.gradedBy);
   if (split.code.length > MOST_FILES || fixLines > MOST_LINES)
     throw new Rejected(
@@ -61,7 +62,7 @@ async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts
     before,
     after,
     date: spec.date,
-    paths: files.map(({ path }) => path),
+    paths,
     testPaths: tests,
   };
   if (spec.gradedBy === "review") {

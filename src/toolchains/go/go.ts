@@ -11,8 +11,9 @@ import { withUsers } from "../test-users.js";
 import type { Change, Detection, FileRole, Toolchain } from "../toolchain.js";
 import { dependenciesOf, NOT_A_PACKAGE } from "./dependencies.js";
 import { goTest } from "./go-test.js";
+import { language } from "./language.js";
 
-export const go: Toolchain = { name: "go", runners: [goTest], roleOf, detect, layTests };
+export const go: Toolchain = { name: "go", language, runners: [goTest], roleOf, detect, layTests };
 
 const REPLACE_DIRECTIVE = /^[ \t]*replace[ \t]*(\([^)]*\)|.*)\r?\n?/gm;
 

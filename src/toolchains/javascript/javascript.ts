@@ -8,6 +8,7 @@ import { checksOf } from "./checks.js";
 import { hookFilesOf } from "./hooks.js";
 import { dependenciesOf } from "./install/dependencies.js";
 import { configuredInvocations } from "./invocations.js";
+import { language } from "./language.js";
 import { layTests } from "./lay-tests.js";
 import { Manifest } from "./manifest.js";
 import { roleOf, SCRIPT } from "./roles.js";
@@ -17,7 +18,14 @@ import { selectTests } from "./selection.js";
 import { suitesOf } from "./suites.js";
 import { packageOf, type Workspace, workspaceOf } from "./workspace.js";
 
-export const javascript: Toolchain = { name: "javascript", runners: RUNNERS, roleOf, detect, layTests };
+export const javascript: Toolchain = {
+  name: "javascript",
+  language,
+  runners: RUNNERS,
+  roleOf,
+  detect,
+  layTests,
+};
 
 /** The changed tests that one install serves. */
 interface Group {

@@ -1,11 +1,9 @@
 import { posix } from "node:path";
 import type { Snapshot } from "../../git/snapshot.js";
 import type { Change } from "../toolchain.js";
-import { isNamedAsTest, roleOf, SCRIPT } from "./roles.js";
+import { DEFINES_TESTS, isNamedAsTest, roleOf, SCRIPT } from "./roles.js";
 
 const DATA_FOLDER = /(^|\/)(_*fixtures?_*|__mocks__|_*snapshots_*|tap-snapshots|node_modules|templates?)\//;
-const DEFINES_TESTS =
-  /^[ \t]*(await\s+)?((t|tap|test)\.)?(describe|it|test|suite|context)(\.\w+)*(\(|\s+['"`])|(from\s*|require\()['"](node:test|ava|tap)['"]/m;
 const EXPORTS = /^(export\s|module\.exports\b|exports\.)/m;
 const OTHER_RUNNER = /['"](@playwright\/test|cypress|tsd)['"]|\bcy\.\w+\(/;
 
@@ -24,7 +22,8 @@ async function definesTests(path: string, tree: Snapshot): Promise<boolean> {
   const text = (await tree.read(path)) ?? "";
   if (OTHER_RUNNER.test(text)) return false;
   if (EXPORTS.test(text) && /help|util|support|shared|common|setup|\/_[^/]*$/i.test(path)) return false;
-  return isNamedAsTest(path) || DEFINES_TESTS.test(text);
+  // A module such as openapi-spec.js is named like a test, and exports what no test would.
+  return DEFINES_TESTS.test(text) || (isNamedAsTest(path) && !/\bexports?\b/.test(text));
 }
 
 /** Every file that may be a test, those nearest to the change first. */

@@ -1,11 +1,13 @@
 import { parseJunit } from "../reports/junit.js";
 import type { Change, Detection, FileRole, Toolchain } from "../toolchain.js";
 import { detectGradle, GRADLE_FILE } from "./gradle.js";
+import { language } from "./language.js";
 import { detectMaven } from "./maven.js";
 import { CODE, TEST_SOURCE } from "./sources.js";
 
 export const jvm: Toolchain = {
   name: "jvm",
+  language,
   runners: [
     { name: "surefire", parse: parseJunit },
     { name: "gradle", parse: parseJunit },

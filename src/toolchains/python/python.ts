@@ -7,11 +7,13 @@ import { quoted } from "../shell.js";
 import { isNamedIn, withUsers } from "../test-users.js";
 import type { Change, Detection, TestCase, Toolchain } from "../toolchain.js";
 import { buildOf, dependenciesOf, toolingOf } from "./dependencies.js";
+import { language } from "./language.js";
 import { type Project, projectOf } from "./project.js";
 import { layTests, roleOf, TEST_FILE } from "./roles.js";
 
 export const python: Toolchain = {
   name: "python",
+  language,
   runners: [
     { name: "pytest", parse: (reports) => parseJunit(reports).map(markingDoctests) },
     { name: "unittest", parse: (reports) => parseJunit(reports).map(withoutSubtest) },

@@ -21,7 +21,7 @@ export async function needsOfFile(path: string, tree: Snapshot): Promise<Needs> 
 }
 
 /** Undefined where `#[path]` leads to some other file than the one of its name. */
-function declaredModule(head: string): string | undefined {
+export function declaredModule(head: string): string | undefined {
   return /#\s*\[\s*path\b/.test(head) ? undefined : /\bmod\s+(?:r#)?(\w+)\s*;$/.exec(head)?.[1];
 }
 
@@ -34,6 +34,6 @@ function parentOf(path: string, tree: Snapshot): string | undefined {
 }
 
 /** Both `a/b.rs` and `a/b/mod.rs` are the module `a/b`. */
-function modulePath(file: string): string {
+export function modulePath(file: string): string {
   return file.replace(/(\/mod)?\.rs$/, "");
 }

@@ -10,12 +10,20 @@ import { dependenciesOf } from "./dependencies.js";
 import { doctest, doctestsOf } from "./doctests.js";
 import { featuresBehind, optionalAmong } from "./features.js";
 import { hasInlineTests } from "./inline-tests.js";
+import { language } from "./language.js";
 import { cargoTest, libtest } from "./libtest.js";
 import { needsOfFile } from "./modules.js";
 import { layTests, roleOf } from "./roles.js";
 import { manifestOf, type Target, targetsOf, workspaceRoot } from "./targets.js";
 
-export const rust: Toolchain = { name: "rust", runners: [libtest, doctest], roleOf, detect, layTests };
+export const rust: Toolchain = {
+  name: "rust",
+  language,
+  runners: [libtest, doctest],
+  roleOf,
+  detect,
+  layTests,
+};
 
 async function detect(change: Change): Promise<Detection | undefined> {
   const tree = change.after;

@@ -1,0 +1,9 @@
+import type { Language } from "../language.js";
+import { planting } from "./planting.js";
+import { shipping } from "./shipping.js";
+
+export const language: Language = {
+  extensions: ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
+  shipping,
+  planting,
+};

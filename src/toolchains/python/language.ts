@@ -1,0 +1,5 @@
+import type { Language } from "../language.js";
+import { planting } from "./planting.js";
+import { shipping } from "./shipping.js";
+
+export const language: Language = { extensions: ["py", "pyi"], shipping, planting };

@@ -40,14 +40,20 @@ function holdsKey(value: string, key: string): boolean {
   return key.length >= UNMISTAKABLE_KEY ? value.includes(key) : value.trim() === key;
 }
 
-function objection(path: string, { env, root }: AgentHost): string | undefined {
+function objection(
+  path: string,
+  { env, root, checkouts = root ? [root] : [] }: AgentHost,
+): string | undefined {
   if (!isAbsolute(path)) return "the path must start with / or ~/";
   if (!existsSync(path)) return "there is no such file or folder";
   const real = realpathSync(path);
   if (realPaths([homeFolder(env)]).some((home) => isWithin(real, home))) return "it holds your whole HOME";
   // One file of the working tree, such as the agent's script, is the user's own choice.
   const inRepository = statSync(real).isFile() ? [".git", STORE_FOLDER] : ["."];
-  const answers = [cacheFolder(env), ...(root ? inRepository.map((part) => join(root, part)) : [])];
+  const answers = [
+    cacheFolder(env),
+    ...checkouts.flatMap((checkout) => inRepository.map((part) => join(checkout, part))),
+  ];
   const shown = realPaths(answers).find((folder) => isWithin(real, folder) || isWithin(folder, real));
   return shown && `the agent could find the fix in ${shown}`;
 }

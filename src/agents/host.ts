@@ -13,6 +13,8 @@ export interface AgentHost {
   emit: Emit;
   /** The user's repository, where there is one. */
   root: string | undefined;
+  /** The roots of all its worktrees. */
+  checkouts?: string[] | undefined;
   models: ModelAccess;
 }
 
@@ -26,8 +28,11 @@ export interface AgentPorts {
 
 /** Make one for all of a run's trials, so that they pause together when a provider fails. */
 export function agentHost(
-  project: Pick<AgentHost, "config" | "env" | "emit"> & { repository?: { root: string } },
+  project: Pick<AgentHost, "config" | "env" | "emit"> & {
+    repository?: { root: string; checkouts?: string[] };
+  },
 ): AgentHost {
   const { config, env, emit } = project;
-  return { config, env, emit, root: project.repository?.root, models: new ModelAccess(config, env, emit) };
+  const { root, checkouts } = project.repository ?? {};
+  return { config, env, emit, root, checkouts, models: new ModelAccess(config, env, emit) };
 }

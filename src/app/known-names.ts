@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { loadConfig } from "../config/load.js";
 import { CONTROLS } from "../domain/agent.js";
-import { STORE_FOLDER } from "../domain/store-folder.js";
 import { Repository } from "../git/repository.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { REALISTIC } from "../requests/variants/deal.js";
@@ -24,7 +22,7 @@ export async function knownNames(kind: NameKind, options: CommonOptions): Promis
     return undescribed(FORMATS.map(({ name }) => name));
   }
   const { directory, configFile, env } = contextOf(options);
-  const { root } = await Repository.open(directory);
+  const { root, store: folder } = await Repository.open(directory);
   if (kind === "agent") {
     const { HARNESSES } = await import("../agents/registry.js");
     const { agents, matrices } = await loadConfig({ root, file: configFile, env });
@@ -32,7 +30,6 @@ export async function knownNames(kind: NameKind, options: CommonOptions): Promis
     return undescribed([...configured, ...HARNESSES.map(({ name }) => name), ...CONTROLS]);
   }
 
-  const folder = join(root, STORE_FOLDER);
   using store = existsSync(folder) ? Store.open(folder) : undefined;
   if (kind === "variant") {
     const stored = store ? [...store.mixes.all(), ...store.variants.all()] : [];

@@ -2,7 +2,7 @@ import { availableParallelism, totalmem } from "node:os";
 import { cacheFolder } from "../config/folders.js";
 import { InputError } from "../domain/errors.js";
 import { readTickets } from "../formats/tickets.js";
-import { isShallow, requireHistory, UNSHALLOW } from "../mining/history/revisions.js";
+import { requireHistory, UNSHALLOW } from "../mining/history/revisions.js";
 import type { Executor, JudgeOptions } from "../mining/judge.js";
 import { mineHistory } from "../mining/mine-history.js";
 import type { MinerOptions } from "../mining/miner.js";
@@ -106,6 +106,7 @@ async function mineWith(
   const judging: JudgeOptions = {
     store,
     repository,
+    gone: project.gone,
     settings,
     sources,
     gradedBy,
@@ -126,7 +127,7 @@ async function mineWith(
   ];
 
   const result = summarise({ ...mined, tasks }, validated, store);
-  if (!isNamed && !result.stoppedBy) await checkShallow(project, result);
+  if (!isNamed && !result.stoppedBy) checkShallow(project, result);
   if (!isNamed && !options.reviewOnly && tasks.length + mined.rejections.length === 0)
     await requireTests(project, rolesUnder(settings));
   return result;
@@ -140,8 +141,8 @@ async function sourcesOf(project: Project, { tickets, issues }: MineOptions): Pr
   };
 }
 
-async function checkShallow({ repository, emit }: Project, { tasks, rejected }: MineResult): Promise<void> {
-  if (!(await isShallow(repository))) return;
+function checkShallow({ repository, emit }: Project, { tasks, rejected }: MineResult): void {
+  if (!repository.isShallow) return;
   const message = `${JSON.stringify(repository.root)} is a shallow clone, so most of its history is missing.`;
   if (tasks.length + rejected.length === 0) throw new InputError(message, UNSHALLOW);
   emit({ type: "notice", level: "warning", message: `${message} ${UNSHALLOW}` });

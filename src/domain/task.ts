@@ -49,12 +49,30 @@ export const Task = z.object({
   validatedOn: z.string(),
   /** A dropped task keeps its trials, and stays out of runs and reports. */
   dropped: z.boolean().optional(),
+  /** The task that is the same change. This one is dropped, and its trials count as further attempts at that. */
+  sameAs: z.string().optional(),
 });
 export type Task = z.infer<typeof Task>;
 
 export function environmentOf(task: Pick<Task, "environment" | "recipe">): string {
   return task.environment ?? environmentId(task.recipe);
 }
+
+/** A commit whose files the store holds. Its parents may be gone. */
+export const KeptCommit = z.object({ id: z.string(), parents: z.array(z.string()) });
+export type KeptCommit = z.infer<typeof KeptCommit>;
+
+/** What a task's change is known by, whatever its hash. */
+export const Identity = z.object({
+  task: z.string(),
+  /** Two changes that share one of these are the same. */
+  marks: z.array(z.string()),
+  /** Every commit that it holds, and those that they were cherry-picked from. */
+  commits: z.array(z.string()),
+  /** A digest of its lines without their paths. */
+  lines: z.string().optional(),
+});
+export type Identity = z.infer<typeof Identity>;
 
 /** Whatever their ids and wording. Counted twice, one change would make a verdict look surer than it is. */
 export function isSameChange(one: Task, other: Task): boolean {

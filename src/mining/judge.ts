@@ -1,13 +1,15 @@
+import pLimit from "p-limit";
 import { digest } from "../domain/digest.js";
 import type { Emit } from "../domain/events.js";
 import { blamesEnvironment, type Reason, type Rejection, rejectionId } from "../domain/rejection.js";
-import { isSameChange, type Task } from "../domain/task.js";
-import { assess } from "../fairness/assess.js";
-import { withInterfaceNote } from "../fairness/note.js";
+import type { Task } from "../domain/task.js";
+import { GitError } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
+import { type Identified, identityOf, isCopy } from "../project/same-change.js";
 import { rejectionLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
 import type { Candidate } from "./history/candidates.js";
+import { KnownTasks } from "./known-tasks.js";
 import { errorLine } from "./logs.js";
 import type { Finding } from "./miner.js";
 import { type Sources, sourcedRequest } from "./request/sources.js";
@@ -18,9 +20,12 @@ import type { CommitSpec, Verdict } from "./validation/verdict.js";
 /** Validates one change, here or on a worker. */
 export type Executor = (spec: CommitSpec) => Promise<Verdict>;
 
+type Refusal = Exclude<Verdict, { task: Task }>;
+
 export interface JudgeOptions {
   store: Store;
   repository: Repository;
+  gone: ReadonlySet<string>;
   settings: MiningSettings;
   sources: Sources;
   gradedBy: Task["gradedBy"];
@@ -32,43 +37,70 @@ export interface JudgeOptions {
 
 const ID_LENGTH = 10;
 /** These cost nothing to find again, and are mended from outside the settings. */
-const NEVER_FINAL: Reason[] = ["no-request", "missing-tool"];
+const NEVER_FINAL: Reason[] = ["no-request", "missing-tool", "missing-object"];
 
-/** Gives each candidate its verdict once: every verdict is stored as it arrives, and a stored one is reused. */
+/**
+ * Gives each change its verdict once, whatever its hash: every verdict is stored as it arrives, and a stored one is
+ * reused.
+ */
 export class Judge {
-  private readonly taskHolding = new Map<string, Task>();
-  private readonly earlierTasks: Task[];
+  private readonly known: KnownTasks;
   private readonly settings: string;
+  /** Candidates meet the known tasks in their own order, so the newest copy of a change is the one that is mined. */
+  private readonly inTurn = pLimit(1);
+  private readonly begun = new Map<Identified, Promise<unknown>>();
 
   constructor(private readonly options: JudgeOptions) {
     this.settings = digest([settingsDigest(options.settings), options.gradedBy]);
-    this.earlierTasks = options.store.tasks
-      .all()
-      .filter(({ gradedBy, base, commit }) => gradedBy === options.gradedBy && base !== commit);
-    for (const task of this.earlierTasks) this.remember(task);
+    this.known = new KnownTasks(options);
   }
 
   async judge(candidate: Candidate): Promise<Finding> {
-    const { store, retry, execute, emit } = this.options;
-    const { commit, commits } = candidate;
-    const known = commits.map((one) => this.taskHolding.get(one.commit)).find(Boolean);
-    if (known) return this.findingOf(known, candidate);
+    const { store, repository, retry } = this.options;
+    const mined = this.known.minedFrom(candidate);
+    if (mined) return this.findingOf(mined, candidate);
     const earlier = store.rejections.get(rejectionId(candidate));
     if (earlier?.settings === this.settings && !retry && !NEVER_FINAL.includes(earlier.reason))
       return { rejection: earlier };
 
+    const { finding } = await this.inTurn(async () => {
+      const refused = await unreadable(candidate, repository);
+      if (refused) return { finding: this.validate(candidate, refused) };
+      const files = { ...candidate.split, base: candidate.base, commit: candidate.commit };
+      const change = { ...files, identity: await identityOf(files, repository) };
+      const copies: Promise<unknown>[] = [];
+      for (const [other, ended] of this.begun)
+        if (await isCopy(change, other, repository)) copies.push(ended);
+      const finding = Promise.all(copies).then(async () => {
+        const task = await this.known.holding(change);
+        return task ? this.findingOf(task, candidate) : this.validate(candidate, change);
+      });
+      this.begun.set(
+        change,
+        finding.catch(() => {}).finally(() => this.begun.delete(change)),
+      );
+      return { finding };
+    });
+    return finding;
+  }
+
+  private async validate(candidate: Candidate, change: Identified | Refusal): Promise<Finding> {
+    const { execute, emit } = this.options;
     const spec = await this.specOf(candidate);
-    const { title } = spec;
+    const { commit, title } = spec;
+    const reject = (refusal: Refusal): Finding => {
+      emit({ type: "commit-rejected", commit, title, reason: refusal.reason });
+      return { rejection: this.storeRejection(refusal, spec) };
+    };
     emit({ type: "commit-started", commit, title });
-    const verdict = refusal(spec) ?? (await execute(spec));
-    if ("task" in verdict) {
-      const task = await this.storeTask(verdict.task, candidate);
-      emit({ type: "commit-accepted", commit, title, failToPass: task.failToPass.length });
-      return this.findingOf(task, candidate);
-    }
-    const rejection = this.storeRejection(verdict, spec);
-    emit({ type: "commit-rejected", commit, title, reason: rejection.reason });
-    return { rejection };
+    if ("reason" in change) return reject(change);
+    if (spec.request === "")
+      return reject({ reason: "no-request", detail: "Its message holds only references.", log: "" });
+    const verdict = await execute(spec);
+    if (!("task" in verdict)) return reject(verdict);
+    const task = await this.known.add(verdict.task, change, candidate);
+    emit({ type: "commit-accepted", commit, title, failToPass: task.failToPass.length });
+    return this.findingOf(task, candidate);
   }
 
   private findingOf(task: Task, { base, commit }: Candidate): Finding {
@@ -79,38 +111,13 @@ export class Judge {
     };
   }
 
-  /** Where the change has been imported already, that task stays, and learns which commits it stands for. */
-  private async storeTask(validated: Task, candidate: Candidate): Promise<Task> {
-    const { store, repository } = this.options;
-    const commits = candidate.commits.map(({ commit }) => commit);
-    const twin = this.earlierTasks.find((other) => isSameChange(validated, other));
-    const fairness = await assess(twin ?? validated, repository);
-    const task: Task = twin
-      ? { ...twin, commits }
-      : { ...withInterfaceNote(validated, fairness), ...(commits.length > 1 && { commits }) };
-    store.transaction(() => {
-      store.tasks.put(task);
-      store.fairness.put(fairness);
-      store.rejections.delete(rejectionId(candidate));
-    });
-    this.remember(task);
-    return task;
-  }
-
-  private storeRejection(
-    { reason, detail, log }: Exclude<Verdict, { task: Task }>,
-    { base, commit, title }: CommitSpec,
-  ): Rejection {
+  private storeRejection({ reason, detail, log }: Refusal, { base, commit, title }: CommitSpec): Rejection {
     const { logs, rejections } = this.options.store;
     const error = blamesEnvironment(reason) ? errorLine(log) : undefined;
     const rejection: Rejection = { base, commit, title, reason, detail, error, settings: this.settings };
     if (log) logs.write(rejectionLog(rejectionId(rejection)), log);
     rejections.put(rejection);
     return rejection;
-  }
-
-  private remember(task: Task): void {
-    for (const commit of task.commits ?? [task.commit]) this.taskHolding.set(commit, task);
   }
 
   private async specOf(candidate: Candidate): Promise<CommitSpec> {
@@ -132,14 +139,24 @@ export class Judge {
   }
 }
 
-function refusal({ base, request }: CommitSpec): Verdict | undefined {
+/** Why git cannot give the change with both of its trees, if it cannot. */
+async function unreadable({ base, commit }: Candidate, repository: Repository): Promise<Refusal | undefined> {
   if (base === "")
     return {
       reason: "no-parent",
       detail: "It is the first commit, or the oldest of a shallow clone.",
       log: "",
     };
-  return request === ""
-    ? { reason: "no-request", detail: "Its message holds only references.", log: "" }
-    : undefined;
+  try {
+    await repository.git(["rev-list", "--objects", "--quiet", `${base}^{tree}`, `${commit}^{tree}`, "--"]);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    const hash = /\b[0-9a-f]{40,}/.exec(error.message)?.[0];
+    return {
+      reason: "missing-object",
+      detail: `Git cannot read ${hash ?? "its files"}.`,
+      log: error.message,
+    };
+  }
 }

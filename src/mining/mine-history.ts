@@ -45,5 +45,10 @@ export async function mineHistory(
   );
   const tasks = findings.flatMap((finding) => ("task" in finding ? [finding.task] : []));
   const rejections = findings.flatMap((finding) => ("rejection" in finding ? [finding.rejection] : []));
-  return { tasks: [...new Set(tasks)], rejections, stoppedBy, history };
+  return {
+    tasks: [...new Map(tasks.map((task) => [task.id, task])).values()],
+    rejections,
+    stoppedBy,
+    history,
+  };
 }

@@ -49,13 +49,11 @@ export async function mineCandidates(
     if ("task" in finding) {
       if (counts(finding.task)) tasks.add(finding.task.id);
       lostInARow = 0;
-      return [finding];
-    }
-    if (blamesEnvironment(finding.rejection.reason)) lostInARow++;
+    } else if (blamesEnvironment(finding.rejection.reason)) lostInARow++;
     const parts: Finding[] = [];
-    for (const part of partsOf(candidate))
+    for (const part of partsToTry(candidate, finding))
       if (tasks.size + running.size <= limit) parts.push(...(await judge(part)));
-    return parts.length > 0 ? parts : [finding];
+    return parts.length > 0 && "rejection" in finding ? parts : [finding, ...parts];
   };
   const start = (candidate: Candidate): void => {
     const place = results.push([]) - 1;
@@ -87,4 +85,15 @@ export async function mineCandidates(
   }
   if (faults.length > 0) throw faults[0];
   return { findings: results.flat(), stoppedBy };
+}
+
+/** A pull request is taken apart only where it is too large, or where a piece of it is a task already. */
+function partsToTry(candidate: Candidate, finding: Finding): Candidate[] {
+  if ("rejection" in finding)
+    return candidate.commits.length > 1 || finding.rejection.reason === "too-large" ? partsOf(candidate) : [];
+  const parts = partsOf(candidate);
+  const others = parts.filter(
+    ({ base, commit }) => base !== finding.task.base || commit !== finding.task.commit,
+  );
+  return others.length < parts.length ? others : [];
 }

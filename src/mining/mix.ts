@@ -1,5 +1,6 @@
 import { groupBy } from "../domain/group-by.js";
 import type { Task } from "../domain/task.js";
+import { GitError } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Candidate } from "./history/candidates.js";
@@ -105,10 +106,7 @@ async function traitsOfAll(
   head: Snapshot,
   repository: Repository,
 ): Promise<Traits[]> {
-  const lines = await linesChanged(
-    candidates.map((one) => ({ ...one, code: one.split.code })),
-    repository,
-  );
+  const lines = await sizesOf(candidates, repository);
   return candidates.map(({ commits, split }, at) =>
     traitsOf({
       fixLines: lines[at] ?? 0,
@@ -116,4 +114,16 @@ async function traitsOfAll(
       package: packageHolding(split.code, head),
     }),
   );
+}
+
+/** A candidate that lacks an object has no size, and is rejected when its turn comes. */
+async function sizesOf(candidates: Candidate[], repository: Repository): Promise<number[]> {
+  const spans = candidates.map((one) => ({ ...one, code: one.split.code }));
+  return linesChanged(spans, repository).catch(async (error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    if (candidates.length <= 1) return [0];
+    const half = Math.ceil(candidates.length / 2);
+    const newer = await sizesOf(candidates.slice(0, half), repository);
+    return [...newer, ...(await sizesOf(candidates.slice(half), repository))];
+  });
 }

@@ -8,7 +8,7 @@ import { resolveRevision, sinceTime } from "./history/revisions.js";
 import type { RoleOf } from "./split.js";
 
 export interface SearchOptions {
-  /** Commits and ranges. Without any, the whole first-parent history of HEAD. */
+  /** Commits and ranges. Without any, the whole history of HEAD. */
   revisions?: string[] | undefined;
   /** A date such as 2025-01-31, or an age such as "6 months". */
   since?: string | undefined;
@@ -35,7 +35,8 @@ export async function openSearch(
   const paths = await existingPaths(options.paths ?? [], repository);
   const hasMakings = (change: Candidate): boolean =>
     change.base !== "" &&
-    (gradedBy === "tests" ? isWhole(change) : !change.split.hasTests && change.split.code.length > 0);
+    (change.commits[0].isDamaged ||
+      (gradedBy === "tests" ? isWhole(change) : !change.split.hasTests && change.split.code.length > 0));
 
   async function* history(): AsyncGenerator<Candidate> {
     for await (const change of changesIn(repository, { revisions: ["HEAD"], since, roleOf }))

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { cacheFolder, homeFolder, type Variables } from "../config/folders.js";
-import { STORE_FOLDER } from "../domain/store-folder.js";
 import { Scratch } from "../files/scratch.js";
 import type { Repository } from "../git/repository.js";
 import { chooseSandbox } from "../sandbox/choose.js";
@@ -57,7 +56,7 @@ export function sandboxNeeds(
   scratch: Scratch,
 ): SandboxNeeds {
   const answers = repository
-    ? [repository.root, repository.objects, join(repository.root, STORE_FOLDER)]
+    ? [...repository.checkouts, repository.common, repository.objects, repository.store]
     : [];
   const hidden = [homeFolder(env), ...answers, cacheFolder(env)];
   return { config, env, scratch, hidden, root: repository?.root, emit, signal };

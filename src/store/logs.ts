@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeWhole } from "../files/write-whole.js";
 
 /** Transcripts and test output as plain files, which a person can open. Names look like `transcripts/ID.log`. */
 export class Logs {
@@ -11,10 +12,7 @@ export class Logs {
 
   /** The caller redacts `text` first. */
   write(name: string, text: string): void {
-    const path = this.path(name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.part`, text);
-    renameSync(`${path}.part`, path);
+    writeWhole(this.path(name), text);
   }
 
   has(name: string): boolean {

@@ -16,6 +16,10 @@ export class Patches {
     return id;
   }
 
+  ids(): string[] {
+    return (this.database.prepare("SELECT id FROM patches").all() as { id: string }[]).map(({ id }) => id);
+  }
+
   get(id: string): Buffer {
     const [row] = this.database.prepare("SELECT data FROM patches WHERE id = ?").all([id]);
     if (!row) throw new Error(`The store has no patch ${id}.`);

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import Database from "libsql";
 import { codeOf, InputError, MergerateError } from "../domain/errors.js";
 import { Experiment, experimentId } from "../domain/experiment.js";
@@ -14,20 +14,26 @@ import { Rejection, rejectionId } from "../domain/rejection.js";
 import { AskedVariant } from "../domain/request.js";
 import { Bundle, Change, Review, reviewId } from "../domain/review.js";
 import { Manifest, Style } from "../domain/style.js";
-import { Task } from "../domain/task.js";
+import { Identity, KeptCommit, Task } from "../domain/task.js";
 import { Trial } from "../domain/trial.js";
 import { tryLock } from "../files/lock.js";
+import { writeWhole } from "../files/write-whole.js";
 import { Logs } from "./logs.js";
 import { Patches } from "./patches.js";
 import { Table } from "./table.js";
 
-const FORMAT_VERSION = 1;
+/** Format 2 only adds tables and fields. Its number keeps out a release that would drop them, and misgrade. */
+const FORMAT_VERSION = 2;
+export const DATABASE = "store.db";
+export const LOCK = "lock";
 
 /** Everything that mergerate remembers about one repository. See docs/store.md. */
 export class Store implements Disposable {
   readonly logs: Logs;
   readonly patches: Patches;
   readonly tasks: Table<Task>;
+  readonly commits: Table<KeptCommit>;
+  readonly identities: Table<Identity>;
   readonly rejections: Table<Rejection>;
   readonly trials: Table<Trial>;
   readonly launches: Table<Launch>;
@@ -55,6 +61,8 @@ export class Store implements Disposable {
     this.logs = new Logs(join(folder, "logs"));
     this.patches = new Patches(database);
     this.tasks = new Table(database, "tasks", Task, (task) => task.id);
+    this.commits = new Table(database, "commits", KeptCommit, (commit) => commit.id);
+    this.identities = new Table(database, "identities", Identity, (identity) => identity.task);
     this.rejections = new Table(database, "rejections", Rejection, rejectionId);
     this.trials = new Table(database, "trials", Trial, (trial) => trial.id);
     this.launches = new Table(database, "launches", Launch, (launch) => launch.id);
@@ -76,9 +84,8 @@ export class Store implements Disposable {
   }
 
   static open(folder: string): Store {
-    mkdirSync(folder, { recursive: true });
-    if (!existsSync(join(folder, ".gitignore"))) writeFileSync(join(folder, ".gitignore"), "*\n");
-    const path = join(folder, "store.db");
+    createStoreFolder(folder);
+    const path = join(folder, DATABASE);
     // The default rollback journal stays: this SQLite can corrupt a write-ahead log under several connections.
     const database = new Database(path, { timeout: 30_000 });
     try {
@@ -101,7 +108,7 @@ export class Store implements Disposable {
 
   /** Held by a command that mines or spends, so that two never buy the same work. Readers need no lock. */
   lock(): Disposable {
-    const lock = tryLock(join(this.folder, "lock"));
+    const lock = tryLock(join(this.folder, LOCK));
     if (lock) return lock;
     throw new MergerateError(
       `Another mergerate command is already working on ${JSON.stringify(this.folder)}.`,
@@ -109,9 +116,21 @@ export class Store implements Disposable {
     );
   }
 
+  /** Writes the records as they stand to a new file, while other commands go on using them. */
+  copyDatabase(path: string): void {
+    mkdirSync(dirname(path), { recursive: true });
+    rmSync(path, { force: true });
+    this.database.prepare("VACUUM INTO ?").run([path]);
+  }
+
   [Symbol.dispose](): void {
     this.database.close();
   }
+}
+
+export function createStoreFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(join(folder, ".gitignore"))) writeWhole(join(folder, ".gitignore"), "*\n");
 }
 
 function inTransaction<Result>(database: Database.Database, write: () => Result): Result {

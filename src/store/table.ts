@@ -8,7 +8,7 @@ export class Table<Row> {
     private readonly database: Database.Database,
     private readonly name: string,
     private readonly schema: z.ZodType<Row>,
-    private readonly idOf: (row: Row) => string,
+    readonly idOf: (row: Row) => string,
   ) {
     database.exec(`CREATE TABLE IF NOT EXISTS ${name} (id TEXT PRIMARY KEY, data TEXT NOT NULL)`);
   }

@@ -1,4 +1,4 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { git } from "../git/git.js";
 import { Repository } from "../git/repository.js";
@@ -11,8 +11,8 @@ export interface Shape {
   shallow: string;
 }
 
-export async function shapeOf({ objects, objectFormat }: Repository): Promise<Shape> {
-  return { objectFormat, shallow: await readFile(join(objects, "..", "shallow"), "utf8").catch(() => "") };
+export function shapeOf({ shallow, objectFormat }: Repository): Shape {
+  return { objectFormat, shallow: shallow.map((commit) => `${commit}\n`).join("") };
 }
 
 /** Those of `commits` that are not in the history of `held`. */
@@ -29,7 +29,7 @@ export async function writeBundle(
   held: string[],
   folder: string,
 ): Promise<string> {
-  const { shallow } = await shapeOf(source);
+  const { shallow } = shapeOf(source);
   const path = join(folder, "sources.bundle");
   await createGitFolder(folder, source, "");
   if (shallow) await writeFile(join(folder, "shallow"), shallow);

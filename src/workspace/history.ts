@@ -1,4 +1,4 @@
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Task } from "../domain/task.js";
 import { nulSeparated } from "../git/git.js";
@@ -56,11 +56,9 @@ async function edgeOfHistory(base: string, most: number, source: Repository): Pr
     .split("\n")
     .map((line) => line.split(" "));
   const kept = new Set(families.map(([commit]) => commit));
-  const shallow = await readFile(join(source.objects, "..", "shallow"), "utf8").catch(() => "");
+  const shallow = new Set(source.shallow);
   return families
-    .filter(
-      ([commit = "", ...parents]) => shallow.includes(commit) || parents.some((parent) => !kept.has(parent)),
-    )
+    .filter(([commit = "", ...parents]) => shallow.has(commit) || parents.some((parent) => !kept.has(parent)))
     .map(([commit = ""]) => commit);
 }
 

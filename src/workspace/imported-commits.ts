@@ -32,7 +32,7 @@ export async function commitStaged(
     await staging.writeTree(),
   ];
   const commit = (await ownGit(staging.folder, source, args, { env })).toString().trim();
-  const packs = join(source.importedObjects, "pack");
+  const packs = join(source.storedObjects, "pack");
   await mkdir(packs, { recursive: true });
   await ownGit(staging.folder, source, ["pack-objects", "--revs", "--quiet", join(packs, "pack")], {
     input: parent ? `${commit}\n^${parent}\n` : `${commit}\n`,

@@ -52,8 +52,8 @@ it("reads back any message and file name", async () => {
   });
   await using repo = testRepository();
   const found = [];
-  for await (const { message, files } of walk(await historyOf(repo, commits), ["HEAD"]))
-    found.unshift({ message, files: files.map(({ path }) => path) });
+  for await (const batch of walk(await historyOf(repo, commits), ["HEAD"]))
+    for (const { message, files } of batch) found.unshift({ message, files: files.map(({ path }) => path) });
   expect(found).toEqual(commits);
 });
 

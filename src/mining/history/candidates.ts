@@ -1,7 +1,9 @@
+import { GitError } from "../../git/git.js";
+import type { Span } from "../../git/lines.js";
 import type { Repository } from "../../git/repository.js";
 import { holdsTests, type RoleOf, type Split, splitByName, splitChange } from "../split.js";
-import type { Span } from "./changes.js";
-import { type Group, grouped, isWhole, type SplitCommit } from "./grouping.js";
+import { type Group, grouped, isWhole, type SplitCommit, splitOf } from "./grouping.js";
+import { opened } from "./merges.js";
 import { type Landed, walk } from "./walk.js";
 
 /** A change that may become a task: one commit, a merge, or several commits that belong together. */
@@ -13,41 +15,33 @@ export interface Candidate extends Span {
 }
 
 export interface Search {
-  /** Arguments for `git log`. */
+  /** Arguments for `git rev-list`. */
   revisions: string[];
   /** In milliseconds. */
   since: number | undefined;
   roleOf: RoleOf;
 }
 
-/** Commits that are split together read their files through one git process. */
-const BATCH = 64;
+const SPLIT_TOGETHER = 64;
 
-/** Every change on the first-parent line, newest first, whether or not it has a fix and tests. */
+/** Every change, newest first, whether or not it has a fix and tests. A merge of several gives each of them. */
 export async function* changesIn(repository: Repository, search: Search): AsyncGenerator<Candidate> {
   for await (const group of grouped(splitCommits(repository, search))) yield candidateOf(group);
 }
 
-export function candidateOf(commits: Group): Candidate {
-  const span = { commit: commits[0].commit, base: commits.at(-1)?.parents[0] ?? "", commits };
-  if (commits.length === 1) return { ...span, split: commits[0].split };
-  const union = (list: Exclude<keyof Split, "hasTests">): string[] => [
-    ...new Set(commits.flatMap(({ split }) => split[list])),
-  ];
-  const split: Split = {
-    fixFiles: union("fixFiles"),
-    testFiles: union("testFiles"),
-    tests: union("tests"),
-    code: union("code"),
-    manifests: union("manifests"),
-    hasTests: commits.some((commit) => commit.split.hasTests),
+function candidateOf(commits: Group): Candidate {
+  return {
+    commit: commits[0].commit,
+    base: commits.at(-1)?.parents[0] ?? "",
+    commits,
+    split: splitOf(commits),
   };
-  return { ...span, split };
 }
 
-/** The commits of a group that could each be a task, where the group as a whole is none. */
+/** What could each be a task, where the whole is none: a group's commits, or the pieces of a merge. */
 export function partsOf({ commits }: Candidate): Candidate[] {
-  return commits.length === 1 ? [] : commits.filter(isWhole).map((commit) => candidateOf([commit]));
+  const parts = commits.length === 1 ? (commits[0].pieces ?? []) : commits.map((commit): Group => [commit]);
+  return parts.map(candidateOf).filter(isWhole);
 }
 
 export function isUnder(paths: string[], { split }: Candidate): boolean {
@@ -58,18 +52,28 @@ export function isUnder(paths: string[], { split }: Candidate): boolean {
 }
 
 async function* splitCommits(repository: Repository, search: Search): AsyncGenerator<SplitCommit> {
-  const since =
-    search.since === undefined ? [] : [`--max-age=${Math.max(0, Math.floor(search.since / 1000))}`];
+  const { revisions, since = -Infinity, roleOf } = search;
   const split = async (commit: Landed): Promise<SplitCommit> => {
-    const byName = splitByName(commit.files, search.roleOf);
-    const mayHide = !byName.hasTests && byName.code.some((path) => holdsTests(path, search.roleOf));
-    return {
-      ...commit,
-      split: mayHide ? await splitChange(commit.files, search.roleOf, repository) : byName,
-    };
+    const byName = splitByName(commit.files, roleOf);
+    const mayHide = !byName.hasTests && byName.code.some((path) => holdsTests(path, roleOf));
+    const [branch, read] = await Promise.all([
+      Promise.all(commit.branch.map(split)),
+      mayHide ? splitChange(commit.files, roleOf, repository).catch(asDamaged) : byName,
+    ]);
+    return { ...commit, branch, split: read ?? byName, ...(!read && { isDamaged: true }) };
   };
-  const batch: Landed[] = [];
-  for await (const commit of walk(repository, [...since, ...search.revisions]))
-    if (batch.push(commit) === BATCH) yield* await Promise.all(batch.splice(0).map(split));
-  yield* await Promise.all(batch.map(split));
+  const isRecent = ({ date }: Landed): boolean => Date.parse(date) >= since;
+  for await (const batch of walk(repository, revisions)) {
+    // Commits that are split together read their files through one git process.
+    while (batch.length > 0) {
+      for (const commit of await Promise.all(batch.splice(0, SPLIT_TOGETHER).map(split))) {
+        if (!isRecent(commit)) return;
+        yield* commit.branch.length === 0 ? [commit] : (await opened(commit)).filter(isRecent);
+      }
+    }
+  }
+}
+
+function asDamaged(error: unknown): undefined {
+  if (!(error instanceof GitError)) throw error;
 }

@@ -1,12 +1,8 @@
 import { nulSeparated } from "../../git/git.js";
+import type { Span } from "../../git/lines.js";
 import type { Repository } from "../../git/repository.js";
 import { FILE_MODE } from "../../git/snapshot.js";
 import type { ChangedFile } from "../split.js";
-
-export interface Span {
-  base: string;
-  commit: string;
-}
 
 /** One entry of git's raw diff format: `:MODE MODE HASH HASH STATUS`, then the path. */
 export function changedFile(entry: string, path: string): ChangedFile {

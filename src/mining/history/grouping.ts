@@ -4,6 +4,9 @@ import type { Landed } from "./walk.js";
 
 export interface SplitCommit extends Landed {
   split: Split;
+  branch: SplitCommit[];
+  /** The changes inside a merge that was taken for one piece of work. */
+  pieces?: Group[];
 }
 
 /** Consecutive commits that make one change, newest first. */
@@ -18,12 +21,30 @@ export function isWhole({ split }: { split: Split }): boolean {
   return split.hasTests && split.code.length + split.manifests.length > 0;
 }
 
+/** The union of its commits' changes. */
+export function splitOf(commits: Group): Split {
+  if (commits.length === 1) return commits[0].split;
+  const union = (list: Exclude<keyof Split, "hasTests">): string[] => [
+    ...new Set(commits.flatMap(({ split }) => split[list])),
+  ];
+  return {
+    fixFiles: union("fixFiles"),
+    testFiles: union("testFiles"),
+    tests: union("tests"),
+    code: union("code"),
+    manifests: union("manifests"),
+    hasTests: commits.some(({ split }) => split.hasTests),
+  };
+}
+
+type Commits = AsyncIterable<SplitCommit> | SplitCommit[];
+
 /** Joins the commits of a rebased pull request, and then a fix with tests that landed next to it. */
-export function grouped(commits: AsyncIterable<SplitCommit>): AsyncIterable<Group> {
+export function grouped(commits: Commits): AsyncIterable<Group> {
   return withNeighbours(rebasedRuns(commits));
 }
 
-async function* rebasedRuns(commits: AsyncIterable<SplitCommit>): AsyncGenerator<Group> {
+async function* rebasedRuns(commits: Commits): AsyncGenerator<Group> {
   let run: SplitCommit[] = [];
   for await (const commit of commits) {
     const newer = run.at(-1);
@@ -38,7 +59,7 @@ async function* rebasedRuns(commits: AsyncIterable<SplitCommit>): AsyncGenerator
 
 /** A rebase gives every commit the same new date, and leaves the dates at which they were written. */
 function landedTogether(newer: SplitCommit, older: SplitCommit): boolean {
-  if (newer.parents.length !== 1 || older.parents.length !== 1) return false;
+  if (newer.parents.join() !== older.commit || older.parents.length !== 1) return false;
   if (pullRequestOf(newer) || pullRequestOf(older)) return pullRequestOf(newer) === pullRequestOf(older);
   return (
     newer.committer === older.committer &&
@@ -62,7 +83,7 @@ function pullRequests(run: SplitCommit[]): Group[] {
     : run.map((commit) => [commit]);
 }
 
-function pullRequestOf({ message }: Landed): string | undefined {
+export function pullRequestOf({ message }: Landed): string | undefined {
   return PULL_REQUEST.exec(message)?.slice(1).find(Boolean);
 }
 
@@ -83,6 +104,7 @@ async function* withNeighbours(groups: AsyncIterable<Group>): AsyncGenerator<Gro
 /** 0 unless one is a fix without tests and the other is tests alone, close in time and related. */
 function affinity(newer: Group | undefined, older: Group | undefined): number {
   if (!newer || !older || older.at(-1)?.parents.length === 0) return 0;
+  if (newer.at(-1)?.parents[0] !== older[0].commit) return 0;
   const [tests, fix] = isTestsOnly(newer) ? [newer, older] : [older, newer];
   const code = fix.flatMap(({ split }) => split.code);
   if (!isTestsOnly(tests) || code.length === 0 || fix.some(({ split }) => split.hasTests)) return 0;

@@ -13,7 +13,7 @@ export async function resolveRevision(revision: string, repository: Repository):
   if (answer === undefined) {
     throw new InputError(
       `${JSON.stringify(revision)} is not a commit or a range of this repository.`,
-      (await isShallow(repository))
+      repository.isShallow
         ? `This is a shallow clone. ${UNSHALLOW}`
         : "Give a hash, a branch or a range such as v1.0..main; `git log --oneline` lists commits.",
     );
@@ -32,10 +32,6 @@ export function sinceTime(text: string, now = Date.now()): number {
     `--since ${JSON.stringify(text)} is not a date.`,
     'Write it as 2025-01-31, or as "6 months".',
   );
-}
-
-export async function isShallow(repository: Repository): Promise<boolean> {
-  return (await ask(["rev-parse", "--is-shallow-repository"], repository)) === "true";
 }
 
 /** Refuses a repository that has no history, or that lacks the contents of its files. */

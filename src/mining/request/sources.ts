@@ -4,8 +4,8 @@ import { pullRequestsOf } from "../../forges/github/history.js";
 import { issueBefore, linkedIssueBefore } from "../../forges/github/issues.js";
 import { TICKET_KEY, type Ticket } from "../../formats/tickets.js";
 import { nulSeparated } from "../../git/git.js";
+import type { Span } from "../../git/lines.js";
 import type { Repository } from "../../git/repository.js";
-import type { Span } from "../history/changes.js";
 import { cleanRequest } from "./clean.js";
 import { titleOf } from "./text.js";
 

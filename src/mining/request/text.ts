@@ -2,11 +2,10 @@ import type { ChangeType } from "../../domain/task.js";
 import { nulSeparated } from "../../git/git.js";
 import type { Repository } from "../../git/repository.js";
 import type { Candidate } from "../history/candidates.js";
+import { MERGE_SUBJECT } from "../history/merges.js";
 import type { Landed } from "../history/walk.js";
 import { cleanRequest } from "./clean.js";
 
-const MERGE_SUBJECT =
-  /^(Merge (pull request|branch|remote-tracking branch|tag|commit|[0-9a-f]{7,} into)|Merged in|Auto merge of)\b.*/;
 const MOST_BRANCH_COMMITS = 10;
 const BUG =
   /\b(fix(e[sd]|ing)?|bug(fix)?|hotfix|crash(es)?|regression|prevent|avoid|correct(ly)?|handle|don'?t|do not)\b/i;

@@ -8,7 +8,7 @@ import type { Scratch } from "../../files/scratch.js";
 import type { Repository } from "../../git/repository.js";
 import { withinSeconds } from "../../queue/connection.js";
 import { removeFile, uploadFile } from "../../queue/files.js";
-import { beyond, type Shape, shapeOf, writeBundle } from "../../workspace/bundles.js";
+import { beyond, shapeOf, writeBundle } from "../../workspace/bundles.js";
 import { Sources } from "./jobs.js";
 
 const MB = 1024 ** 2;
@@ -27,7 +27,6 @@ export class SharedSources implements AsyncDisposable {
   private readonly tips: string[] = [];
   private readonly covered = new Set<string>();
   private readonly inTurn = pLimit(1);
-  private shape: Promise<Shape> | undefined;
 
   constructor(
     private readonly ports: SourcePorts,
@@ -39,8 +38,7 @@ export class SharedSources implements AsyncDisposable {
     return this.inTurn(async () => {
       await this.bundle(commits.filter((commit) => !this.covered.has(commit)));
       for (const { id, path } of this.bundles) await uploadFile(this.ports.redis, id, path);
-      this.shape ??= shapeOf(this.ports.repository);
-      return Sources.parse({ ...(await this.shape), bundles: this.bundles.map(({ id }) => id) });
+      return Sources.parse({ ...shapeOf(this.ports.repository), bundles: this.bundles.map(({ id }) => id) });
     });
   }
 

@@ -7,7 +7,7 @@ const rows = [
   ["models/", "toolchains/", "ui/"],
   ["agents/", "workspace/", "workflows/", "fairness/"],
   ["grading/", "requests/"],
-  ["project/"],
+  ["project/", "measures/"],
   ["mining/", "trials/", "live/"],
   ["results/"],
   ["report/", "review/", "exchange/"],

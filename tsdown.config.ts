@@ -97,7 +97,7 @@ const insidePrograms: UserConfig[] = filesIn("src", ".inside.ts").map((path) => 
 /** Each page is one script and its stylesheets, which `ui/document.ts` writes into its HTML. */
 const pages: UserConfig[] = Object.entries({
   review: "src/review/page/main.tsx",
-  report: "src/report/html/page/main.tsx",
+  report: "src/report/render/page/main.tsx",
 }).map(([name, entry]) => ({
   entry: { [name]: entry },
   outDir: "dist/pages",

@@ -1,8 +1,7 @@
-export { type AnalysisOptions, analyse } from "./analysis/analyse.js";
+export type { AnalysisOptions } from "./analysis/analyse.js";
 export { analyseArena } from "./analysis/arena/analyse-arena.js";
 export type { ArenaFindings, ArenaGap, ArenaRating } from "./analysis/arena/findings.js";
 export type { GateFindings } from "./analysis/decision/gate.js";
-export type { Findings } from "./analysis/findings.js";
 export type { ReviewFindings } from "./analysis/merge/review-findings.js";
 export { type ArenaOptions, arena } from "./app/arena.js";
 export { type Audit, type AuditOptions, audit } from "./app/audit.js";
@@ -58,8 +57,7 @@ export type { LiveAuthor, LiveFindings, LivePullRequest } from "./live/findings.
 export type { MineResult, RejectedCommit, TaskSummary } from "./mining/summary.js";
 export type { CommonOptions } from "./project/context.js";
 export type { DoctorResult } from "./report/doctor.js";
-export type { Report } from "./report/report.js";
-export type { ExperimentFindings } from "./report/spending/experiments.js";
+export { analyse, type ExperimentFindings, type Findings, type Report } from "./report/findings.js";
 export type { Simulation } from "./trials/simulation.js";
 export type { FinishedTrial, RunResult } from "./trials/summary.js";
 export type { Cleaned } from "./workspace/cache/entries.js";

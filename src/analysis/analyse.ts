@@ -9,19 +9,20 @@ import { harnessRanges, trendsOf } from "./audit/harnesses.js";
 import { nestingOf } from "./audit/nesting.js";
 import { retiringOf, spreadOf } from "./audit/retiring.js";
 import { rankTasks } from "./audit/task-ranking.js";
+import { breakdownsOf } from "./breakdown.js";
 import { effectsOf } from "./comparison/effects.js";
 import { asFamily } from "./comparison/family.js";
-import { comparePair, tallyOf } from "./comparison/pair.js";
-import { standingsOf } from "./comparison/standings.js";
+import { comparePair, overlapOf } from "./comparison/pair.js";
+import { barelyTriedAmong, isFew, standingsOf } from "./comparison/standings.js";
 import { decide } from "./decision/decide.js";
-import type { Figures, Findings } from "./findings.js";
+import type { Figures } from "./findings.js";
+import type { Row } from "./matrix.js";
 import { at, isScored, matrixOf } from "./matrix.js";
 import { pairsOf } from "./order.js";
 import { learnRouter } from "./routing/learned-router.js";
 import { oracleOf } from "./routing/oracle.js";
 import { rerunPlanOf } from "./routing/rerun-plan.js";
 import { summarise } from "./summary.js";
-import { conclusionOf } from "./wording/conclusion.js";
 
 export interface AnalysisOptions {
   /** Compare only this many of the highest scores. The default is all. */
@@ -38,31 +39,38 @@ export interface AnalysisOptions {
 
 /** Every two systems are compared, so the work grows with the square of their number. */
 const MOST_SYSTEMS = 500;
+const MOST_BROKEN_DOWN = 5;
 const SEED = 1;
 
 /** Pure: the same results give the same findings, in whatever order they are listed. */
-export function analyse(results: Results, options: AnalysisOptions = {}): Findings {
+export function figuresOf(results: Results, options: AnalysisOptions = {}): Figures {
   const { top, worth, core, imbalance = 0.2, noun = "system" } = options;
   const matrix = matrixOf(results);
-  const chosen = matrix.rows.slice(0, top);
-  checkOptions(options, chosen.length);
-  const rows = chosen.filter(isScored);
-  const everyScored = matrix.rows.filter(isScored);
+  checkOptions(options, Math.min(matrix.rows.length, top ?? Infinity));
+  // Each would add comparisons that cannot come out, and so make every other harder to establish.
+  const apart = barelyTriedAmong(matrix.rows.filter(isScored));
+  const ranked = matrix.rows.filter((row) => !apart.includes(row));
+  const chosen = [...ranked, ...apart].slice(0, top);
+  const everyScored = ranked.filter(isScored);
+  const rows = everyScored.filter((row) => chosen.includes(row));
+  // One that was given many tasks and lost them to errors could still be the best.
+  const everyRow = [...ranked, ...apart.filter((row) => !isFew(tasksGiven(row), matrix.tasks.length))];
+  const barelyTried = chosen.filter((row) => apart.includes(row)).map(({ name }) => name);
   const columns = [...matrix.tasks.keys()].filter((column) =>
     chosen.some((row) => at(row.scored, column) + at(row.unscored, column) > 0),
   );
 
-  const tallied = pairsOf(rows).map(([a, b]) => ({ a, b, tally: tallyOf(a.rates, b.rates) }));
-  const pairs = asFamily(tallied.map(({ a, b, tally }) => comparePair(a, b, tally)));
+  const compared = pairsOf(rows).map(([a, b]) => ({ a, b, overlap: overlapOf(a.rates, b.rates) }));
+  const pairs = asFamily(compared.map(({ a, b, overlap }) => comparePair(a, b, overlap)));
   const standings = standingsOf(rows, pairs);
   const adjacent = adjacentPairs(rows, imbalance);
-  const figures: Figures = {
+  return {
     noun,
     tasks: columns.length,
     systems: chosen.map((row) => ({ ...summarise(row), ranks: standings.ranks.get(row.name) ?? null })),
     totalSystems: matrix.rows.length,
     controls: matrix.controls.map(summarise),
-    decision: decide({ rows, everyRow: matrix.rows, standings, sparse: results.sparse === true, worth }),
+    decision: decide({ rows, everyRow, standings, barelyTried, sparse: results.sparse === true, worth }),
     shortlist: standings.shortlist,
     ...countAgreement(rows, columns),
     spread: spreadOf(rows.map(({ score }) => score)),
@@ -70,7 +78,7 @@ export function analyse(results: Results, options: AnalysisOptions = {}): Findin
     medianMultiplier: median(adjacent.flatMap((pair) => pair.multiplier ?? [])),
     medianMultiplier80: median(adjacent.flatMap((pair) => pair.multiplier80 ?? [])),
     imbalance,
-    nesting: nestingOf(tallied.map(({ tally }) => tally)),
+    nesting: nestingOf(compared.map(({ overlap }) => overlap)),
     retiring: retiringOf(rows, columns),
     oracle: oracleOf(rows, matrix.tasks),
     router: learnRouter(rows, matrix.tasks, SEED),
@@ -80,9 +88,13 @@ export function analyse(results: Results, options: AnalysisOptions = {}): Findin
     trends: trendsOf(everyScored),
     core: core === undefined ? null : coreSetOf(rows, matrix.tasks, { columns, size: core, seed: SEED }),
     taskRanking: rankTasks(matrix.tasks, columns, rows, everyScored),
+    breakdowns: breakdownsOf(matrix.tasks, rows.slice(0, MOST_BROKEN_DOWN)),
     pairs,
   };
-  return { conclusion: conclusionOf(figures), ...figures };
+}
+
+function tasksGiven({ observations }: Row): number {
+  return new Set(observations.map(({ task }) => task)).size;
 }
 
 function checkOptions({ top, core, worth, imbalance }: AnalysisOptions, systems: number): void {

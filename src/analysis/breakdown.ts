@@ -1,8 +1,9 @@
 import { groupBy } from "../domain/group-by.js";
-import type { Results, ResultTask } from "../domain/results.js";
+import type { ResultTask } from "../domain/results.js";
 import { type Interval, rateInterval } from "../stats/interval.js";
 import { mean } from "../stats/summary.js";
-import { at, matrixOf } from "./matrix.js";
+import type { Row } from "./matrix.js";
+import { at } from "./matrix.js";
 import { byCodePoint } from "./order.js";
 
 /** Pass rates within each kind of task. */
@@ -31,16 +32,14 @@ const FEATURES = {
 };
 
 /** One for each feature in which the tasks differ. */
-export function breakdownsOf(results: Results, systems: string[]): Breakdown[] {
-  const { tasks, rows } = matrixOf(results);
-  const chosen = rows.filter(({ name }) => systems.includes(name));
+export function breakdownsOf(tasks: ResultTask[], rows: Row[]): Breakdown[] {
   return (Object.keys(FEATURES) as Breakdown["feature"][])
     .map((feature) => ({
       feature,
       groups: groupsOf(tasks, feature).map(([name, columns]) => ({
         name,
         tasks: columns.length,
-        systems: chosen.map((row) => {
+        systems: rows.map((row) => {
           const rates = columns.map((column) => at(row.rates, column)).filter((rate) => !Number.isNaN(rate));
           return { name: row.name, score: mean(rates), interval: rateInterval(rates) };
         }),

@@ -4,6 +4,7 @@ import type { HarnessRange, Trend } from "./audit/harnesses.js";
 import type { Nesting } from "./audit/nesting.js";
 import type { Rescoring } from "./audit/retiring.js";
 import type { RankedTask } from "./audit/task-ranking.js";
+import type { Breakdown } from "./breakdown.js";
 import type { Effect } from "./comparison/effects.js";
 import type { Corrected } from "./comparison/family.js";
 import type { Pair } from "./comparison/pair.js";
@@ -15,7 +16,7 @@ import type { RerunPlan } from "./routing/rerun-plan.js";
 import type { SystemSummary } from "./summary.js";
 
 export interface RankedSystem extends SystemSummary {
-  /** The ranks that no established difference rules out. Null where nothing is scored. */
+  /** The ranks that no established difference rules out. Null for one that is not ranked. */
   ranks: RankRange | null;
 }
 
@@ -25,7 +26,7 @@ export interface Figures {
   noun: "system" | "agent";
   /** Tasks that any of `systems` attempted. */
   tasks: number;
-  /** By score, then by name, cut to `top`. */
+  /** By score, then by name, with the barely tried last, and cut to `top`. */
   systems: RankedSystem[];
   /** How many there were before the cut. */
   totalSystems: number;
@@ -65,12 +66,8 @@ export interface Figures {
   core: CoreSet | null;
   /** Most telling first. */
   taskRanking: RankedTask[];
-  /** Every two scored systems, as one family of claims. */
+  /** The first five systems within each kind of task. None of these gaps is tested. */
+  breakdowns: Breakdown[];
+  /** Every two ranked systems, as one family of claims. */
   pairs: (Pair & Corrected)[];
-}
-
-/** What a set of results does and does not establish. */
-export interface Findings extends Figures {
-  /** The decision in plain sentences, a point an entry. The first stands alone as a headline. */
-  conclusion: string[];
 }

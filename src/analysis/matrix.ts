@@ -16,6 +16,8 @@ export interface Row {
   passes: Uint32Array;
   scored: Uint32Array;
   unscored: Uint32Array;
+  /** Failures that a cap cut short. */
+  capped: Uint32Array;
   rates: PerTask;
   cost: PerTask;
   seconds: PerTask;
@@ -107,11 +109,13 @@ function rowOf(system: ResultSystem, observations: Observation[], columns: Map<s
   const passes = new Uint32Array(columns.size);
   const scored = new Uint32Array(columns.size);
   const unscored = new Uint32Array(columns.size);
-  for (const { task, resolved } of observations) {
+  const capped = new Uint32Array(columns.size);
+  for (const { task, resolved, measures } of observations) {
     const column = columns.get(task) ?? 0;
     const tally = resolved === null ? unscored : scored;
     tally[column] = at(tally, column) + 1;
     if (resolved) passes[column] = at(passes, column) + 1;
+    if (measures?.failure === "capped") capped[column] = at(capped, column) + 1;
   }
   const rates = new Float64Array(passes).map((count, column) => count / at(scored, column));
   return {
@@ -121,6 +125,7 @@ function rowOf(system: ResultSystem, observations: Observation[], columns: Map<s
     passes,
     scored,
     unscored,
+    capped,
     rates,
     cost: perTask(observations, "cost", columns),
     seconds: perTask(observations, "seconds", columns),

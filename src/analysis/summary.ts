@@ -1,12 +1,14 @@
+import type { Failure } from "../domain/failure.js";
+import { FAILURES } from "../domain/failure.js";
 import { groupBy } from "../domain/group-by.js";
-import type { ResultSystem } from "../domain/results.js";
+import type { Observation, ResultSystem } from "../domain/results.js";
 import { type Interval, rateInterval } from "../stats/interval.js";
 import { passAny, passEvery } from "../stats/pass-at-k.js";
 import { mean, median, sum } from "../stats/summary.js";
 import { at, known, meanOfKnown, type Row } from "./matrix.js";
 import { byCodePoint } from "./order.js";
 
-export type Measure = "cost" | "seconds";
+export type Expense = "cost" | "seconds";
 
 /** US dollars or seconds. */
 export interface Spending {
@@ -42,6 +44,8 @@ export interface SystemSummary extends ResultSystem {
   repeats: Repeats[];
   cost: Spending | null;
   seconds: Spending | null;
+  /** Failed attempts by cause. Null for other people's results, which give none. */
+  failures: Record<Failure, number> | null;
   /** Attempts with no verdict. They enter no figure above. */
   unscored: { trials: number; cost: number | null; causes: { cause: string; trials: number }[] };
 }
@@ -62,11 +66,19 @@ export function summarise(row: Row): SystemSummary {
     repeats: repeatsOf(row),
     cost: spendingOf(row, "cost"),
     seconds: spendingOf(row, "seconds"),
+    failures: failuresIn(row.observations),
     unscored: unscoredOf(row),
   };
 }
 
-export function spendingOf(row: Row, measure: Measure): Spending | null {
+function failuresIn(observations: Observation[]): SystemSummary["failures"] {
+  if (!observations.some(({ measures }) => measures)) return null;
+  const countOf = (cause: Failure): number =>
+    observations.filter(({ measures }) => measures?.failure === cause).length;
+  return Object.fromEntries(FAILURES.map((cause) => [cause, countOf(cause)])) as Record<Failure, number>;
+}
+
+export function spendingOf(row: Row, measure: Expense): Spending | null {
   const perTask = meanOfKnown(row[measure]);
   if (perTask === null) return null;
   const unknown = row.observations.filter(

@@ -5,7 +5,7 @@ import { taskFlags } from "../fairness/flags.js";
 import type { MineResult } from "../mining/summary.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject, type Project } from "../project/project.js";
-import type { Report } from "../report/report.js";
+import type { Report } from "../report/findings.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { mineProject } from "./mine.js";
@@ -56,7 +56,7 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   // The earliest mined come first, so that a higher limit builds on the trials of a lower one.
   const tasks = limit === undefined ? undefined : fairTaskIds(project).slice(0, limit);
   const run = await runOn(project, { agents, tasks, budget, pilot: true });
-  return { mining, run, report: run.trials.length > 0 ? reportOn(project) : null };
+  return { mining, run, report: run.trials.length > 0 ? reportOn(project).report : null };
 }
 
 function fairTaskIds({ store }: Project): string[] {

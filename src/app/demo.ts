@@ -7,7 +7,7 @@ import type { Family } from "../domain/family.js";
 import { INSIDE } from "../domain/inside.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openProject, type Project } from "../project/project.js";
-import type { Report } from "../report/report.js";
+import type { Report } from "../report/findings.js";
 import { Catalogue } from "../requests/catalogue.js";
 import { BUGS } from "../trials/demo/bugs.js";
 import { SCRIPTED_MODELS, serveScriptedModels } from "../trials/demo/models.js";
@@ -66,7 +66,7 @@ export async function demo(options: CommonOptions & DemoOptions = {}): Promise<D
   stage(`4/4 Asking ${ASKED_AGAIN} again, without saying what should happen`);
   await runOn(project, { agents: [ASKED_AGAIN], requests: ["no-D"] });
   const [family] = new Catalogue(project.store).all().sort((a, b) => a.id.localeCompare(b.id));
-  return { scripted: true, repository: folder, trials, family, report: reportOn(project) };
+  return { scripted: true, repository: folder, trials, family, report: reportOn(project).report };
 }
 
 /** Of the user's settings only those of the machine stay, so that the demo comes out the same for everyone. */

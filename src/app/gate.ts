@@ -1,21 +1,29 @@
 import { resolve } from "node:path";
-import { checkMargin, type GateFindings, type GateTerms, gateFindings } from "../analysis/decision/gate.js";
+import { checkMargin, type GateTerms, gateFindings } from "../analysis/decision/gate.js";
 import { matrixOf } from "../analysis/matrix.js";
 import { usualAttempts } from "../analysis/summary.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { ORIGINAL } from "../domain/request.js";
+import { narrowed, plainPart } from "../domain/results.js";
 import { isPlain } from "../domain/trial.js";
 import { writeOutput } from "../files/write-output.js";
+import { warning } from "../formats/notice.js";
+import { measureNotices } from "../measures/registry.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
+import type { Project } from "../project/project.js";
 import { openProject } from "../project/project.js";
-import { gateMarkdown } from "../report/spending/gate.js";
+import type { Gate } from "../report/gate.js";
+import { gateOutline } from "../report/gate.js";
+import { labelled } from "../report/labels.js";
+import { markdownReport } from "../report/render/markdown.js";
 import { agentNames, fullName } from "../results/agent-names.js";
-import { currentTrials, resultsOf, storeResults } from "../results/store-results.js";
-import type { Store } from "../store/store.js";
+import { joinResults } from "../results/join.js";
+import { currentTrials, resultsOf } from "../results/store-results.js";
 import { agentCalled, baselineOf, configuredBaseline } from "./baseline.js";
 import { choose } from "./choose.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
+import { checkOutputs } from "./report-files.js";
 import { type RunOptions, runGrid } from "./run.js";
 import { openRunSession } from "./run-session.js";
 
@@ -32,19 +40,26 @@ export interface GateOptions
 }
 
 /** Runs a candidate on the tasks of a stored baseline, and says whether it loses more than the margin. */
-export async function gate(options: CommonOptions & GateOptions): Promise<GateFindings> {
+export async function gate(options: CommonOptions & GateOptions): Promise<Gate> {
   checkMargin(options.margin);
   const context = contextOf(options);
   const { sources = [], markdown } = options;
-  const findings =
-    sources.length > 0
-      ? gateFindings(await readSources(context, { ...options, sources }), options)
-      : await gateOnStore(options);
-  if (markdown !== undefined) await writeOutput(resolve(context.directory, markdown), gateMarkdown(findings));
+  const read = sources.length > 0 ? await readSources(context, { ...options, sources }) : undefined;
+  if (read && markdown !== undefined)
+    checkOutputs(
+      context,
+      [markdown],
+      read.sources.map(({ path }) => path),
+    );
+  const findings = read
+    ? { ...gateFindings(read, options), notices: read.notices }
+    : await gateOnStore(options);
+  if (markdown !== undefined)
+    await writeOutput(resolve(context.directory, markdown), markdownReport(gateOutline(findings)));
   return findings;
 }
 
-async function gateOnStore(options: CommonOptions & GateOptions): Promise<GateFindings> {
+async function gateOnStore(options: CommonOptions & GateOptions): Promise<Gate> {
   using project = await openProject(options);
   const { store } = project;
   const { request = ORIGINAL } = options;
@@ -52,7 +67,7 @@ async function gateOnStore(options: CommonOptions & GateOptions): Promise<GateFi
   if (options.run === false) {
     const candidate = agentCalled(plain, options.candidate);
     return compareStored(
-      store,
+      project,
       request,
       options.margin,
       baselineOf(plain, options.baseline, candidate),
@@ -86,22 +101,25 @@ async function gateOnStore(options: CommonOptions & GateOptions): Promise<GateFi
     budget: options.budget,
     seed: 1,
   });
-  return compareStored(store, request, options.margin, stored, candidate);
+  return compareStored(project, request, options.margin, stored, candidate);
 }
 
 /** The names are read afresh, because a candidate that has run takes over a name that it shares with the baseline. */
 function compareStored(
-  store: Store,
+  project: Project,
   request: string,
   margin: number,
   baseline: Agent,
   candidate: Agent,
-): GateFindings {
-  const names = agentNames(store.trials.all());
+): Gate {
+  const names = agentNames(project.store.trials.all());
   const nameOf = (agent: Agent): string => names.get(agent.fingerprint) ?? fullName(agent);
-  const results = storeResults(store, request);
-  return gateFindings(
-    { ...results, systems: [{ name: nameOf(candidate) }, ...results.systems] },
-    { margin, baseline: nameOf(baseline), candidate: nameOf(candidate) },
+  const terms = { margin, baseline: nameOf(baseline), candidate: nameOf(candidate) };
+  const results = narrowed(plainPart(joinResults(project, request)), ({ system }) =>
+    [terms.baseline, terms.candidate].includes(system),
   );
+  return {
+    ...gateFindings({ ...results, systems: [{ name: terms.candidate }, ...results.systems] }, terms),
+    notices: measureNotices(labelled(results.observations, results.systems)).map(warning),
+  };
 }

@@ -1,11 +1,11 @@
-import { sizingSentences } from "../analysis/wording/sizing.js";
 import { isControl } from "../domain/agent.js";
 import { MergerateError } from "../domain/errors.js";
 import { counted, usd } from "../domain/figures.js";
 import type { Trial } from "../domain/trial.js";
+import { EMPTY_PATCH } from "../domain/trial.js";
+import { sizingSentences } from "../report/plan.js";
 import { currentTrials } from "../results/store-results.js";
 import { sum } from "../stats/summary.js";
-import { EMPTY_PATCH } from "../store/patches.js";
 import { sizeFor } from "./plan.js";
 import type { RunSession } from "./run-session.js";
 

@@ -1,11 +1,15 @@
-import { resolve } from "node:path";
-import type { Findings } from "../analysis/findings.js";
+import { realpathSync, type Stats, statSync } from "node:fs";
+import { resolve, sep } from "node:path";
 import { InputError } from "../domain/errors.js";
 import type { Results } from "../domain/results.js";
+import { testedPart } from "../domain/results.js";
 import { writeOutput } from "../files/write-output.js";
 import type { Context } from "../project/context.js";
-import type { Evidence } from "../report/html/page-data.js";
-import type { Report } from "../report/report.js";
+import type { AnyFindings } from "../report/findings.js";
+import { rerunList, summaryCsv, taskList, trialsCsv } from "../report/render/csv.js";
+import type { EvidenceSource } from "../report/render/html.js";
+import { markdownReport } from "../report/render/markdown.js";
+import { outlineOf } from "../report/sections.js";
 
 export interface ReportFiles {
   /** Write one page that works offline. */
@@ -18,55 +22,76 @@ export interface ReportFiles {
   trialsCsv?: string | undefined;
 }
 
-const FORMATS = ["html", "markdown", "csv", "trialsCsv"] as const;
+export interface ListFiles {
+  /** Write the tasks to this CSV file, most telling first. */
+  exportTasks?: string | undefined;
+  /** Write the trials that would test the oracle's headroom to this CSV file. */
+  exportRerun?: string | undefined;
+}
 
-type Subject = { title: string; results: Results } & (
-  | { findings: Findings }
-  | { report: Report; evidence: () => Evidence }
-);
+const FORMATS = ["exportTasks", "exportRerun", "html", "markdown", "csv", "trialsCsv"] as const;
 
-/** Writes the files that were asked for, and loads nothing where there are none. */
+interface Reported {
+  title: string;
+  findings: AnyFindings;
+  /** The trials to list. */
+  results: Results;
+  /** The files and folders that they were read from. */
+  inputs: string[];
+  source?: EvidenceSource;
+}
+
+/** Writes the files that were asked for, or none of them. */
 export async function writeReportFiles(
   context: Context,
-  files: ReportFiles,
-  subject: Subject,
+  files: ReportFiles & ListFiles,
+  reported: Reported,
 ): Promise<void> {
-  const wanted = FORMATS.flatMap((format) => {
-    const file = files[format];
-    return file === undefined ? [] : [{ format, file, path: resolve(context.directory, file) }];
-  });
+  const { title, findings, results, inputs, source } = reported;
+  const wanted = FORMATS.flatMap((format) =>
+    files[format] === undefined ? [] : { format, file: files[format] },
+  );
   if (wanted.length === 0) return;
-  const twice = wanted.find((one) => wanted.some((other) => other !== one && other.path === one.path));
-  if (twice)
-    throw new InputError(
-      `${JSON.stringify(twice.file)} is named for two formats.`,
-      "Give each its own file.",
-    );
-  const writers = await writersFor(subject);
-  for (const { format, file } of wanted) await writeNamedFile(context, file, await writers[format]());
-}
-
-/** Writes a file that the user named, and says so. */
-export async function writeNamedFile(context: Context, file: string, content: string): Promise<void> {
-  await writeOutput(resolve(context.directory, file), content);
-  context.emit({ type: "notice", level: "info", message: `Wrote ${file}` });
-}
-
-async function writersFor(
-  subject: Subject,
-): Promise<Record<keyof ReportFiles, () => string | Promise<string>>> {
-  const { auditOutline, reportOutline } = await import("../report/outline/build.js");
-  const { htmlReport } = await import("../report/html/html.js");
-  const { markdownReport } = await import("../report/markdown.js");
-  const { summaryCsv, trialsCsv } = await import("../report/csv.js");
-  const { title, results } = subject;
-  const ours = "report" in subject ? subject : undefined;
-  const findings = "report" in subject ? subject.report : subject.findings;
-  const outline = ours ? reportOutline(title, ours.report, results) : auditOutline(title, findings, results);
-  return {
-    html: () => htmlReport(outline, findings, results, ours?.evidence() ?? null),
+  checkOutputs(
+    context,
+    wanted.map(({ file }) => file),
+    inputs,
+  );
+  const outline = outlineOf(findings, title);
+  const writers: Record<(typeof FORMATS)[number], () => string | Promise<string>> = {
+    exportTasks: () => taskList(findings),
+    exportRerun: () => rerunList(findings),
+    html: async () =>
+      (await import("../report/render/html.js")).htmlReport(outline, findings, results, source),
     markdown: () => markdownReport(outline),
-    csv: () => summaryCsv(findings, ours?.report.review),
-    trialsCsv: () => trialsCsv(results, ours?.evidence().attempts),
+    csv: () => summaryCsv(findings),
+    trialsCsv: () => trialsCsv(testedPart(results)),
   };
+  for (const { format, file } of wanted) {
+    await writeOutput(resolve(context.directory, file), await writers[format]());
+    context.emit({ type: "notice", level: "info", message: `Wrote ${file}` });
+  }
+}
+
+/** Refuses to write over what was read, under whatever name or link, or to write one file twice. */
+export function checkOutputs({ directory }: Context, files: string[], inputs: string[]): void {
+  const statOf = (file: string): Stats | undefined =>
+    statSync(resolve(directory, file), { throwIfNoEntry: false });
+  const real = (file: string): string => realpathSync(resolve(directory, file));
+  const read = inputs.map((input) => ({ input, stats: statOf(input) }));
+  for (const [at, file] of files.entries()) {
+    if (files.slice(0, at).some((other) => resolve(directory, other) === resolve(directory, file)))
+      throw new InputError(`${JSON.stringify(file)} is named for two formats.`, "Give each its own file.");
+    const written = statOf(file);
+    // No reader of a whole folder takes its results from the kinds of file that we write.
+    const isInput = ({ input, stats }: (typeof read)[number]): boolean =>
+      stats?.isDirectory()
+        ? real(file).startsWith(real(input) + sep) && !/\.(html|md|csv)$/i.test(file)
+        : stats?.ino === written?.ino && stats?.dev === written?.dev;
+    if (written?.isFile() && read.some(isInput))
+      throw new InputError(
+        `${JSON.stringify(file)} holds results that were just read, so nothing was written.`,
+        "Name another file for the output.",
+      );
+  }
 }

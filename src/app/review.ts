@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { userInfo } from "node:os";
 import { resolve } from "node:path";
 import type { ReviewFindings } from "../analysis/merge/review-findings.js";
+import { submissionsOf } from "../analysis/merge/submissions.js";
 import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import { changeId, type Draw, reviewId, type Submission } from "../domain/review.js";
@@ -10,15 +11,14 @@ import { writeOutput } from "../files/write-output.js";
 import type { CommonOptions } from "../project/context.js";
 import { findTask } from "../project/find-task.js";
 import { openProject, type Project } from "../project/project.js";
-import { currentTrials } from "../results/store-results.js";
+import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
 import { Desk } from "../review/desk.js";
 import { pickedOrder, reviewOrder } from "../review/order.js";
 import type { ReviewPageData } from "../review/protocol.js";
 import { readVerdictFile } from "../review/verdict-file.js";
 import { htmlDocument } from "../ui/document.js";
-import { defaultVariant, reportOn } from "./report.js";
-import { submissionsOf } from "./submissions.js";
+import { reportOn } from "./report.js";
 
 const BUNDLED_BY_DEFAULT = 20;
 
@@ -118,8 +118,8 @@ async function openQueue(
   { reviewer, tasks, limit, request }: QueueOptions,
 ): Promise<{ cards: Cards; submissions: Submission[]; queue: Draw[] }> {
   const { store } = project;
-  const trials = currentTrials(store, request ?? defaultVariant(store));
-  const agents = submissionsOf(trials, store).filter(({ agent }) => agent !== null);
+  const submitted = (): Submission[] => submissionsOf(joinResults(project, request)).submissions;
+  const agents = submitted().filter(({ agent }) => agent !== null);
   if (agents.length === 0) {
     throw new InputError(
       "There is no agent's patch to review yet.",
@@ -128,7 +128,7 @@ async function openQueue(
   }
   const cards = new Cards(project);
   await cards.storeBaselines(agents);
-  const submissions = submissionsOf(trials, store);
+  const submissions = submitted();
   const sentAway = new Set(store.bundles.all().flatMap(({ draws }) => draws.map(changeId)));
   const backlog = { submissions, reviews: store.reviews.all(), sentAway };
   const picked = tasks?.map((name) => findTask(store.tasks.all(), name).id);
@@ -140,7 +140,7 @@ async function openQueue(
 
 /** Taken from the whole report, so that `review` and `report` never decide differently. */
 function findingsOf(project: Project, request: string | undefined): ReviewFindings {
-  return reportOn(project, { request }).review;
+  return reportOn(project, { request }).report.review;
 }
 
 function page(data: ReviewPageData): Promise<string> {

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { InputError } from "../domain/errors.js";
+import { isPlain } from "../domain/trial.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject, type Project } from "../project/project.js";
-import type { ExperimentFindings } from "../report/spending/experiments.js";
+import type { ExperimentFindings } from "../report/findings.js";
+import type { Store } from "../store/store.js";
 import type { ChosenTask } from "../trials/planned.js";
 import { fullGrid, type Grid, gridRounds } from "../trials/policies/grid.js";
 import { pilotedGrid } from "../trials/policies/pilot.js";
@@ -10,7 +12,6 @@ import type { Policy } from "../trials/policy.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { type Choice, choose } from "./choose.js";
-import { adoptIntoGrid } from "./experiments/adopt.js";
 import { type ExperimentOptions, isExperiment } from "./experiments/options.js";
 import { runPolicy } from "./run-policy.js";
 import { openRunSession, type RunSession, type SessionOptions } from "./run-session.js";
@@ -88,7 +89,7 @@ export async function runGrid(
   };
   const policy = terms.pilot ? await withPilot(grid, session, budget) : fullGrid(grid);
   const result = await runPolicy(session, { tasks, policy, budget });
-  adoptIntoGrid(session.project.store, result);
+  countAsPlain(session.project.store, result);
   return result;
 }
 
@@ -96,4 +97,19 @@ async function withPilot(grid: Grid, session: RunSession, budget: number | undef
   const { inspectPilot } = await import("./pilot.js");
   const terms = { tasks: grid.tasks.length, budget };
   return pilotedGrid(gridRounds(grid), grid.seed, (tried) => inspectPilot(session, tried, terms));
+}
+
+/**
+ * A finished grid would have bought each of its trials whatever the results, so those that an experiment had
+ * bought first now count in plain rates too.
+ */
+function countAsPlain(store: Store, { trials, stopped }: RunResult): void {
+  if (stopped) return;
+  const ids = new Set(trials.map(({ id }) => id));
+  const chosen = store.trials.all().filter((trial) => ids.has(trial.id) && !isPlain(trial));
+  if (chosen.length === 0) return;
+  store.transaction(() => {
+    for (const trial of chosen)
+      store.trials.put({ ...trial, provenance: { ...trial.provenance, purpose: "grid" } });
+  });
 }

@@ -1,4 +1,7 @@
+import type { Review } from "./review.js";
 import type { ChangeType } from "./task.js";
+import type { Ending, Provenance } from "./trial.js";
+import { isPlainPurpose } from "./trial.js";
 
 /** A model with a harness, as a leaderboard or our own store names it. */
 export interface ResultSystem {
@@ -11,6 +14,12 @@ export interface ResultSystem {
   bestOfSeveral?: boolean;
   /** Shown apart and never ranked. */
   control?: boolean;
+  /** The harness's. */
+  version?: string;
+  /** What the gateway saw in its trials, whatever its settings say. */
+  seen?: { models: string[]; efforts: string[]; clients: string[] };
+  /** A few words each, said beside the name wherever it appears. */
+  marks?: string[];
 }
 
 /** A task, with whatever features the source gives. */
@@ -24,7 +33,14 @@ export interface ResultTask {
   type?: ChangeType;
   package?: string;
   date?: string;
+  /** It has no hidden tests, so it enters no pass rate. */
+  reviewOnly?: boolean;
+  /** The human's fix, once it has been put before reviewers. */
+  fix?: { patch: string; reviews: Review[] };
 }
+
+/** A word or a figure, or a list of words. */
+export type Measured = string | number | boolean | string[];
 
 /** One attempt by one system at one task. An absent figure is unknown, never zero. */
 export interface Observation {
@@ -40,6 +56,19 @@ export interface Observation {
   steps?: number;
   /** Why the attempt is unscored, or the cause that made an empty verdict a failure. */
   cause?: string;
+
+  /** The trial's id. Only our own trials have this, and what follows. */
+  id?: string;
+  purpose?: Provenance["purpose"];
+  ending?: Ending;
+  /** The patch's digest, or null after an error. */
+  patch?: string | null;
+  /** It has a patch, on which no grader has spoken. */
+  ungraded?: boolean;
+  /** Of that patch, in the order in which they were stored. */
+  reviews?: Review[];
+  /** What `src/measures/` found, by the measure's name. */
+  measures?: Record<string, Measured>;
 }
 
 /** Systems × tasks × attempts: all that analysis ever sees, whether ours or imported. */
@@ -49,4 +78,31 @@ export interface Results {
   observations: Observation[];
   /** A cell with no observation was never asked for. Otherwise it counts as a dropped trial. */
   sparse?: boolean;
+}
+
+/** The observations that `keep` accepts, with their systems and tasks alone. */
+export function narrowed<Whole extends Results>(
+  results: Whole,
+  keep: (observation: Observation) => boolean,
+): Whole {
+  const observations = results.observations.filter(keep);
+  const systems = new Set(observations.map(({ system }) => system));
+  const tasks = new Set(observations.map(({ task }) => task));
+  return {
+    ...results,
+    systems: results.systems.filter(({ name }) => systems.has(name)),
+    tasks: results.tasks.filter(({ id }) => tasks.has(id)),
+    observations,
+  };
+}
+
+/** Without the review-only tasks. */
+export function testedPart(results: Results): Results {
+  const untested = new Set(results.tasks.filter(({ reviewOnly }) => reviewOnly).map(({ id }) => id));
+  return narrowed(results, ({ task }) => !untested.has(task));
+}
+
+/** What may enter a plain pass rate. */
+export function plainPart(results: Results): Results {
+  return narrowed(testedPart(results), ({ purpose }) => isPlainPurpose(purpose));
 }

@@ -7,6 +7,9 @@ import { Request, requestHash } from "./request.js";
 import { environmentOf, Task } from "./task.js";
 import { Usage } from "./usage.js";
 
+/** The digest of no change. */
+export const EMPTY_PATCH = digest(Buffer.alloc(0));
+
 /** Two trials with the same key are the same purchase. */
 export const TrialKey = z.object({
   task: z.string(),
@@ -105,7 +108,11 @@ export function trialId(key: TrialKey): string {
 
 /** Whether the trial was chosen without regard to earlier results, so that it may enter a plain rate. */
 export function isPlain({ provenance }: Pick<Trial, "provenance">): boolean {
-  return provenance.purpose === "grid" || provenance.purpose === "imported";
+  return isPlainPurpose(provenance.purpose);
+}
+
+export function isPlainPurpose(purpose: Provenance["purpose"] = "grid"): boolean {
+  return purpose === "grid" || purpose === "imported";
 }
 
 /** Whether its time and steps were measured. Nobody here saw an imported patch being made. */

@@ -2,7 +2,6 @@ import type { Fairness } from "../domain/fairness.js";
 import { filesOf, linesOf } from "./diff.js";
 import { squeezed } from "./source.js";
 
-export const NEARLY_IDENTICAL = 0.9;
 /** A shorter fix has too few ways to be written for a match to mean anything. */
 const FEWEST_LINES = 8;
 

@@ -1,8 +1,10 @@
 import type { MineResult } from "../mining/summary.js";
 import type { RunResult } from "../trials/summary.js";
+import type { Report } from "./findings.js";
 import { renderMining } from "./mining/mine.js";
-import { type Report, reportText } from "./report.js";
+import { outlineText } from "./render/text.js";
 import { runSentences } from "./run.js";
+import { outlineOf } from "./sections.js";
 import { blocks, paragraph, type Terminal } from "./terminal.js";
 
 const NEXT =
@@ -16,5 +18,9 @@ export function comparisonText(
   const account = runSentences(run, terminal);
   if (!report) return account;
   const historyHasMore = mining.stoppedBy === "limit";
-  return blocks(`\n${account}`, reportText(report, terminal), historyHasMore && paragraph(NEXT, terminal));
+  return blocks(
+    `\n${account}`,
+    outlineText(outlineOf(report), terminal),
+    historyHasMore && paragraph(NEXT, terminal),
+  );
 }

@@ -1,7 +1,9 @@
 import { quote } from "shell-quote";
 import type { Family } from "../domain/family.js";
-import { type Report, reportText } from "./report.js";
+import type { Report } from "./findings.js";
+import { outlineText } from "./render/text.js";
 import { familyText } from "./requests/split.js";
+import { outlineOf } from "./sections.js";
 import { blocks, paragraph, printable, type Terminal } from "./terminal.js";
 
 const LABEL =
@@ -23,7 +25,7 @@ export function demoText(
   );
   return blocks(
     `\n${yellow(paragraph(LABEL, terminal))}`,
-    reportText(report, terminal),
+    outlineText(outlineOf(report), terminal),
     family &&
       `Each request is a family of fields, and the variant no-D leaves out D:\n${familyText(family, terminal)}`,
     ["Go on in the demo's repository:", `  cd ${printable(quote([repository]))}`, ...steps].join("\n"),

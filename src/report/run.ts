@@ -2,7 +2,8 @@ import { counted, usd } from "../domain/figures.js";
 import { ASSUMED_RATE } from "../models/prices.js";
 import { ERRORS_IN_A_ROW } from "../trials/error-streaks.js";
 import type { FinishedTrial, RunResult } from "../trials/summary.js";
-import { type ExperimentFindings, experimentRemarks } from "./spending/experiments.js";
+import type { ExperimentFindings } from "./findings.js";
+import { experimentSections } from "./sections/experiments.js";
 import { blocks, conclusionText, paragraph, printable, type Terminal, table } from "./terminal.js";
 
 const COLUMNS = [
@@ -14,7 +15,7 @@ const COLUMNS = [
 
 export function renderRun(result: RunResult & ExperimentFindings, terminal: Terminal): string {
   const account = runSentences(result, terminal);
-  const shown = experimentRemarks(result).map((remark) => conclusionText(remark.sentences, terminal));
+  const shown = experimentSections(result).map(({ notes = [] }) => conclusionText(notes, terminal));
   if (result.trials.length === 0) return blocks(...shown, account);
   return blocks(countsTable(result.trials, terminal), ...shown, `${account}\nNext: \`mergerate report\`.`);
 }

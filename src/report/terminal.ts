@@ -1,6 +1,7 @@
 import type picocolors from "picocolors";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { shortNames } from "../ui/short-names.js";
 
 /** What text output may assume. `colors` does nothing in a pipe or under NO_COLOR. */
 export interface Terminal {
@@ -52,8 +53,15 @@ export function table(columns: Column[], rows: string[][], terminal: Terminal): 
     return `${tableOf((at) => at < firstMoved)}\n\n${tableOf((at) => at === nameAt || at >= firstMoved)}`;
   }
 
-  if (excess > 0 && nameWidth > NARROWEST_COLUMN)
-    widths[nameAt] = Math.max(NARROWEST_COLUMN, nameWidth - excess);
+  if (excess > 0 && nameWidth > NARROWEST_COLUMN) {
+    const room = Math.max(NARROWEST_COLUMN, nameWidth - excess);
+    const names = shortNames(
+      rows.map((row) => row[nameAt] ?? ""),
+      (text) => stringWidth(text) <= room,
+    );
+    widths[nameAt] = room;
+    for (const [at, row] of rows.entries()) lines[at + 1] = row.with(nameAt, names[at] ?? "");
+  }
   const cellsOf = (line: string[]): string[] =>
     columns.map((column, at) => cell(line[at] ?? "", widths[at] ?? 0, column));
   return lines.map((line) => cellsOf(line).join(GAP).trimEnd()).join("\n");

@@ -1,59 +1,11 @@
-import { counted, duration, usd } from "../domain/figures.js";
-import type { Outcome } from "../domain/grading.js";
+import { counted, usd } from "../domain/figures.js";
 import type { ToolCall, Transcript, TranscriptStep } from "../domain/transcript.js";
-import type { Trial } from "../domain/trial.js";
 import { parseObject } from "../models/protocols/json.js";
-import { printable, type Terminal, table } from "./terminal.js";
+import { printable } from "./terminal.js";
 
 /** Lines shown of a prompt, a result or an output, half from each end. What the model wrote is shown whole. */
 const MOST_LINES = 24;
 const LONGEST_LINE = 400;
-
-/** One of a task's trials, as `tasks show` gives it. */
-export interface ShownTrial extends Pick<Trial, "id" | "ending" | "detail" | "notes" | "usage"> {
-  agent: string;
-  request: string;
-  attempt: number;
-  outcome: Outcome | null;
-  /** Null for a patch made elsewhere, whose steps are unknown too. */
-  seconds: number | null;
-  /** The file that holds the whole transcript. */
-  log: string;
-  /** Only where it was asked for. */
-  transcript?: Transcript | undefined;
-}
-
-/** A table of the trials, and then each transcript that was asked for. */
-export function renderTrials(trials: ShownTrial[], terminal: Terminal): string {
-  if (trials.length === 0) return "No agent has tried it yet.";
-  const figures = ["attempt", "steps", "cost", "time"].map((title) => ({ title, align: "right" as const }));
-  const columns = [...["agent", "request", "outcome", "ending"].map((title) => ({ title })), ...figures];
-  const rows = trials.map(({ agent, request, outcome, ending, attempt, usage, seconds }) => [
-    ...[printable(agent), printable(request), outcome ?? "not graded", ending],
-    ...[
-      String(attempt),
-      seconds === null ? "unknown" : String(usage.steps),
-      usd(usage.cost),
-      duration(seconds),
-    ],
-  ]);
-  const { bold, dim } = terminal.colors;
-  const transcripts = trials.flatMap(({ agent, request, attempt, detail, notes, log, transcript }) =>
-    transcript
-      ? [
-          bold(printable(`== ${agent}, ${request} request, attempt ${attempt}`)),
-          printable([detail, ...notes].filter(Boolean).join("\n")),
-          transcriptText(transcript, bold),
-          dim(`In full: ${printable(log)}`),
-        ]
-      : [],
-  );
-  const more =
-    transcripts.length > 0
-      ? transcripts
-      : ["--transcripts shows what they did, and --agent NAME what one did."];
-  return [table(columns, rows, terminal), ...more].filter(Boolean).join("\n\n");
-}
 
 /** What the model was told, said and ran, step by step. It reads the same for every harness. */
 export function transcriptText(

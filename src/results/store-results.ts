@@ -1,7 +1,8 @@
 import { isControl } from "../domain/agent.js";
 import { type Grading, gradingFinder, gradingId } from "../domain/grading.js";
+import { groupBy } from "../domain/group-by.js";
 import { ORIGINAL, type Request, requestHash } from "../domain/request.js";
-import type { Observation, ResultSystem, Results, ResultTask } from "../domain/results.js";
+import { type Observation, type ResultSystem, type Results, type ResultTask, testedPart } from "../domain/results.js";
 import { environmentOf, type Task } from "../domain/task.js";
 import { isMeasured, isPlain, type Trial } from "../domain/trial.js";
 import { Catalogue } from "../requests/catalogue.js";
@@ -19,25 +20,50 @@ export interface CurrentTrial {
   grading: Grading | undefined;
 }
 
+/** The rows that results are joined from, each read once. */
+export interface StoredRows {
+  tasks: Task[];
+  trials: Trial[];
+  gradings: Map<string, Grading>;
+  /** By fingerprint. */
+  names: Map<string, string>;
+  catalogue: Catalogue;
+}
+
+export function storedRows(store: Store): StoredRows {
+  const trials = store.trials.all();
+  return {
+    tasks: store.tasks.all(),
+    trials,
+    gradings: new Map(store.gradings.all().map((row) => [gradingId(row.trial, row.grader), row])),
+    names: agentNames(trials),
+    catalogue: new Catalogue(store),
+  };
+}
+
+/** The variant that a report is on unless it is told: `original`, or the last one run where that never was. */
+export function defaultVariant(trials: Trial[]): string {
+  const variants = trials.map(({ variant }) => variant);
+  return variants.includes(ORIGINAL) ? ORIGINAL : (variants.at(-1) ?? ORIGINAL);
+}
+
 /** This repository's results for one variant of the request: the trials that may enter a plain pass rate. */
 export function storeResults(store: Store, variant = ORIGINAL): Results {
   return resultsOf(currentTrials(store, variant).filter(({ trial }) => isPlain(trial)));
 }
 
 /** Whatever their purpose, and with those of review-only tasks. Dropped tasks are left out. */
-export function currentTrials(store: Store, variant = ORIGINAL): CurrentTrial[] {
-  const requestFor = new Catalogue(store).composer(variant);
-  const gradings = new Map(store.gradings.all().map((row) => [gradingId(row.trial, row.grader), row]));
+export function currentTrials(store: Store, variant = ORIGINAL, rows = storedRows(store)): CurrentTrial[] {
+  const { tasks, trials, gradings, names, catalogue } = rows;
+  const requestFor = catalogue.composer(variant);
   const today = new Map(
-    store.tasks.all().flatMap((task) => {
+    tasks.flatMap((task) => {
       const request = task.dropped ? undefined : requestFor(task);
       if (typeof request !== "object") return [];
       const environment = environmentOf(task);
       return [[task.id, { task, request, environment, gradingOf: gradingFinder(task, gradings) }] as const];
     }),
   );
-  const trials = store.trials.all();
-  const names = agentNames(trials);
   return trials.flatMap((trial) => {
     const current = today.get(trial.key.task);
     if (current?.environment !== trial.key.environment) return [];
@@ -51,22 +77,34 @@ export function currentTrials(store: Store, variant = ORIGINAL): CurrentTrial[] 
 
 /** Review-only tasks are left out: they are never mixed into test rates. */
 export function resultsOf(trials: CurrentTrial[]): Results {
-  const tested = trials.filter(({ task }) => task.gradedBy === "tests");
+  return testedPart(everyResultOf(trials));
+}
+
+export function everyResultOf(trials: CurrentTrial[]): Results {
   return {
-    systems: [...new Map(tested.map((trial) => [trial.system, trial])).values()].map(systemOf),
-    tasks: [...new Map(tested.map((trial) => [trial.task.id, trial])).values()].map(taskOf),
-    observations: tested.map(observationOf),
+    systems: [...groupBy(trials, ({ system }) => system)].map(systemOf),
+    tasks: [...new Map(trials.map((trial) => [trial.task.id, trial])).values()].map(taskOf),
+    observations: trials.map(observationOf),
     sparse: true,
   };
 }
 
-function systemOf({ system, trial: { agent } }: CurrentTrial): ResultSystem {
-  return { name: system, harness: agent.harness, model: agent.model, control: isControl(agent.harness) };
+function systemOf([name, own]: [string, CurrentTrial[]]): ResultSystem {
+  const { harness = "", model, version } = own.at(-1)?.trial.agent ?? {};
+  const all = (of: (trial: Trial) => string | string[] | undefined): string[] =>
+    [...new Set(own.flatMap(({ trial }) => of(trial) ?? []))].sort();
+  const seen = {
+    models: all((trial) => trial.usage.models),
+    efforts: all((trial) => (trial.seen ? trial.seen.effort : trial.agent.effort)),
+    clients: all((trial) => trial.seen?.client),
+  };
+  return { name, harness, model, version, seen, control: isControl(harness) };
 }
 
 function taskOf({ task, request }: CurrentTrial): ResultTask {
   const { id, title, fixLines, type, date } = task;
-  return { id, title, request: request.text, size: fixLines, type, package: task.package, date };
+  const reviewOnly = task.gradedBy === "review";
+  return { id, title, request: request.text, size: fixLines, type, package: task.package, date, reviewOnly };
 }
 
 function observationOf({ system, trial, grading }: CurrentTrial): Observation {
@@ -74,6 +112,11 @@ function observationOf({ system, trial, grading }: CurrentTrial): Observation {
     system,
     task: trial.key.task,
     attempt: trial.key.attempt,
+    id: trial.id,
+    purpose: trial.provenance.purpose,
+    ending: trial.ending,
+    patch: trial.patch,
+    ungraded: trial.patch !== null && !grading,
     cost: trial.usage.cost ?? undefined,
     ...(isMeasured(trial) && { seconds: trial.seconds.agent, steps: trial.usage.steps }),
   };

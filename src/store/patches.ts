@@ -1,9 +1,6 @@
 import type Database from "libsql";
 import { digest } from "../domain/digest.js";
 
-/** The digest of no change. */
-export const EMPTY_PATCH = digest(Buffer.alloc(0));
-
 /** Patches as bytes under their digest, so identical patches are stored, and can be reviewed, once. */
 export class Patches {
   constructor(private readonly database: Database.Database) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/analysis/analyse.js";
+import { analyse } from "../../src/report/findings.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { mean } from "../../src/stats/summary.js";
 import { drawn, times } from "../support/results.js";

@@ -1,17 +1,21 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/analysis/analyse.js";
-import { remarksOf } from "../../src/analysis/wording/remarks.js";
-import { systemsTable } from "../../src/analysis/wording/systems-table.js";
 import { InputError } from "../../src/domain/errors.js";
+import { analyse } from "../../src/report/findings.js";
+import { noticesOf } from "../../src/report/notices.js";
+import { outlineOf } from "../../src/report/sections.js";
 import { drawn, taskName, times } from "../support/results.js";
 
+const sections = (findings) => outlineOf({ ...findings, notices: [] }).sections;
 const remarks = (findings) =>
-  remarksOf(findings)
-    .flatMap(({ sentences }) => sentences)
-    .join(" ");
+  [
+    ...noticesOf(findings, []).map(({ message }) => message),
+    ...sections(findings).flatMap(({ notes = [] }) => notes),
+  ].join(" ");
 const everyWord = (findings) =>
-  [...findings.conclusion, remarks(findings), ...systemsTable(findings).rows.flat()].join(" ");
+  [...findings.conclusion, remarks(findings), ...(sections(findings)[0].tables?.[0].rows.flat() ?? [])].join(
+    " ",
+  );
 
 describe("degenerate results", () => {
   test.each([

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { analyse } from "../../src/analysis/analyse.js";
+import { analyse } from "../../src/report/findings.js";
 import { median } from "../../src/stats/summary.js";
 import { needsReferenceData } from "../support/folders.js";
 import { referenceResults } from "../support/results.js";

@@ -1,10 +1,10 @@
 // needs: time
 
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/analysis/analyse.js";
 import { matrixOf } from "../../src/analysis/matrix.js";
 import { learnRouter } from "../../src/analysis/routing/learned-router.js";
 import { oracleOf } from "../../src/analysis/routing/oracle.js";
+import { analyse } from "../../src/report/findings.js";
 import { seededRandom, shuffled } from "../../src/stats/random.js";
 import { mean } from "../../src/stats/summary.js";
 import { simulated, taskName, times } from "../support/results.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyseVariants } from "../../src/analysis/variants/variants.js";
-import { variantsWording } from "../../src/analysis/wording/variants.js";
+import { variantsSection } from "../../src/report/sections/variants.js";
 import { seededRandom } from "../../src/stats/random.js";
 
 /** Each agent's outcomes, a character a task: 1 solved, 0 failed, ? unscored, and a space for no such variant. */
@@ -67,14 +67,16 @@ test("a change of rank comes with the shift in the gap", () => {
     { agent: "b", before: 2, after: 1 },
   ]);
   expect(found.shifts).toMatchObject([{ a: "a", b: "b", shift: expect.closeTo(-8 / 12), established: true }]);
-  expect(variantsWording(found).remarks[0].sentences.join(" ")).toMatch(
+  expect(variantsSection({ variants: found })[0].notes.join(" ")).toMatch(
     /a goes from 1 to 2.*shifts by -66.7 points/,
   );
 });
 
 test("the headline does not deny a drop that is established on bugs alone", () => {
   const found = study(wording("original", { a: "111111110000" }), [wording("short", { a: "000000001111" })]);
-  expect(variantsWording(found).headline[0]).toMatch(/but this is: on bugs, a loses 100.0 points with short/);
+  expect(variantsSection({ variants: found })[0].text[0]).toMatch(
+    /but this is: on bugs, a loses 100.0 points with short/,
+  );
 });
 
 test("the tasks that have a variant are set beside those that do not", () => {
@@ -88,7 +90,9 @@ test("the tasks that have a variant are set beside those that do not", () => {
 test("a variant that reads like the original is not reported as harmless", () => {
   const found = study(ORIGINAL, [{ ...ORIGINAL, name: "minimal" }]);
   expect(found.drops).toEqual([]);
-  expect(variantsWording(found).headline).toEqual(["The original reads the same as minimal on every task."]);
+  expect(variantsSection({ variants: found })[0].text).toEqual([
+    "The original reads the same as minimal on every task.",
+  ]);
 });
 
 test("the interval of a shift holds the true one, and wording that changes nothing raises few alarms", () => {

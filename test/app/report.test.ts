@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { analyse } from "../../src/analysis/analyse.js";
 import { report } from "../../src/app/report.js";
+import { analyse } from "../../src/report/findings.js";
 import { mergerate } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
 import { drawn, taskName } from "../support/results.js";

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { analyse } from "../../src/analysis/analyse.js";
-import { taskList } from "../../src/report/csv.js";
-import { withCommands } from "../../src/report/outline/commands.js";
+import { analyse } from "../../src/report/findings.js";
+import { withCommands } from "../../src/report/outline.js";
+import { taskList } from "../../src/report/render/csv.js";
 
 test("cutting the commands out of a sentence loses nothing, and no command holds markup", () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom("`", "`run --race`", "``", "<b>", "\n"));
   const quoted = (command) => {
-    expect(command).toMatch(/^[\w -]+$/);
+    expect(command).toMatch(/^[\w .:-]+$/);
     return `\`${command}\``;
   };
   fc.assert(

@@ -2,7 +2,6 @@
 
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { fairnessRemarks } from "../../src/analysis/wording/fairness.js";
 import { choose } from "../../src/app/choose.js";
 import { importFrom } from "../../src/app/import.js";
 import { mine } from "../../src/app/mine.js";
@@ -10,6 +9,7 @@ import { report } from "../../src/app/report.js";
 import { editTask, listTasks } from "../../src/app/tasks.js";
 import { cutoffOf } from "../../src/models/cutoffs.js";
 import { openProject } from "../../src/project/project.js";
+import { fairnessSections } from "../../src/report/sections/fairness.js";
 import { cleanEnvironment, mergerate } from "../support/cli.js";
 import { repositoryOfBugs } from "../support/families.js";
 import { writeFiles } from "../support/folders.js";
@@ -110,8 +110,8 @@ test("what older rules stored is computed again, and a task that was tried keeps
 describe("the report", () => {
   const fairness = (task, rest) => ({ task, demands: [], telling: [], added: {}, ...rest });
   const said = (found) =>
-    fairnessRemarks(found)
-      .flatMap(({ sentences }) => sentences)
+    fairnessSections({ fairness: found })
+      .flatMap(({ notes }) => notes)
       .join(" ");
 
   test("points out a task that nobody solves and keeps it, and gives the rates without unfair tasks", async () => {

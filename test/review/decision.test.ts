@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { mergeConclusion } from "../../src/report/merges/wording.js";
+import { mergeConclusion } from "../../src/report/sections/merge-conclusion.js";
 import { findingsOn, orderOf, reviewOf, submission } from "../support/submissions.js";
 
 /** A line an agent, with a character a task: 1 is clean, 0 is not, ? ended in an error and - was not run. */

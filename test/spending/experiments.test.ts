@@ -3,7 +3,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { analyse } from "../../src/analysis/analyse.js";
 import { matrixOf } from "../../src/analysis/matrix.js";
 import { rerunFindings } from "../../src/analysis/routing/rerun.js";
 import { rerunPlanOf } from "../../src/analysis/routing/rerun-plan.js";
@@ -13,6 +12,7 @@ import { report } from "../../src/app/report.js";
 import { runGrid } from "../../src/app/run.js";
 import { Config } from "../../src/config/schema.js";
 import { originalRequest } from "../../src/domain/request.js";
+import { analyse } from "../../src/report/findings.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { mean, sum } from "../../src/stats/summary.js";
 import { simulated, taskName, times } from "../support/results.js";

@@ -8,11 +8,11 @@ import { type Fitted, fitModels } from "./fit.js";
 import { gapBetween } from "./gaps.js";
 import { pairsToSample, promptsToSample } from "./next.js";
 import { centredGroups, ratingsOf } from "./ratings.js";
-import { Tally } from "./tally.js";
+import { VoteCount } from "./tally.js";
 
 /** Ratings from pairwise votes, and what the votes do and do not establish. docs/arenas.md explains each figure. */
 export function analyseArena(votes: readonly Vote[]): ArenaFindings {
-  const tally = new Tally(votes);
+  const tally = new VoteCount(votes);
   const groups = centredGroups(fitModels(tally));
   const [main = [], ...apart] = groups;
   const fromLeader = gapsFromLeader(main, tally);
@@ -33,7 +33,7 @@ export function analyseArena(votes: readonly Vote[]): ArenaFindings {
   return { ...standing, next: { pairs: pairsToSample(standing), prompts: promptsToSample(standing, tally) } };
 }
 
-function gapsFromLeader([leader, ...rest]: Fitted[], tally: Tally): ArenaGap[] {
+function gapsFromLeader([leader, ...rest]: Fitted[], tally: VoteCount): ArenaGap[] {
   const gaps = leader ? rest.map((model) => gapBetween(leader, model, tally)) : [];
   const corrected = holm(gaps.map(({ p }) => p ?? 1));
   return gaps.map((gap, at) => ({ ...gap, separable: (corrected[at] ?? 1) < ALPHA }));

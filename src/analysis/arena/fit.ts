@@ -1,7 +1,7 @@
 import { bradleyTerry, type Contest, type FitOptions } from "../../stats/bradley-terry.js";
 import { seededRandom, shuffled } from "../../stats/random.js";
 import { linkedGroups, mutualReach } from "./graph.js";
-import type { Model, Tally } from "./tally.js";
+import type { Model, VoteCount } from "./tally.js";
 
 /** Beyond this many prompts, they are dealt into this many folds and left out a fold at a time. */
 const MOST_FOLDS = 200;
@@ -20,7 +20,7 @@ export interface Fitted extends Model {
 }
 
 /** Fits all votes, and then all but each fold of prompts in turn. */
-export function fitModels(tally: Tally): Fitted[] {
+export function fitModels(tally: VoteCount): Fitted[] {
   const players = tally.models.length;
   const { whole, folds } = contestsOf(tally);
   const start = finiteFit(players, whole, {});
@@ -44,7 +44,7 @@ export function fitModels(tally: Tally): Fitted[] {
 
 type Wins = Pick<Contest, "winsA" | "winsB">;
 
-function contestsOf(tally: Tally): { whole: Contest[]; folds: Map<Contest, Wins>[] } {
+function contestsOf(tally: VoteCount): { whole: Contest[]; folds: Map<Contest, Wins>[] } {
   const folds = Array.from(
     { length: Math.min(MOST_FOLDS, tally.prompts.length) },
     () => new Map<Contest, Wins>(),

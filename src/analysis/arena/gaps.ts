@@ -5,9 +5,9 @@ import { sum } from "../../stats/summary.js";
 import type { ArenaGap } from "./findings.js";
 import type { Fitted } from "./fit.js";
 import { intervalAround, POINTS_PER_LOG, uncertaintyOf } from "./ratings.js";
-import type { Score, Tally } from "./tally.js";
+import type { Score, VoteCount } from "./tally.js";
 
-export function gapBetween(a: Fitted, b: Fitted, tally: Tally): ArenaGap {
+export function gapBetween(a: Fitted, b: Fitted, tally: VoteCount): ArenaGap {
   const pairing = tally.between(a, b);
   const scores = [...(pairing?.scores.values() ?? [])];
   const gap = (a.logStrength - b.logStrength) * POINTS_PER_LOG;

@@ -1,5 +1,5 @@
 import type { ArenaFindings, ArenaGap, PairToSample, PromptToSample } from "./findings.js";
-import type { Tally } from "./tally.js";
+import type { VoteCount } from "./tally.js";
 
 const SUGGESTIONS = 10;
 /** How many of the strongest models count as leading, where the shortlist is shorter. */
@@ -31,7 +31,7 @@ export function pairsToSample(standing: Standing): PairToSample[] {
 }
 
 /** The prompts on which leading models least often tie. */
-export function promptsToSample(standing: Standing, tally: Tally): PromptToSample[] {
+export function promptsToSample(standing: Standing, tally: VoteCount): PromptToSample[] {
   const leading = leadingModels(standing);
   const prompts = tally.prompts.map((prompt) =>
     prompt === undefined ? undefined : { prompt, votes: 0, decisive: 0 },

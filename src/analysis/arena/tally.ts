@@ -29,7 +29,7 @@ export interface Pairing {
 }
 
 /** The votes, counted by model, pair and prompt. Everything is in name order, so the order of votes is of no account. */
-export class Tally {
+export class VoteCount {
   readonly models: Model[];
   /** A vote that names no prompt has one of its own here, without a name. */
   readonly prompts: (string | undefined)[];

@@ -1,5 +1,5 @@
 import { multiplier, newTasksNeeded } from "../../stats/sample-size.js";
-import { comparePair, type Pair, tallyOf } from "../comparison/pair.js";
+import { comparePair, overlapOf, type Pair } from "../comparison/pair.js";
 import type { ScoredRow } from "../matrix.js";
 import { neighboursOf } from "../order.js";
 
@@ -15,7 +15,7 @@ export interface AdjacentPair extends Pair {
 
 export function adjacentPairs(rows: ScoredRow[], imbalance: number): AdjacentPair[] {
   return neighboursOf(rows).map(([a, b]) => {
-    const tally = tallyOf(a.rates, b.rates);
+    const tally = overlapOf(a.rates, b.rates);
     return {
       ...comparePair(a, b, tally),
       multiplier: multiplier(tally, 50),

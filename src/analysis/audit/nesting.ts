@@ -1,5 +1,5 @@
 import { median } from "../../stats/summary.js";
-import type { Tally } from "../comparison/pair.js";
+import type { Overlap } from "../comparison/pair.js";
 
 /** Whether stronger systems solve what weaker ones do, or each has its own speciality. */
 export interface Nesting {
@@ -9,10 +9,10 @@ export interface Nesting {
   baseline: number | null;
 }
 
-export function nestingOf(tallies: Tally[]): Nesting {
+export function nestingOf(overlaps: Overlap[]): Nesting {
   const shares: number[] = [];
   const baselines: number[] = [];
-  for (const { sum, count, solvedByA, solvedByBoth } of tallies) {
+  for (const { sum, count, solvedByA, solvedByBoth } of overlaps) {
     const weaker = Math.min(solvedByA, solvedByA - sum);
     if (sum === 0 || weaker < 1e-9) continue;
     shares.push(solvedByBoth / weaker);

@@ -32,7 +32,7 @@ export interface Pair {
 }
 
 /** What one pass over two rows gives: the moments of their differences, and their overlap. */
-export interface Tally extends Moments {
+export interface Overlap extends Moments {
   dropped: number;
   onlyA: number;
   onlyB: number;
@@ -44,7 +44,7 @@ export interface Tally extends Moments {
 const TIE = 1e-12;
 
 /** Runs for every task of every pair, hence the plain loop. */
-export function tallyOf(a: PerTask, b: PerTask): Tally {
+export function overlapOf(a: PerTask, b: PerTask): Overlap {
   let count = 0;
   let sum = 0;
   let sumOfSquares = 0;
@@ -84,9 +84,9 @@ export function sharedAttempts(a: Side, b: Side): number[] {
   return [byA, byB];
 }
 
-export function comparePair(a: Side, b: Side, tally = tallyOf(a.rates, b.rates)): Pair {
-  const { count, dropped, onlyA, onlyB } = tally;
-  const allOrNothing = tally.sumOfSquares === onlyA + onlyB;
+export function comparePair(a: Side, b: Side, overlap = overlapOf(a.rates, b.rates)): Pair {
+  const { count, dropped, onlyA, onlyB } = overlap;
+  const allOrNothing = overlap.sumOfSquares === onlyA + onlyB;
   const p = allOrNothing
     ? mcnemar(onlyA, onlyB)
     : pairedTest(differences(a.rates, b.rates), sharedAttempts(a, b));
@@ -97,8 +97,8 @@ export function comparePair(a: Side, b: Side, tally = tallyOf(a.rates, b.rates))
     dropped,
     onlyA,
     onlyB,
-    gap: count === 0 ? null : tally.sum / count,
-    interval: differenceInterval(tally),
+    gap: count === 0 ? null : overlap.sum / count,
+    interval: differenceInterval(overlap),
     p,
     separable: p < ALPHA,
   };

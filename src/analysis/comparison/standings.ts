@@ -1,7 +1,10 @@
+import { ALPHA } from "../../stats/distributions.js";
+import type { Row } from "../matrix.js";
 import { known, type ScoredRow } from "../matrix.js";
 import { best } from "../order.js";
 import type { Corrected } from "./family.js";
 import type { Pair } from "./pair.js";
+import { comparePair } from "./pair.js";
 
 export interface RankRange {
   best: number;
@@ -19,8 +22,6 @@ export interface Standings {
   ranks: Map<string, RankRange>;
   /** The leader, then every system that is not shown worse than it. */
   shortlist: string[];
-  /** Scored on too few of the tasks to lead or be picked, and shown better than none. */
-  barelyTried: string[];
 }
 
 /** With fewer tasks than this, and at most half of another system's, a lead or a tie says next to nothing. */
@@ -36,22 +37,30 @@ export function standingsOf(rows: ScoredRow[], pairs: (Pair & Corrected)[]): Sta
     upper.worst -= 1;
     lower.best += 1;
   }
-  const barelyTried = onFewTasks(rows).filter((name) => ranks.get(name)?.worst === rows.length);
-  const tried = rows.filter(({ name }) => !barelyTried.includes(name));
-  const unbeaten = tried.filter(({ name }) => ranks.get(name)?.best === 1);
-  const leads = netLeads(pairs.filter(({ a, b }) => !barelyTried.includes(a) && !barelyTried.includes(b)));
-  const leader = best(unbeaten.length > 0 ? unbeaten : tried, ({ name }) => leads.get(name) ?? 0);
-  if (!leader) return { leader, ranks, shortlist: [], barelyTried };
+  const unbeaten = rows.filter(({ name }) => ranks.get(name)?.best === 1);
+  const leads = netLeads(pairs);
+  const leader = best(unbeaten.length > 0 ? unbeaten : rows, ({ name }) => leads.get(name) ?? 0);
+  if (!leader) return { leader, ranks, shortlist: [] };
 
   const beaten = shown.flatMap(([ahead, behind]) => (ahead === leader.name ? [behind] : []));
   const rest = rows.filter((row) => row !== leader && !beaten.includes(row.name));
-  return { leader, ranks, shortlist: [leader, ...rest].map(({ name }) => name), barelyTried };
+  return { leader, ranks, shortlist: [leader, ...rest].map(({ name }) => name) };
 }
 
-function onFewTasks(rows: ScoredRow[]): string[] {
-  const counts = rows.map(({ name, rates }) => ({ name, tasks: known(rates).length }));
-  const most = Math.max(...counts.map(({ tasks }) => tasks));
-  return counts.filter(({ tasks }) => tasks < ENOUGH_TASKS && tasks <= most / 2).map(({ name }) => name);
+/** Scored on too few of the tasks to be ranked, and shown better than none. */
+export function barelyTriedAmong(rows: ScoredRow[]): Row[] {
+  const tasksOf = ({ rates }: Row): number => known(rates).length;
+  const most = rows.reduce((highest, row) => Math.max(highest, tasksOf(row)), 0);
+  const level = ALPHA / ((rows.length * (rows.length - 1)) / 2);
+  const beats = (row: Row, other: Row): boolean => {
+    const { gap, p } = comparePair(row, other);
+    return (gap ?? 0) > 0 && p < level;
+  };
+  return rows.filter((row) => isFew(tasksOf(row), most) && !rows.some((other) => beats(row, other)));
+}
+
+export function isFew(tasks: number, most: number): boolean {
+  return tasks < ENOUGH_TASKS && tasks <= most / 2;
 }
 
 /** How many more systems each is ahead of than behind. */

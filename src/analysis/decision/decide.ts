@@ -1,15 +1,16 @@
 import { ALPHA } from "../../stats/distributions.js";
-import { comparePair, type Pair, tallyOf } from "../comparison/pair.js";
+import { comparePair, overlapOf, type Pair } from "../comparison/pair.js";
 import type { Standings } from "../comparison/standings.js";
 import type { Row, ScoredRow } from "../matrix.js";
 import { best, settled } from "../order.js";
-import { type Basis, favouredOf } from "./pick.js";
+import { cappedRivals } from "./caps.js";
+import { type Basis, favouredOf } from "./favoured.js";
 import { type Settling, settlingOf } from "./settling.js";
 import { type SpendingGap, spendingGaps } from "./spending-gaps.js";
 import { type Threat, threatsTo } from "./unscored.js";
 import { frontierOf, offersOf, type Valuation, valuationOf, type WorthRange, worthRanges } from "./worth.js";
 
-export type Verdict =
+export type Separability =
   /** The leader is shown better than every other, and stays ahead whatever the dropped trials were. */
   | "winner"
   /** It is shown better than every other, but the dropped trials could undo that. */
@@ -26,7 +27,7 @@ export interface Lead extends Pair {
 }
 
 export interface Decision {
-  verdict: Verdict;
+  verdict: Separability;
   /** Ahead on pass rate, whether or not that is established. */
   leader: string | null;
   /** The leader, where the verdict is `winner`. */
@@ -35,12 +36,14 @@ export interface Decision {
   pick: string | null;
   /** Where nothing favours one: those that tie for the pick. */
   tied: string[];
-  /** Scored on too few of the tasks to lead or be picked. */
+  /** Scored on too few of the tasks to be ranked. They enter no comparison. */
   barelyTried: string[];
   basis: Basis;
   /** The leader, as `a`, against the closest rival that is still in doubt, or else the closest of all. */
   lead: Lead | null;
   threats: Threat[];
+  /** Those that could take the pick if the trials that a cap stopped had gone on to pass. */
+  heldByCaps: string[];
   spendingGaps: SpendingGap[];
   /** For the rival in `lead`. */
   settling: Settling | null;
@@ -52,12 +55,13 @@ export interface Decision {
   valuation: Valuation | null;
 }
 
-export interface Evidence {
+interface DecisionInputs {
   /** The systems being compared. */
   rows: ScoredRow[];
   /** Those too that were cut or have nothing scored: their dropped trials could still move the lead. */
   everyRow: Row[];
   standings: Standings;
+  barelyTried: string[];
   sparse: boolean;
   worth: number | undefined;
 }
@@ -72,6 +76,7 @@ const NO_DECISION: Omit<Decision, "worth"> = {
   basis: "rate-and-time",
   lead: null,
   threats: [],
+  heldByCaps: [],
   spendingGaps: [],
   settling: null,
   frontier: [],
@@ -79,25 +84,24 @@ const NO_DECISION: Omit<Decision, "worth"> = {
   valuation: null,
 };
 
-export function decide(evidence: Evidence): Decision {
-  const { rows, everyRow, standings, sparse, worth } = evidence;
-  const { leader, shortlist, barelyTried } = standings;
+export function decide(inputs: DecisionInputs): Decision {
+  const { rows, everyRow, standings, barelyTried, sparse, worth } = inputs;
+  const { leader, shortlist } = standings;
   if (!leader) return { ...NO_DECISION, worth: worth ?? null };
 
   const rivals = rows.filter((row) => row !== leader);
-  const contenders = rivals.filter(({ name }) => !barelyTried.includes(name));
   const closest = closestRival(leader, rivals, standings);
   const threats = threatsTo(leader, everyRow, sparse);
   const verdict = verdictOf(rows, shortlist, threats);
   const comparisons = (rows.length * rivals.length) / 2;
 
-  const offers = offersOf([leader, ...contenders]);
+  const offers = offersOf([leader, ...rivals]);
   const frontier = frontierOf(offers);
-  const basis = offers.length > contenders.length ? "value" : "rate-and-time";
+  const basis = offers.length > rivals.length ? "value" : "rate-and-time";
   const valuation =
-    worth !== undefined && basis === "value" ? valuationOf(offers, { ...evidence, worth }) : null;
+    worth !== undefined && basis === "value" ? valuationOf(offers, { ...inputs, worth }) : null;
   const comparable = !["one-system", "nothing-solved"].includes(verdict) && closest !== undefined;
-  const favoured = comparable ? favouredOf([leader, ...contenders], { basis, frontier, valuation }) : [];
+  const favoured = comparable ? favouredOf([leader, ...rivals], { basis, frontier, valuation }) : [];
   return {
     verdict,
     leader: leader.name,
@@ -108,16 +112,21 @@ export function decide(evidence: Evidence): Decision {
     basis,
     lead: closest ? leadOver(leader, closest) : null,
     threats,
+    heldByCaps: cappedRivals(rows, favoured.length > 0 ? favoured : [leader.name], worth),
     spendingGaps: spendingGaps(leader, rivals),
     settling: closest ? settlingOf(leader, closest, ALPHA / comparisons) : null,
-    frontier: frontier.map(({ row }) => row.name),
+    frontier: frontier.flatMap((point) =>
+      offers
+        .filter(({ rate, cost }) => rate === point.rate && cost === point.cost)
+        .map(({ row }) => row.name),
+    ),
     worthRanges: worthRanges(frontier),
     worth: worth ?? null,
     valuation,
   };
 }
 
-function verdictOf(rows: ScoredRow[], shortlist: string[], threats: Threat[]): Verdict {
+function verdictOf(rows: ScoredRow[], shortlist: string[], threats: Threat[]): Separability {
   if (rows.length === 1) return "one-system";
   if (rows.every(({ score }) => score === 0)) return "nothing-solved";
   if (shortlist.length > 1) return "not-separable";
@@ -126,19 +135,18 @@ function verdictOf(rows: ScoredRow[], shortlist: string[], threats: Threat[]): V
 
 function closestRival(leader: ScoredRow, rivals: ScoredRow[], standings: Standings): ScoredRow | undefined {
   const met = rivals
-    .map((row) => ({ row, ...tallyOf(leader.rates, row.rates) }))
+    .map((row) => ({ row, ...overlapOf(leader.rates, row.rates) }))
     .filter(({ count }) => count > 0);
   const inDoubt = met.filter(({ row }) => standings.shortlist.includes(row.name));
-  const tried = inDoubt.filter(({ row }) => !standings.barelyTried.includes(row.name));
   const closestOf = (some: typeof met): ScoredRow | undefined =>
     best(some, ({ sum, count }) => -sum / count)?.row;
-  return closestOf(tried) ?? closestOf(inDoubt) ?? closestOf(met);
+  return closestOf(inDoubt) ?? closestOf(met);
 }
 
 function leadOver(leader: ScoredRow, rival: ScoredRow): Lead {
-  const tally = tallyOf(leader.rates, rival.rates);
-  const { solvedByA, sum, count } = tally;
+  const overlap = overlapOf(leader.rates, rival.rates);
+  const { solvedByA, sum, count } = overlap;
   const scoreA = settled(solvedByA / count);
   const scoreB = settled((solvedByA - sum) / count);
-  return { ...comparePair(leader, rival, tally), scoreA, scoreB };
+  return { ...comparePair(leader, rival, overlap), scoreA, scoreB };
 }

@@ -1,46 +1,61 @@
-import { mean } from "../../stats/summary.js";
-import { tallyOf } from "../comparison/pair.js";
-import { differences, type ScoredRow } from "../matrix.js";
-import { settled } from "../order.js";
-import { type Measure, spendingOf } from "../summary.js";
-import type { Offer, Valuation } from "./worth.js";
+import type { Results } from "../../domain/results.js";
+import { testedPart } from "../../domain/results.js";
+import type { Figures } from "../findings.js";
+import { matrixOf } from "../matrix.js";
+import type { Economics } from "../merge/merge-cost.js";
+import type { ReviewFindings } from "../merge/review-findings.js";
+import { reviewFindings } from "../merge/review-findings.js";
+import { submissionsOf } from "../merge/submissions.js";
+import type { RaceFindings } from "../racing/race-findings.js";
+import { cappedInReview, cappedRivals } from "./caps.js";
 
-/** `value` needs every system's cost. */
-export type Basis = "value" | "rate-and-time";
-
-interface Grounds {
-  basis: Basis;
-  frontier: Offer[];
-  valuation: Valuation | null;
+/** The one answer, which every output gives. */
+export interface Answer {
+  /** The agent to use: by reviews once there are enough, and until then by tests. Null after a tie. */
+  pick: string | null;
+  /** Too few patches are reviewed, so any pick rests on tests alone. */
+  provisional: boolean;
+  /** A race says more than the plain rates do, so what the tests say is its word. */
+  ledByRace: boolean;
+  /** The agents that could take the pick if the trials that a cap stopped had gone on to succeed. */
+  heldByCaps: string[];
+  review: ReviewFindings;
 }
 
-/** The one to use, several that tie, or none where that depends on the worth. `rows` begin with the leader. */
-export function favouredOf(rows: ScoredRow[], { basis, frontier, valuation }: Grounds): string[] {
-  if (basis === "rate-and-time") return thriftiestEquals(rows[0], rows, ["seconds"]);
-  const values = valuation?.values ?? [];
-  const highest = values.filter(({ value }) => value === values[0]?.value).map(({ system }) => system);
-  if (highest.length === 1 || frontier.length > 1) return highest;
-  return thriftiestEquals(frontier[0]?.row, rows, ["cost", "seconds"]);
+/** Reviews outrank a race, and a race outranks plain rates that rest on fewer tasks. */
+export function choosePick(
+  results: Results,
+  figures: Figures,
+  race: RaceFindings | undefined,
+  economics: Economics,
+): Answer {
+  const { decision } = figures;
+  const leading = isRaceSurer(race, figures) ? race : undefined;
+  const favourite = leading ? leading.pick : (decision.pick ?? decision.leader);
+  const { barelyTried } = decision;
+  const { submissions, reviews, dropped } = submissionsOf(results);
+  const review = reviewFindings(submissions, reviews, economics, { dropped, favourite, barelyTried });
+  const stronger = review.decision ?? leading;
+  // A name never breaks a tie.
+  const pick = stronger?.level.length ? null : (stronger ?? decision).pick;
+  const { rows } = matrixOf(testedPart(results));
+  let { heldByCaps } = decision;
+  if (review.decision) heldByCaps = cappedInReview(rows, review);
+  else if (leading)
+    heldByCaps = cappedRivals(rows, [leading.pick, ...leading.level], leading.worth ?? undefined);
+  return {
+    pick,
+    provisional: review.decision === null && (review.agents.length > 0 || leading !== undefined),
+    ledByRace: leading !== undefined,
+    heldByCaps,
+    review,
+  };
 }
 
-/** Of those that tie with `first` on shared tasks, the ones that spend least by each measure in turn. */
-function thriftiestEquals(first: ScoredRow | undefined, rows: ScoredRow[], measures: Measure[]): string[] {
-  if (!first) return [];
-  let tied = rows.filter((row) => {
-    const { count, sum } = tallyOf(first.rates, row.rates);
-    return count > 0 && sum === 0;
-  });
-  for (const measure of measures) {
-    const extras = tied.map((row) => extraSpending(row, first, measure));
-    if (!extras.every((extra) => extra !== null)) continue;
-    const least = Math.min(...extras);
-    tied = tied.filter((_, position) => extras[position] === least);
-  }
-  return tied.map(({ name }) => name);
-}
-
-/** On the tasks that the two share. Null where it is unknown. */
-function extraSpending(row: ScoredRow, other: ScoredRow, measure: Measure): number | null {
-  const extra = spendingOf(row, measure) && mean(differences(row[measure], other[measure]));
-  return extra === null ? null : settled(extra);
+/** The race judged more tasks than the plain lead rests on, or it preferred an agent with few plain trials to that leader. */
+export function isRaceSurer(race: RaceFindings | undefined, { decision, systems }: Figures): boolean {
+  if (!race) return false;
+  const pickTasks = systems.find(({ name }) => name === race.pick)?.tasks ?? 0;
+  const racedLeader = race.finished && race.agents.some(({ name }) => name === decision.leader);
+  return race.tasks > (decision.lead?.tasks ?? 0) || (racedLeader && race.tasks > pickTasks);
 }

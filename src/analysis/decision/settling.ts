@@ -1,5 +1,5 @@
 import { detectableGap, type Experiment, power, tasksNeeded } from "../../stats/power.js";
-import { tallyOf } from "../comparison/pair.js";
+import { overlapOf } from "../comparison/pair.js";
 import type { Row, ScoredRow } from "../matrix.js";
 import { spendingOf, usualAttempts } from "../summary.js";
 
@@ -20,7 +20,7 @@ export interface Settling {
 const GAP_WORTH_FINDING = 0.05;
 
 export function settlingOf(leader: ScoredRow, rival: ScoredRow, alpha: number): Settling | null {
-  const { count, sum } = tallyOf(leader.rates, rival.rates);
+  const { count, sum } = overlapOf(leader.rates, rival.rates);
   if (count === 0) return null;
   const experiment = experimentLike(leader, rival, alpha);
   const { attempts } = experiment;
@@ -43,7 +43,7 @@ export function settlingOf(leader: ScoredRow, rival: ScoredRow, alpha: number): 
 
 /** The comparison of two systems as it stands, for asking what a larger one would find. */
 export function experimentLike(a: Row, b: Row, alpha: number): Experiment {
-  const { count, sum, sumOfSquares } = tallyOf(a.rates, b.rates);
+  const { count, sum, sumOfSquares } = overlapOf(a.rates, b.rates);
   // The interval's two pseudo-tasks, so that a few tasks without a disagreement promise nothing.
   const variance = (sumOfSquares + 2) / (count + 2) - (sum / (count + 2)) ** 2;
   return { tasks: count, attempts: Math.min(usualAttempts(a), usualAttempts(b)), variance, alpha };

@@ -5,11 +5,11 @@ import { mean, sum } from "../../stats/summary.js";
 import { asFamily, type Corrected } from "../comparison/family.js";
 import { sharedAttempts } from "../comparison/pair.js";
 import { differences, type ScoredRow } from "../matrix.js";
-import { type Measure, spendingOf } from "../summary.js";
+import { type Expense, spendingOf } from "../summary.js";
 
 /** How much more the leader spends on a task than a rival does, in US dollars or seconds. */
 export interface SpendingGap extends Corrected {
-  measure: Measure;
+  measure: Expense;
   rival: string;
   tasks: number;
   gap: number;
@@ -29,7 +29,7 @@ export function spendingGaps(leader: ScoredRow, rivals: ScoredRow[]): SpendingGa
 function spendingGap(
   leader: ScoredRow,
   rival: ScoredRow,
-  measure: Measure,
+  measure: Expense,
 ): Omit<SpendingGap, keyof Corrected> | null {
   const gaps = differences(leader[measure], rival[measure]);
   const gap = mean(gaps);
@@ -41,7 +41,7 @@ function spendingGap(
   return { measure, rival: rival.name, tasks: gaps.length, gap, interval: meanInterval(gaps), p };
 }
 
-function firstAttemptGaps(leader: ScoredRow, rival: ScoredRow, measure: Measure): number[] {
+function firstAttemptGaps(leader: ScoredRow, rival: ScoredRow, measure: Expense): number[] {
   const theirs = firstAmounts(rival, measure);
   return [...firstAmounts(leader, measure)].flatMap(([task, ours]) => {
     const amount = theirs.get(task);
@@ -50,7 +50,7 @@ function firstAttemptGaps(leader: ScoredRow, rival: ScoredRow, measure: Measure)
 }
 
 /** By task, what its first scored attempt spent. */
-function firstAmounts({ observations }: ScoredRow, measure: Measure): Map<string, number> {
+function firstAmounts({ observations }: ScoredRow, measure: Expense): Map<string, number> {
   const amounts = new Map<string, number>();
   for (const observation of observations.toSorted((a, b) => a.attempt - b.attempt)) {
     const { task, resolved, [measure]: amount } = observation;

@@ -1,6 +1,6 @@
 import { differenceInterval, type Interval, meanInterval } from "../../stats/interval.js";
 import { mean } from "../../stats/summary.js";
-import { tallyOf } from "../comparison/pair.js";
+import { overlapOf } from "../comparison/pair.js";
 import { differences, type Row, type ScoredRow } from "../matrix.js";
 import { best, settled } from "../order.js";
 import { spendingOf } from "../summary.js";
@@ -51,7 +51,7 @@ export function offersOf(rows: ScoredRow[]): Offer[] {
   });
 }
 
-/** Cheapest first: the offers that no other beats on both rate and cost. */
+/** Cheapest first: the offers that no other beats on both rate and cost. Of equal ones, the first. */
 export function frontierOf(offers: Offer[]): Offer[] {
   const frontier: Offer[] = [];
   for (const offer of offers.toSorted((a, b) => a.cost - b.cost || b.rate - a.rate)) {
@@ -106,14 +106,14 @@ function breakEven(cheaper: Offer, dearer: Offer): number {
 }
 
 function breakEvenInterval(cheaper: Offer, dearer: Offer): WorthRange["fromInterval"] {
-  const { low, high } = differenceInterval(tallyOf(dearer.row.rates, cheaper.row.rates));
+  const { low, high } = differenceInterval(overlapOf(dearer.row.rates, cheaper.row.rates));
   const costGap = dearer.cost - cheaper.cost;
   return high > 0 ? { low: costGap / high, high: low > 0 ? costGap / low : null } : null;
 }
 
 /** Takes the worse end of both the rate gap and the cost gap, and then the better end of both. */
 function leadInValue(pick: Offer, other: Offer, worth: number): Interval | null {
-  const rate = differenceInterval(tallyOf(pick.row.rates, other.row.rates));
+  const rate = differenceInterval(overlapOf(pick.row.rates, other.row.rates));
   const cost = meanInterval(differences(pick.row.cost, other.row.cost));
   return cost && { low: rate.low * worth - cost.high, high: rate.high * worth - cost.low };
 }

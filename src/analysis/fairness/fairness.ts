@@ -20,10 +20,10 @@ export interface FairnessStudy {
   isPublic: boolean | null;
   /** By agent, for those that call a model. Null is unknown. */
   cutoffs: Map<string, string | null>;
-  copies: Copy[];
 }
 
-export interface FairnessFindings extends Pick<FairnessStudy, "isPublic" | "copies"> {
+export interface FairnessFindings extends Pick<FairnessStudy, "isPublic"> {
+  copies: Copy[];
   flagged: (FairnessStudy["flagged"][number] & { run: boolean })[];
   /** Each agent's rate on the fair tasks alone, where unfair ones were run. */
   withoutFlagged: (Rate & { agent: string })[];
@@ -34,6 +34,7 @@ export interface FairnessFindings extends Pick<FairnessStudy, "isPublic" | "copi
   unknownCutoffs: string[];
 }
 
+export const NEARLY_IDENTICAL = 0.9;
 /** One failure says little about a task. */
 const FEWEST_FAILURES = 2;
 
@@ -46,13 +47,7 @@ export function unsolvedTasks({ systems, observations }: Results): string[] {
     .sort();
 }
 
-export function analyseFairness({
-  results,
-  flagged,
-  isPublic,
-  cutoffs,
-  copies,
-}: FairnessStudy): FairnessFindings {
+export function analyseFairness({ results, flagged, isPublic, cutoffs }: FairnessStudy): FairnessFindings {
   const arms = results.systems.flatMap(({ name, control }) =>
     control ? [] : { agent: name, arm: armOf(results.observations, name) },
   );
@@ -61,7 +56,11 @@ export function analyseFairness({
   const exposed = isPublic === false ? [] : arms;
   return {
     isPublic,
-    copies,
+    copies: results.observations.flatMap(({ system: agent, task, attempt, measures }) => {
+      const similarity = Number(measures?.similarity);
+      const isCopy = similarity >= NEARLY_IDENTICAL && arms.some((one) => one.agent === agent);
+      return isCopy ? { agent, task, attempt, similarity } : [];
+    }),
     flagged: marked,
     withoutFlagged: marked.some(({ run }) => run)
       ? arms.map(({ agent, arm }) => ({ agent, ...rateOn(arm, fair) }))

@@ -3,10 +3,11 @@ import type { Estimate } from "../../stats/mover.js";
 import { sum } from "../../stats/summary.js";
 import type { Threat } from "../decision/unscored.js";
 import { best, settled } from "../order.js";
-import { type Entrant, inBoth } from "./entrant.js";
 import type { Economics } from "./merge-cost.js";
+import type { ReviewedAgent } from "./merge-lead.js";
 import {
   FEWEST_SAMPLED,
+  inBoth,
   leadOf,
   type MergeBasis,
   meritOf,
@@ -39,9 +40,9 @@ export interface MergeDecision {
 
 /** An agent's lead over each of its rivals. */
 interface Standing {
-  entrant: Entrant;
+  agent: ReviewedAgent;
   merit: number;
-  leads: { rival: Entrant; lead: Estimate }[];
+  leads: { rival: ReviewedAgent; lead: Estimate }[];
 }
 
 /**
@@ -49,14 +50,15 @@ interface Standing {
  * the agent that the tests prefer: reviews overrule them only where they take it in.
  */
 export function mergeDecision(
-  all: Entrant[],
+  all: ReviewedAgent[],
   favourite: string | null,
+  barelyTried: string[],
   economics: Economics,
 ): MergeDecision | null {
   const compared = comparedAmong(all, favourite);
   const basis = compared.every(({ merges }) => merges.cost?.value) ? "value" : "rate";
   const terms: Terms = { basis, economics };
-  const standings = compared.map((entrant) => standingOf(entrant, compared, terms));
+  const standings = compared.map((agent) => standingOf(agent, compared, terms));
   if (!standings.every((standing) => standing !== null)) return null;
   const first = best(
     standings.toSorted((a, b) => b.merit - a.merit),
@@ -64,15 +66,20 @@ export function mergeDecision(
   );
   if (!first) return null;
 
-  const { entrant: pick, leads } = first;
+  const { agent: pick, leads } = first;
   const rivals = leads.map(({ rival }) => rival);
   const pairs = (compared.length * rivals.length) / 2;
   const beaten = leads.filter(({ lead }) => isShown(lead, pairs)).map(({ rival }) => rival);
   const notSeparableFrom = namesOf(rivals.filter((rival) => !beaten.includes(rival)));
   const heldByUnread = namesOf(beaten.filter((rival) => !survivesUnread(pick, rival, terms)));
   const threats = threatsTo(pick, rivals, terms);
-  const notCompared = namesOf(all.filter((entrant) => !compared.includes(entrant)));
-  const doubts = [notSeparableFrom, threats, heldByUnread, notCompared].flat();
+  const notCompared = namesOf(all.filter((agent) => !compared.includes(agent)));
+  const doubts = [
+    notSeparableFrom,
+    threats,
+    heldByUnread,
+    notCompared.filter((name) => !barelyTried.includes(name)),
+  ].flat();
   return {
     pick: pick.name,
     level: leads
@@ -90,7 +97,7 @@ export function mergeDecision(
 }
 
 /** The agents with patches for nearly all the tasks that the favourite shares with another. None if those are few. */
-function comparedAmong(all: Entrant[], favourite: string | null): Entrant[] {
+function comparedAmong(all: ReviewedAgent[], favourite: string | null): ReviewedAgent[] {
   const withPatches = all.filter(({ tasks }) => tasks.size > 0);
   const widest = best(withPatches, ({ tasks }) => tasks.size);
   if (!widest || withPatches.length === 1) return withPatches;
@@ -103,16 +110,16 @@ function comparedAmong(all: Entrant[], favourite: string | null): Entrant[] {
   return withPatches.filter(({ tasks }) => inBoth(tasks, shared).size >= shared.size * NEARLY_ALL);
 }
 
-function standingOf(entrant: Entrant, compared: Entrant[], terms: Terms): Standing | null {
-  const merit = meritOf(entrant.merges, terms.basis);
+function standingOf(agent: ReviewedAgent, compared: ReviewedAgent[], terms: Terms): Standing | null {
+  const merit = meritOf(agent.merges, terms.basis);
   if (!merit) return null;
   const leads: Standing["leads"] = [];
-  for (const rival of compared.filter((other) => other !== entrant)) {
-    const lead = leadOf(entrant, rival, terms);
+  for (const rival of compared.filter((other) => other !== agent)) {
+    const lead = leadOf(agent, rival, terms);
     if (!lead) return null;
     leads.push({ rival, lead });
   }
-  return { entrant, merit: settled(merit.value), leads };
+  return { agent, merit: settled(merit.value), leads };
 }
 
 /** Any pair could have been the one compared, so the interval is stretched to a Bonferroni level. */
@@ -121,27 +128,27 @@ function isShown(lead: Estimate, pairs: number): boolean {
   return lead.value > (lead.value - lead.low) * stretch;
 }
 
-function namesOf(entrants: Entrant[]): string[] {
-  return entrants.map(({ name }) => name);
+function namesOf(agents: ReviewedAgent[]): string[] {
+  return agents.map(({ name }) => name);
 }
 
-function haveSameTasks(a: Entrant, b: Entrant): boolean {
+function haveSameTasks(a: ReviewedAgent, b: ReviewedAgent): boolean {
   return inBoth(a.tasks, b.tasks).size === Math.max(a.tasks.size, b.tasks.size);
 }
 
-function priceOf({ merges }: Entrant): number | null {
+function priceOf({ merges }: ReviewedAgent): number | null {
   return merges.cost?.perCleanMerge ?? null;
 }
 
 /** False where either price is unknown. */
-function isCheaper(a: Entrant, b: Entrant): boolean {
+function isCheaper(a: ReviewedAgent, b: ReviewedAgent): boolean {
   const ours = priceOf(a);
   const theirs = priceOf(b);
   return ours !== null && theirs !== null && settled(ours - theirs) < 0;
 }
 
-function cheapestOf(entrants: Entrant[]): string | null {
-  if (entrants.some(({ merges }) => merges.cost === null)) return null;
-  const priced = entrants.filter((entrant) => priceOf(entrant) !== null);
-  return best(priced, (entrant) => -(priceOf(entrant) ?? 0))?.name ?? null;
+function cheapestOf(agents: ReviewedAgent[]): string | null {
+  if (agents.some(({ merges }) => merges.cost === null)) return null;
+  const priced = agents.filter((agent) => priceOf(agent) !== null);
+  return best(priced, (agent) => -(priceOf(agent) ?? 0))?.name ?? null;
 }

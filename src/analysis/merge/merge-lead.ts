@@ -1,9 +1,59 @@
-import { type Estimate, gapBetween } from "../../stats/mover.js";
+import type { Estimate } from "../../stats/mover.js";
+import { gapBetween } from "../../stats/mover.js";
 import type { Threat } from "../decision/unscored.js";
 import { settled } from "../order.js";
-import { type AgentMerges, agentMerges, type Entrant, inBoth } from "./entrant.js";
-import type { Economics } from "./merge-cost.js";
-import { cleanRate, membersOf, onTasks, rateIfPassedOver } from "./sample.js";
+import type { Economics, MergeCost } from "./merge-cost.js";
+import { mergeCostOf } from "./merge-cost.js";
+import type { MergeRate } from "./merge-rate.js";
+import { mergeRateOf } from "./merge-rate.js";
+import type { Stratum } from "./sample.js";
+import { cleanRate, isRaced, membersOf, onTasks, rateIfPassedOver } from "./sample.js";
+
+export interface AgentMerges extends MergeRate {
+  name: string;
+  cost: MergeCost | null;
+}
+
+/** An agent, with all that a decision needs to know of it. */
+export interface ReviewedAgent {
+  name: string;
+  /** On all its tasks. */
+  merges: AgentMerges;
+  strata: Stratum[];
+  /** The tasks for which it left a patch. */
+  tasks: Set<string>;
+  /** The tasks on which every attempt ended in an error. */
+  dropped: Set<string>;
+}
+
+export function reviewedAgentOf(
+  name: string,
+  strata: Stratum[],
+  dropped: string[],
+  economics: Economics,
+): ReviewedAgent {
+  return {
+    name,
+    merges: agentMerges(name, strata, economics, isRaced(strata)),
+    strata,
+    tasks: new Set(membersOf(strata).map(({ task }) => task)),
+    dropped: new Set(dropped),
+  };
+}
+
+export function agentMerges(
+  name: string,
+  strata: Stratum[],
+  economics: Economics,
+  raced: boolean,
+): AgentMerges {
+  const merges = mergeRateOf(strata, raced);
+  return { name, ...merges, cost: mergeCostOf(name, strata, merges, economics) };
+}
+
+export function inBoth(some: Iterable<string>, others: ReadonlySet<string>): Set<string> {
+  return new Set([...some].filter((task) => others.has(task)));
+}
 
 /** `value` is merge rate × worth − cost, and needs a `worth` and every agent's cost. */
 export type MergeBasis = "value" | "rate";
@@ -26,11 +76,11 @@ export function meritOf(merges: AgentMerges, basis: MergeBasis): Estimate | null
 }
 
 /** How far `a` is ahead of `b`, on the tasks for which both left a patch. Null while too few of those are reviewed. */
-export function leadOf(a: Entrant, b: Entrant, { basis, economics }: Terms): Estimate | null {
+export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: Terms): Estimate | null {
   const shared = inBoth(a.tasks, b.tasks);
   // A race that stopped either of them has chosen the shared tasks for both.
   const raced = a.merges.raced || b.merges.raced;
-  const meritOnShared = ({ name, strata }: Entrant): Estimate | null =>
+  const meritOnShared = ({ name, strata }: ReviewedAgent): Estimate | null =>
     meritOf(agentMerges(name, onTasks(strata, shared), economics, raced), basis);
   const ours = meritOnShared(a);
   const theirs = meritOnShared(b);
@@ -38,7 +88,7 @@ export function leadOf(a: Entrant, b: Entrant, { basis, economics }: Terms): Est
 }
 
 /** The rivals that would catch the pick if each of its dropped trials was rejected, and each of theirs clean. */
-export function threatsTo(pick: Entrant, rivals: Entrant[], terms: Terms): Threat[] {
+export function threatsTo(pick: ReviewedAgent, rivals: ReviewedAgent[], terms: Terms): Threat[] {
   return rivals.flatMap((rival) => {
     const threat = worstCase(pick, rival);
     return threat.droppedTrials > 0 && !isLeadAt(threat.worstGap, pick, rival, terms) ? [threat] : [];
@@ -46,7 +96,7 @@ export function threatsTo(pick: Entrant, rivals: Entrant[], terms: Terms): Threa
 }
 
 /** Whether the pick stays ahead if each of its patches that was passed over is rejected, and each of the rival's clean. */
-export function survivesUnread(pick: Entrant, rival: Entrant, terms: Terms): boolean {
+export function survivesUnread(pick: ReviewedAgent, rival: ReviewedAgent, terms: Terms): boolean {
   const shared = inBoth(pick.tasks, rival.tasks);
   const lowest = rateIfPassedOver(onTasks(pick.strata, shared), "rejected") ?? 0;
   const highest = rateIfPassedOver(onTasks(rival.strata, shared), "clean") ?? 1;
@@ -54,12 +104,17 @@ export function survivesUnread(pick: Entrant, rival: Entrant, terms: Terms): boo
 }
 
 /** Whether this gap in merge rate would put the pick ahead. */
-function isLeadAt(gap: number, pick: Entrant, rival: Entrant, { basis, economics }: Terms): boolean {
+function isLeadAt(
+  gap: number,
+  pick: ReviewedAgent,
+  rival: ReviewedAgent,
+  { basis, economics }: Terms,
+): boolean {
   if (basis === "rate") return gap > 0;
   return gap * (economics.worth ?? 0) > costPerTask(pick) - costPerTask(rival);
 }
 
-function worstCase(pick: Entrant, rival: Entrant): Threat {
+function worstCase(pick: ReviewedAgent, rival: ReviewedAgent): Threat {
   const given = inBoth(tasksGiven(pick), tasksGiven(rival));
   const ours = onTasks(pick.strata, given);
   const theirs = onTasks(rival.strata, given);
@@ -75,10 +130,10 @@ function worstCase(pick: Entrant, rival: Entrant): Threat {
   };
 }
 
-function tasksGiven({ tasks, dropped }: Entrant): Set<string> {
+function tasksGiven({ tasks, dropped }: ReviewedAgent): Set<string> {
   return new Set([...tasks, ...dropped]);
 }
 
-function costPerTask({ merges: { cost } }: Entrant): number {
+function costPerTask({ merges: { cost } }: ReviewedAgent): number {
   return (cost?.agent ?? 0) + (cost?.review ?? 0);
 }

@@ -19,18 +19,18 @@ export interface MergeRate {
   /** Counts within the sample. They are not weighted, so they need not add up to the rate. */
   verdicts: Record<Verdict, number>;
   /** Of the patches that passed their tests, those that were read and those found clean. */
-  passing: Tally;
+  passing: CleanCount;
   /** The active time of each blind review in the sample. */
   reviewSeconds: number[];
   medianReviewSeconds: number | null;
 }
 
-export interface Tally {
+export interface CleanCount {
   reviewed: number;
   clean: number;
 }
 
-export function tally(reviews: Review[]): Tally {
+export function countClean(reviews: Review[]): CleanCount {
   return { reviewed: reviews.length, clean: reviews.filter(({ verdict }) => verdict === "clean").length };
 }
 
@@ -55,7 +55,7 @@ export function mergeRateOf(strata: Stratum[], raced = isRaced(strata)): MergeRa
     ...cleanRate(strata, raced),
     raced,
     verdicts: Object.fromEntries(counts),
-    passing: tally(sampleOf(strata, "passed")),
+    passing: countClean(sampleOf(strata, "passed")),
     reviewSeconds,
     medianReviewSeconds: median(reviewSeconds),
   };

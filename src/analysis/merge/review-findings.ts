@@ -1,11 +1,12 @@
 import { changeId, type Review, type Submission } from "../../domain/review.js";
 import { REASONS, type Reason, type Verdict } from "../../domain/verdict.js";
+import { krippendorffAlpha } from "../../stats/krippendorff.js";
 import { byCodePoint, settled } from "../order.js";
-import { type Agreement, agreementOf } from "./agreement.js";
-import { type AgentMerges, type Entrant, entrantOf } from "./entrant.js";
 import type { Economics } from "./merge-cost.js";
 import { type MergeDecision, mergeDecision } from "./merge-decision.js";
-import { type MergeRate, mergeRateOf, sampleOf, type Tally, tally } from "./merge-rate.js";
+import type { AgentMerges, ReviewedAgent } from "./merge-lead.js";
+import { reviewedAgentOf } from "./merge-lead.js";
+import { type CleanCount, countClean, type MergeRate, mergeRateOf, sampleOf } from "./merge-rate.js";
 import { reviewsByChange, type Stratum, standingReview, stratify } from "./sample.js";
 
 export interface ReviewFindings {
@@ -19,8 +20,8 @@ export interface ReviewFindings {
   /** The human's own fixes, reviewed blind among the agents'. */
   human: MergeRate | null;
   /** How often the agents' distinct patches were clean, by what their tests said. */
-  passing: Tally;
-  failing: Tally;
+  passing: CleanCount;
+  failing: CleanCount;
   reasons: { reason: Reason; count: number }[];
   agreement: Agreement | null;
   /** Patches that a person chose to review. They are no random sample, and stay out of every rate. */
@@ -36,6 +37,8 @@ export interface Background {
   dropped: { agent: string; task: string }[];
   /** The agent that the tests prefer. */
   favourite: string | null;
+  /** Agents with so few trials that leaving them out casts no doubt. */
+  barelyTried?: string[];
 }
 
 /** What blind reviews say of each agent. `submissions` come in the random order in which they are sampled. */
@@ -43,41 +46,49 @@ export function reviewFindings(
   submissions: Submission[],
   stored: Review[],
   economics: Economics,
-  { dropped, favourite }: Background,
+  { dropped, favourite, barelyTried = [] }: Background,
 ): ReviewFindings {
   const current = new Set(submissions.map(changeId));
   const reviews = stored.filter((review) => current.has(changeId(review)));
   const strata = stratify(submissions, reviews);
   const agentStrata = strata.filter(({ agent }) => agent !== null);
-  const entrants = rankedEntrants(agentStrata, dropped, economics);
+  const agents = rankedAgents(agentStrata, dropped, economics);
   const human = mergeRateOf(strata.filter(({ agent }) => agent === null));
   const sample = [...new Set(agentStrata.flatMap((stratum) => stratum.sample))];
   return {
     reviews: reviews.length,
-    reviewers: [...new Set(reviews.map(({ reviewer }) => reviewer))],
+    reviewers: [
+      ...new Set(
+        reviews.toSorted((a, b) => byCodePoint(a.reviewedAt, b.reviewedAt)).map(({ reviewer }) => reviewer),
+      ),
+    ],
     recognised: reviews.filter(({ recognised }) => recognised).length,
-    agents: entrants.map(({ merges }) => merges).filter(({ patches }) => patches > 0),
+    agents: agents.map(({ merges }) => merges).filter(({ patches }) => patches > 0),
     human: human.sampled > 0 ? human : null,
-    passing: tally([...new Set(sampleOf(agentStrata, "passed"))]),
-    failing: tally([...new Set(sampleOf(agentStrata, "failed"))]),
+    passing: countClean([...new Set(sampleOf(agentStrata, "passed"))]),
+    failing: countClean([...new Set(sampleOf(agentStrata, "failed"))]),
     reasons: reasonsIn(sample),
     agreement: agreementOf(reviews),
     picked: pickedAmong(submissions, reviews),
     economics,
-    decision: reviews.length === 0 ? null : mergeDecision(entrants, favourite, economics),
+    decision: reviews.length === 0 ? null : mergeDecision(agents, favourite, barelyTried, economics),
   };
 }
 
-function rankedEntrants(strata: Stratum[], dropped: Background["dropped"], economics: Economics): Entrant[] {
+function rankedAgents(
+  strata: Stratum[],
+  dropped: Background["dropped"],
+  economics: Economics,
+): ReviewedAgent[] {
   const names = new Set([...strata, ...dropped].flatMap(({ agent }) => agent ?? []));
-  const entrants = [...names].map((name) => {
+  const agents = [...names].map((name) => {
     const own = strata.filter(({ agent }) => agent === name);
     const lost = dropped.filter(({ agent }) => agent === name).map(({ task }) => task);
-    return entrantOf(name, own, lost, economics);
+    return reviewedAgentOf(name, own, lost, economics);
   });
-  const rate = ({ merges }: Entrant): number => settled(merges.rate ?? -1);
-  const price = ({ merges }: Entrant): number => merges.cost?.perCleanMerge ?? Number.MAX_VALUE;
-  return entrants.sort((a, b) => rate(b) - rate(a) || price(a) - price(b) || byCodePoint(a.name, b.name));
+  const rate = ({ merges }: ReviewedAgent): number => settled(merges.rate ?? -1);
+  const price = ({ merges }: ReviewedAgent): number => merges.cost?.perCleanMerge ?? Number.MAX_VALUE;
+  return agents.sort((a, b) => rate(b) - rate(a) || price(a) - price(b) || byCodePoint(a.name, b.name));
 }
 
 /** Commonest first. */
@@ -95,4 +106,25 @@ function pickedAmong(submissions: Submission[], reviews: Review[]): ReviewFindin
     const review = standingReview(picked.get(changeId(submission)) ?? []);
     return review ? [{ task: submission.task, agent: submission.agent, verdict: review.verdict }] : [];
   });
+}
+
+interface Agreement {
+  /** Changes with a blind verdict from more than one reviewer. */
+  changes: number;
+  /** Those on which all gave the same verdict. */
+  unanimous: number;
+  /** Krippendorff's alpha: 1 is full agreement, and 0 is chance. */
+  alpha: number | null;
+}
+
+function agreementOf(reviews: Review[]): Agreement | null {
+  const verdicts = [...reviewsByChange(reviews.filter(({ recognised }) => !recognised)).values()]
+    .filter((group) => group.length > 1)
+    .map((group) => group.map(({ verdict }) => verdict));
+  if (verdicts.length === 0) return null;
+  return {
+    changes: verdicts.length,
+    unanimous: verdicts.filter((group) => new Set(group).size === 1).length,
+    alpha: krippendorffAlpha(verdicts),
+  };
 }

@@ -19,14 +19,14 @@ export interface Exit {
   eValue: number;
 }
 
-class Entrant {
+class Lane {
   exit: Exit | undefined;
   everScored = false;
-  private readonly duels = new Map<Entrant, Duel>();
+  private readonly duels = new Map<Lane, Duel>();
 
   constructor(readonly name: string) {}
 
-  against(other: Entrant): Duel {
+  against(other: Lane): Duel {
     const duel = this.duels.get(other) ?? new Duel();
     this.duels.set(other, duel);
     return duel;
@@ -42,8 +42,8 @@ export class Race {
   judged = 0;
   /** The rules' worth, until a trial of unknown cost makes the race start again on pass rate. */
   worth: number | undefined;
-  private entrants: Entrant[] = [];
-  private racing: Entrant[] = [];
+  private lanes: Lane[] = [];
+  private racing: Lane[] = [];
 
   constructor(readonly rules: RaceRules) {
     this.start(rules.worth);
@@ -68,7 +68,7 @@ export class Race {
   }
 
   exitOf(agent: string): Exit | undefined {
-    return this.entrants.find(({ name }) => name === agent)?.exit;
+    return this.lanes.find(({ name }) => name === agent)?.exit;
   }
 
   /** Those still racing that are level with the leader. */
@@ -94,8 +94,8 @@ export class Race {
   private start(worth: number | undefined): void {
     this.worth = worth;
     this.judged = 0;
-    this.entrants = this.rules.agents.toSorted(byCodePoint).map((name) => new Entrant(name));
-    this.racing = this.entrants;
+    this.lanes = this.rules.agents.toSorted(byCodePoint).map((name) => new Lane(name));
+    this.racing = this.lanes;
   }
 
   private showingOf(trials: Finished[]): Showing {
@@ -118,31 +118,30 @@ export class Race {
       });
     });
     const leader = this.leading();
-    for (const entrant of this.racing)
-      if (leader && entrant !== leader) entrant.exit = this.exit(entrant, leader);
+    for (const lane of this.racing) if (leader && lane !== leader) lane.exit = this.exit(lane, leader);
     this.racing = this.racing.filter(({ exit }) => !exit);
   }
 
-  private exit(entrant: Entrant, leader: Entrant): Exit | undefined {
-    const exitBehind = (rival: Entrant, reason: Exit["reason"]): Exit => {
-      return { reason, behind: rival.name, after: this.judged, eValue: rival.against(entrant).eValue };
+  private exit(lane: Lane, leader: Lane): Exit | undefined {
+    const exitBehind = (rival: Lane, reason: Exit["reason"]): Exit => {
+      return { reason, behind: rival.name, after: this.judged, eValue: rival.against(lane).eValue };
     };
     const better = this.racing.find((rival) => {
-      const duel = rival.against(entrant);
+      const duel = rival.against(lane);
       return duel.eValue >= this.threshold && duel.isSafe;
     });
     if (better) return exitBehind(better, "shown-worse");
 
     const remaining = this.rules.tasks.length - this.judged;
-    const duel = leader.against(entrant);
+    const duel = leader.against(lane);
     const futile = this.rules.futility && remaining > 0 && duel.isSafe && duel.isFutile(remaining);
     return futile ? exitBehind(leader, "unlikely-pick") : undefined;
   }
 
-  private leading(): Entrant | undefined {
+  private leading(): Lane | undefined {
     const scored = this.racing.filter(({ everScored }) => everScored);
-    return best(scored, (entrant) =>
-      scored.reduce((net, other) => net + Math.sign(entrant.against(other).lead), 0),
+    return best(scored, (lane) =>
+      scored.reduce((net, other) => net + Math.sign(lane.against(other).lead), 0),
     );
   }
 }

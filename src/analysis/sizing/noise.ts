@@ -1,5 +1,5 @@
 import { mean, sum } from "../../stats/summary.js";
-import { tallyOf } from "../comparison/pair.js";
+import { overlapOf } from "../comparison/pair.js";
 import { at, type Row } from "../matrix.js";
 import { pairsOf } from "../order.js";
 
@@ -21,7 +21,7 @@ const ASSUMED_TASKS = 5;
 
 export function noiseOf(rows: Row[]): Noise {
   const pairs = pairsOf(rows).flatMap(([a, b]) => {
-    const { count, sum: lead, solvedByA, solvedByBoth } = tallyOf(a.rates, b.rates);
+    const { count, sum: lead, solvedByA, solvedByBoth } = overlapOf(a.rates, b.rates);
     if (count < 2) return [];
     const discordant = (2 * solvedByA - lead - 2 * solvedByBoth) / count;
     return [{ count, variance: ((discordant - (lead / count) ** 2) * count) / (count - 1) }];

@@ -24,7 +24,7 @@ export function armOf(observations: Observation[], agent: string): Arm {
 }
 
 /** As a fraction of the figure before: 0.06 is 6% more. */
-export interface Change {
+export interface RelativeChange {
   change: number;
   interval: Interval | null;
 }
@@ -39,8 +39,8 @@ export interface Contrast {
   interval: Interval;
   p: number;
   /** Null where it is unknown, or was nothing before. */
-  cost: Change | null;
-  steps: Change | null;
+  cost: RelativeChange | null;
+  steps: RelativeChange | null;
 }
 
 /** Undefined when no task of `among` is scored in both. */
@@ -56,7 +56,7 @@ export function contrast(before: Arm, after: Arm, among: Iterable<string>): Cont
     sum(pairs.map(({ first }) => first.attempts)),
     sum(pairs.map(({ second }) => second.attempts)),
   ];
-  const changeIn = (measure: "cost" | "steps"): Change | null =>
+  const changeIn = (measure: "cost" | "steps"): RelativeChange | null =>
     changeOf(pairs.map(({ first, second }) => [first[measure], second[measure]]));
   return {
     tasks: pairs.length,
@@ -74,7 +74,7 @@ export function average(values: number[]): number {
   return settled(mean(values) ?? 0);
 }
 
-function changeOf(pairs: (number | null)[][]): Change | null {
+function changeOf(pairs: (number | null)[][]): RelativeChange | null {
   const known = pairs.filter((pair): pair is [number, number] => !pair.includes(null));
   const base = mean(known.map(([first]) => first));
   if (!base) return null;

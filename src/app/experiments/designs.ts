@@ -1,4 +1,4 @@
-import { analyse } from "../../analysis/analyse.js";
+import { figuresOf } from "../../analysis/analyse.js";
 import { InputError } from "../../domain/errors.js";
 import type { Experiment } from "../../domain/experiment.js";
 import { isPlain } from "../../domain/trial.js";
@@ -64,7 +64,7 @@ export function rerunDesign(setting: Setting): Design {
   const untried = session.agents.find(
     ({ name }) => !ours.some(({ system, grading }) => system === name && grading),
   );
-  const routes = analyse(resultsOf(ours)).rerunPlan;
+  const routes = figuresOf(resultsOf(ours)).rerunPlan;
   if (untried || !routes) {
     throw new InputError(
       untried
@@ -82,7 +82,7 @@ export function rerunDesign(setting: Setting): Design {
 export function coreDesign(setting: Setting, size: number): Design {
   const { session, request, attempts } = setting;
   const plain = plainTrials(setting);
-  const { core, pairs } = analyse(resultsOf(plain), { core: size });
+  const { core, pairs } = figuresOf(resultsOf(plain), { core: size });
   if (!core || pairs.length === 0) {
     throw new InputError(
       "A core set is chosen from the results of at least two agents, and there are fewer.",

@@ -1,13 +1,14 @@
+import { experimentFigures } from "../../analysis/experiments.js";
 import { isControl } from "../../domain/agent.js";
 import { InputError } from "../../domain/errors.js";
 import { counted } from "../../domain/figures.js";
 import { ORIGINAL } from "../../domain/request.js";
-import type { ExperimentFindings } from "../../report/spending/experiments.js";
-import { currentTrials } from "../../results/store-results.js";
+import type { ExperimentFindings } from "../../report/findings.js";
+import { experimentFindings } from "../../report/findings.js";
+import { currentTrials, resultsOf } from "../../results/store-results.js";
 import type { RunResult } from "../../trials/summary.js";
 import { runPolicy } from "../run-policy.js";
 import { coreDesign, type Design, raceDesign, rerunDesign, type Setting } from "./designs.js";
-import { experimentFindings } from "./findings.js";
 import type { ExperimentOptions } from "./options.js";
 
 /** Runs trials that are chosen on results, and reads them as that choice demands. */
@@ -24,7 +25,13 @@ export async function runExperiment(
     budget: options.budget,
     onApproved: () => store.experiments.put(experiment),
   });
-  return { ...result, ...experimentFindings([experiment], currentTrials(store, setting.request)) };
+  const names = new Map(experiment.agents.map(({ fingerprint, name }) => [fingerprint, name]));
+  const trials = currentTrials(store, setting.request).flatMap((current) => {
+    const system = names.get(current.trial.agent.fingerprint);
+    return system === undefined ? [] : { ...current, system };
+  });
+  const results = { ...resultsOf(trials), systems: experiment.agents.map(({ name }) => ({ name })) };
+  return { ...result, ...experimentFindings(experimentFigures({ ...results, experiments: [experiment] })) };
 }
 
 function designOf(setting: Setting, options: ExperimentOptions): Design {

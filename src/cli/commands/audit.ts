@@ -30,9 +30,21 @@ export function registerAudit(program: Command): void {
   withReadFlags(withFileFlags(command)).action((sources: string[], flags: Flags) =>
     compute(command, async (common) => {
       const { audit } = await import("../../app/audit.js");
-      const { findingsText } = await import("../../report/findings/text.js");
-      const findings = await audit({ ...common, ...flags, ...readOptionsOf(command), sources });
-      return { json: findings, text: (terminal) => findingsText(findings, terminal, flags) };
+      const { outlineOf } = await import("../../report/sections.js");
+      const { outlineText } = await import("../../report/render/text.js");
+      const said = new Set<string>();
+      const onEvent: typeof common.onEvent = (event) => {
+        if (event.type === "notice") said.add(event.message);
+        common.onEvent?.(event);
+      };
+      const findings = await audit({ ...common, onEvent, ...flags, ...readOptionsOf(command), sources });
+      // What the readers noticed went to standard error, and one screen need not show it twice.
+      const isOneScreen = process.stdout.isTTY && process.stderr.isTTY;
+      const notices = findings.notices.filter((notice) => !isOneScreen || !said.has(notice.message));
+      return {
+        json: findings,
+        text: (terminal) => outlineText(outlineOf({ ...findings, notices }), terminal, flags),
+      };
     }),
   );
 }

@@ -33,11 +33,12 @@ export function registerGate(program: Command): void {
   withReadFlags(command).action((sources: string[], flags: GateOptions) =>
     perform(command, async (common) => {
       const { gate } = await import("../../app/gate.js");
-      const { gateText } = await import("../../report/spending/gate.js");
+      const { gateOutline } = await import("../../report/gate.js");
+      const { outlineText } = await import("../../report/render/text.js");
       const result = await gate({ ...common, ...flags, ...readOptionsOf(command), sources });
       return {
         json: result,
-        text: (terminal) => gateText(result, terminal),
+        text: (terminal) => outlineText(gateOutline(result), terminal),
         exitCode: EXIT_CODES[result.verdict],
       };
     }),

@@ -25,7 +25,7 @@ export function registerPlan(program: Command): void {
     .action(({ agent, task, ...flags }: Flags, command: Command) =>
       compute(command, async (common) => {
         const { plan } = await import("../../app/plan.js");
-        const { planText } = await import("../../report/spending/plan.js");
+        const { planText } = await import("../../report/plan.js");
         const result = await plan({ ...common, ...flags, agents: agent, tasks: task });
         return { json: result, text: (terminal) => planText(result, terminal) };
       }),

@@ -27,9 +27,10 @@ export function registerReport(program: Command): void {
     .action((flags: Flags, command: Command) =>
       compute(command, async (common) => {
         const { report } = await import("../../app/report.js");
-        const { reportText } = await import("../../report/report.js");
+        const { outlineOf } = await import("../../report/sections.js");
+        const { outlineText } = await import("../../report/render/text.js");
         const findings = await report({ ...common, ...flags, agents: flags.agent });
-        return { json: findings, text: (terminal) => reportText(findings, terminal, flags) };
+        return { json: findings, text: (terminal) => outlineText(outlineOf(findings), terminal, flags) };
       }),
     );
 }

@@ -44,7 +44,7 @@ export function registerReview(program: Command): void {
     .action((file: string) =>
       perform(command, async (common) => {
         const { bundleReviews } = await import("../../app/review.js");
-        const { bundleText } = await import("../../report/merges/text.js");
+        const { bundleText } = await import("../../report/review.js");
         const { reviewer, limit, request, task } = command.opts<Flags>();
         const json = await bundleReviews({ ...common, file, reviewer, limit, request, tasks: task });
         return { json, text: (terminal) => bundleText(json, terminal) };
@@ -63,7 +63,7 @@ export function registerReview(program: Command): void {
 }
 
 async function printed(json: ReviewResult): Promise<Output> {
-  const { reviewText } = await import("../../report/merges/text.js");
+  const { reviewText } = await import("../../report/review.js");
   return { json, text: (terminal) => reviewText(json, terminal) };
 }
 

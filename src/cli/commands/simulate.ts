@@ -27,7 +27,7 @@ export function registerSimulate(program: Command): void {
   withReadFlags(command).action((sources: string[], flags: Omit<SimulateOptions, "sources">) =>
     compute(command, async (common) => {
       const { simulate } = await import("../../app/simulate.js");
-      const { simulationText } = await import("../../report/spending/simulation.js");
+      const { simulationText } = await import("../../report/simulation.js");
       const result = await simulate({ ...common, ...flags, ...readOptionsOf(command), sources });
       return { json: result, text: (terminal) => simulationText(result, terminal) };
     }),

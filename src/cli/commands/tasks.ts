@@ -37,16 +37,19 @@ export function registerTasks(program: Command): void {
     .command("show <task>")
     .description("show a task's request, fix, tests and trials")
     .option("--transcripts", "print what each agent was told, said and ran")
-    .option("--agent <name>", "print this agent's transcripts alone")
+    .option(
+      "--agent <name>",
+      "this agent's patch beside the human's fix, with what failed and its transcript",
+    )
     .action((task: string, flags: { transcripts?: boolean; agent?: string }, command: Command) =>
       perform(command, async (common) => {
         const { showTask } = await import("../../app/tasks.js");
         const { renderTask } = await import("../../report/mining/tasks.js");
-        const { renderTrials } = await import("../../report/transcript.js");
+        const { renderTrials } = await import("../../report/trials.js");
         const details = await showTask({ ...common, ...flags, task });
         return {
           json: details,
-          text: (terminal) => `${renderTask(details, terminal)}\n\n${renderTrials(details.trials, terminal)}`,
+          text: (terminal) => `${renderTask(details, terminal)}\n\n${renderTrials(details, terminal)}`,
         };
       }),
     );

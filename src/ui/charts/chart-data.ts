@@ -24,6 +24,8 @@ export interface PairsData {
   names: string[];
   /** `a` and `b` are places in `names`. */
   pairs: { a: number; b: number; separation: Separation; label: string }[];
+  /** Those beyond the square too, each with the places of those that it cannot be told from. */
+  everyone: { name: string; score: string; rivals: number[] }[];
 }
 
 export interface CostData {

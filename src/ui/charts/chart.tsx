@@ -1,8 +1,9 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { shortNames } from "../short-names.js";
 
-const CHARACTER_WIDTH = 7.2;
+const FONT_SIZE = "12.5px";
 const MOST_LINES = 5;
 
 interface Props {
@@ -22,7 +23,7 @@ export function Chart({ label, draw }: Props): JSX.Element {
       const width = element.clientWidth;
       if (width === drawnAt || width === 0) return;
       drawnAt = width;
-      const figure = plot({ width, style: { fontFamily: "inherit", fontSize: "12.5px" }, ...draw(width) });
+      const figure = plot({ width, style: { fontFamily: "inherit", fontSize: FONT_SIZE }, ...draw(width) });
       // Plot labels its groups, which ARIA forbids on elements with no role.
       for (const group of figure.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
       element.replaceChildren(figure);
@@ -35,20 +36,30 @@ export function Chart({ label, draw }: Props): JSX.Element {
   return <div class="chart" ref={frame} role="img" aria-label={label} />;
 }
 
-/** Cuts the middle out of a name that would not fit, since names often differ only at one end. */
-export function fitted(name: string, pixels: number): string {
-  const room = Math.max(8, Math.floor(pixels / CHARACTER_WIDTH));
-  const letters = [...name];
-  if (letters.length <= room) return name;
-  const half = Math.floor((room - 1) / 2);
-  return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** In pixels, as a chart draws a name. Scripts differ too much in width to go by the number of letters. */
+export function widthOf(text: string): number {
+  if (!ruler) return 0;
+  ruler.font = `600 ${FONT_SIZE} ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text).width;
 }
 
-/** A name as lines that fit, broken after a space or a separator where there is one. */
-export function wrapped(name: string, pixels: number): string[] {
-  const room = Math.max(8, Math.floor(pixels / CHARACTER_WIDTH));
-  const line = new RegExp(`.{1,${room}}$|.{1,${room - 1}}[ _/:-]|.{${room}}`, "gsu");
-  return fitted(name, pixels * MOST_LINES).match(line) ?? [name];
+export function fitted(names: string[], pixels: number): string[] {
+  return shortNames(names, (text) => widthOf(text) <= pixels);
+}
+
+/** Each name as lines that fit, broken after a space or a separator where there is one. */
+export function wrapped(names: string[], pixels: number): string[][] {
+  return fitted(names, pixels * MOST_LINES).map((name) => {
+    const lines = [""];
+    const words = name.split(/(?<=[ _/:-])/);
+    for (const piece of words.flatMap((word) => (widthOf(word) > pixels ? [...word] : word))) {
+      if (widthOf(lines.at(-1) + piece) > pixels) lines.push(piece);
+      else lines[lines.length - 1] += piece;
+    }
+    return lines;
+  });
 }
 
 export function tone({ muted }: { muted?: boolean }): string {

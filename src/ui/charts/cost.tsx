@@ -1,6 +1,7 @@
 import { dot, line, ruleX, text } from "@observablehq/plot";
 import type { JSX } from "preact";
 import { percent, usd } from "../../domain/figures.js";
+import { groupBy } from "../../domain/group-by.js";
 import { Chart, tone } from "./chart.js";
 import type { CostData } from "./chart-data.js";
 
@@ -11,7 +12,12 @@ const MOST_NUMBERED = 8;
 
 /** Points are numbered, with a key below, since names beside them would collide. */
 export function Cost({ data, label }: { data: CostData; label: string }): JSX.Element {
-  const points = data.points.toSorted((a, b) => a.cost - b.cost);
+  // Those that tie are one point, with all their names.
+  const points = [...groupBy(data.points, ({ cost, score }) => `${cost} ${score}`).values()]
+    .flatMap(([first, ...others]) =>
+      first ? { ...first, name: [first, ...others].map(({ name }) => name).join(", ") } : [],
+    )
+    .sort((a, b) => a.cost - b.cost);
   const frontier = points.filter(({ onFrontier }) => onFrontier);
   const numbered = points.length <= MOST_NUMBERED ? points : frontier;
   const least = points[0]?.cost ?? 0;

@@ -1,6 +1,6 @@
 import { axisX, dot, type PlotOptions, ruleX, ruleY, text } from "@observablehq/plot";
 import type { JSX } from "preact";
-import { Chart, tone, wrapped } from "./chart.js";
+import { Chart, tone, widthOf, wrapped } from "./chart.js";
 import type { IntervalsData, Whisker } from "./chart-data.js";
 
 const LINE_HEIGHT = 15;
@@ -45,10 +45,16 @@ function whiskers(
   domain: number[],
   width: number,
 ): PlotOptions {
-  const room = width - 32 - 7 * Math.max(...given.map(({ label }) => label.length));
+  const beside = width - 40 - Math.max(...given.map(({ label }) => widthOf(label)));
+  // Where a figure leaves its name little room, it gets a line of its own.
+  const isStacked = beside < width / 2;
+  const names = wrapped(
+    given.map(({ name }) => name),
+    isStacked ? width - 30 : beside,
+  );
   let y = 0;
-  const rows = given.map((row) => {
-    const lines = wrapped(row.name, room);
+  const rows = given.map((row, at) => {
+    const lines = [...(names[at] ?? []), ...(isStacked ? [" "] : [])];
     y += lines.length * LINE_HEIGHT + ROW_PADDING;
     return { ...row, name: lines.join("\n"), y: y - 14 };
   });

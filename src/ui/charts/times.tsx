@@ -48,7 +48,10 @@ export function Times({ data, label }: { data: TimesData; label: string }): JSX.
             dx: -4,
             frameAnchor: "left",
             fontWeight: 600,
-            text: ({ name }: Row) => fitted(name, width - 160),
+            text: fitted(
+              rows.map(({ name }) => name),
+              width - 160,
+            ),
           }),
           text(rows, {
             y: "at",

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { counted } from "../../domain/figures.js";
-import type { DiffFile } from "./files.js";
+import type { DiffFile, DiffSize } from "./files.js";
+import { sizeOf } from "./files.js";
 import { Rows } from "./rows.js";
 import { type Row, segmentsOf } from "./segments.js";
 
@@ -19,12 +20,11 @@ export function Diff({ files, expanded = false }: { files: DiffFile[]; expanded?
 
 /** Lines added and removed. */
 export function Size({ files }: { files: DiffFile[] }): JSX.Element {
-  const lines = files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines));
-  const count = (sign: string): string =>
-    lines.filter((line) => line.startsWith(sign)).length.toLocaleString("en-US");
+  const count = (kind: keyof DiffSize): string =>
+    files.reduce((total, file) => total + sizeOf(file)[kind], 0).toLocaleString("en-US");
   return (
     <span>
-      <span class="size good">+{count("+")}</span> <span class="size bad">−{count("-")}</span>
+      <span class="size good">+{count("added")}</span> <span class="size bad">−{count("removed")}</span>
     </span>
   );
 }
@@ -35,7 +35,7 @@ function File({ file, expanded }: { file: DiffFile; expanded: boolean }): JSX.El
     <details class="file panel" open>
       <summary>
         <code>{file.path}</code>
-        <Size files={[file]} />
+        {!file.isText && <Size files={[file]} />}
         {file.status !== "changed" && <span class="badge">{file.status}</span>}
         {file.isTest && <span class="badge middling">tests</span>}
       </summary>

@@ -14,9 +14,21 @@ export interface DiffFile {
   hunks: Hunk[];
   /** What the lines do not show, such as a change of mode. */
   remark?: string | undefined;
+  /** The lines that it adds and removes, where there were too many for `hunks`. */
+  omitted?: DiffSize;
   isTest?: boolean;
+  /** It is no patch at all, so it has no size. */
+  isText?: boolean;
   /** The old file's lines, from which context expands. */
   base?: string[] | undefined;
+}
+
+export type DiffSize = Record<"added" | "removed", number>;
+
+export function sizeOf({ hunks, omitted }: DiffFile): DiffSize {
+  const count = (sign: string): number =>
+    hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith(sign))).length;
+  return omitted ?? { added: count("+"), removed: count("-") };
 }
 
 /** A patch's files in order of path. Past `mostLines` in all, a file is named and its lines are left out. */
@@ -27,7 +39,12 @@ export function diffFiles(patch: string, mostLines: number): DiffFile[] {
     .map((file) => {
       const size = file.hunks.reduce((total, { lines }) => total + lines.length, 0);
       if (size > room)
-        return { ...file, hunks: [], remark: `${size.toLocaleString("en-US")} lines, too many to show.` };
+        return {
+          ...file,
+          hunks: [],
+          omitted: sizeOf(file),
+          remark: `${size.toLocaleString("en-US")} lines, too many to show.`,
+        };
       room -= size;
       return file;
     });
@@ -35,14 +52,13 @@ export function diffFiles(patch: string, mostLines: number): DiffFile[] {
 
 function parsedFiles(patch: string): DiffFile[] {
   try {
-    return parsePatch(patch)
-      .filter((file) => file.oldFileName ?? file.newFileName)
-      .map(diffFile);
+    const files = parsePatch(patch).filter((file) => file.oldFileName ?? file.newFileName);
+    if (files.length > 0 || patch.trim() === "") return files.map(diffFile);
   } catch {
     // An imported prediction can be any text that an agent printed.
-    const hunks = [{ oldStart: 1, lines: patch.split("\n").map((line) => ` ${line}`) }];
-    return [{ path: "(not a valid patch)", status: "changed", hunks }];
   }
+  const hunks = [{ oldStart: 1, lines: patch.split("\n").map((line) => ` ${line}`) }];
+  return [{ path: "(not a valid patch)", status: "changed", hunks, isText: true }];
 }
 
 function diffFile(file: StructuredPatch): DiffFile {

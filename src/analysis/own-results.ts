@@ -1,0 +1,125 @@
+import type { Experiment } from "../domain/experiment.js";
+import type { ResultSystem, Results } from "../domain/results.js";
+import { narrowed, plainPart, testedPart } from "../domain/results.js";
+import { unknownName } from "../domain/unknown-name.js";
+import type { AnalysisOptions } from "./analyse.js";
+import { figuresOf } from "./analyse.js";
+import type { Answer } from "./decision/pick.js";
+import { choosePick, isRaceSurer } from "./decision/pick.js";
+import type { ExperimentFigures } from "./experiments.js";
+import { experimentFigures, racersFigures } from "./experiments.js";
+import type { FairnessFindings, FairnessStudy } from "./fairness/fairness.js";
+import { analyseFairness } from "./fairness/fairness.js";
+import type { Figures } from "./findings.js";
+import type { Grid } from "./grid.js";
+import { gridOf } from "./grid.js";
+import type { Economics } from "./merge/merge-cost.js";
+import { byCodePoint } from "./order.js";
+import type { VariantFindings, VariantStudy } from "./variants/variants.js";
+import { analyseVariants } from "./variants/variants.js";
+
+/** A repository's trials on one variant of the request, whatever their purpose, with what is known around them. */
+export interface OwnResults extends Results, Pick<FairnessStudy, "flagged" | "cutoffs"> {
+  request: string;
+  /** The agent of each trial whose task was dropped, reworded or given another environment since. */
+  outdated: string[];
+  /** The latest run of each kind that chose its trials on results. */
+  experiments: Experiment[];
+  /** Null when only plain agents have run, on the original alone. */
+  variants: VariantStudy | null;
+}
+
+export interface OwnOptions extends Omit<AnalysisOptions, "noun"> {
+  economics: Omit<Economics, "worth">;
+  isPublic: boolean | null;
+}
+
+/** Every figure on a repository's own trials. */
+export interface OwnFigures extends Figures, ExperimentFigures, Answer {
+  /** There is no plain rate, so `systems` are the racers on the tasks that all of them ran. */
+  scoresFromRace: boolean;
+  /** The variant of the request that the findings are about. */
+  request: string;
+  grid: Grid;
+  /** The marks of each agent that has any, such as the model that really ran. */
+  marked: Pick<ResultSystem, "name" | "marks">[];
+  /** What other wordings of the requests, and the remedies, change. Null where none was run. */
+  variants: VariantFindings | null;
+  fairness: FairnessFindings;
+  /** Stored trials that enter no pass rate. */
+  leftOut: {
+    /** Their task was dropped, reworded or given another environment since. */
+    outdated: number;
+    reviewOnly: number;
+    chosenOnResults: number;
+  };
+}
+
+/** The figures, and the part of the results that they are about: `top` cuts the agents of every one alike. */
+export function analyseOwn(
+  whole: OwnResults,
+  options: OwnOptions,
+): { figures: OwnFigures; results: OwnResults } {
+  const figures = figuresOf(plainPart(whole), { ...options, noun: "agent" });
+  const race = experimentFigures(whole).race;
+  // A race cannot be told without all who ran in it.
+  const results = isRaceSurer(race, figures) ? whole : topOf(whole, figures, options.top);
+  return { results, figures: ownFigures(results, figures, options) };
+}
+
+export function ofAgents(results: OwnResults, names: string[]): OwnResults {
+  const known = results.systems.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw unknownName("agent", unknown, known);
+  const isKept = (name: string): boolean => names.includes(name);
+  const { variants } = results;
+  return {
+    ...narrowed(results, ({ system }) => isKept(system)),
+    outdated: results.outdated.filter(isKept),
+    variants: variants && {
+      ...variants,
+      agents: variants.agents.filter(isKept),
+      variants: variants.variants.filter(({ observations }) =>
+        observations.some(({ system }) => isKept(system)),
+      ),
+      remedies: variants.remedies.filter(({ agent, plain }) => isKept(agent) && isKept(plain)),
+    },
+  };
+}
+
+/** The controls stay, and agents with no pass rate come after those that have one. */
+function topOf(results: OwnResults, { systems }: Figures, top: number | undefined): OwnResults {
+  const named = (control: boolean): string[] =>
+    results.systems.filter((system) => Boolean(system.control) === control).map(({ name }) => name);
+  const agents = [...new Set([...systems.map(({ name }) => name), ...named(false).sort(byCodePoint)])];
+  return top === undefined || top >= agents.length
+    ? results
+    : ofAgents(results, [...agents.slice(0, top), ...named(true)]);
+}
+
+function ownFigures(results: OwnResults, figures: Figures, options: OwnOptions): OwnFigures {
+  const { worth, economics, isPublic } = options;
+  const { request, flagged, cutoffs, variants, outdated, observations } = results;
+  const [tested, plain] = [testedPart(results), plainPart(results)];
+  const experiments = experimentFigures(results);
+  const answer = choosePick(results, figures, experiments.race, { ...economics, worth });
+  const scoresFromRace = answer.ledByRace && figures.systems.length === 0;
+  return {
+    ...figures,
+    ...experiments,
+    ...answer,
+    ...(scoresFromRace && experiments.race && racersFigures(results, experiments.race)),
+    scoresFromRace,
+    request,
+    marked: results.systems.flatMap(({ name, marks }) => (marks?.length ? { name, marks } : [])),
+    grid: gridOf(answer.ledByRace ? tested : plain),
+    variants:
+      variants && variants.variants.length + variants.remedies.length > 0 ? analyseVariants(variants) : null,
+    fairness: analyseFairness({ results: plain, flagged, isPublic, cutoffs }),
+    leftOut: {
+      outdated: outdated.length,
+      reviewOnly: observations.length - tested.observations.length,
+      chosenOnResults: tested.observations.length - plain.observations.length,
+    },
+  };
+}

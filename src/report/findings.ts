@@ -1,0 +1,62 @@
+import type { AnalysisOptions } from "../analysis/analyse.js";
+import { figuresOf } from "../analysis/analyse.js";
+import type { ExperimentFigures } from "../analysis/experiments.js";
+import type { Figures } from "../analysis/findings.js";
+import type { OwnFigures } from "../analysis/own-results.js";
+import type { Results } from "../domain/results.js";
+import type { Notice } from "../formats/notice.js";
+import type { LiveFindings } from "../live/findings.js";
+import { labelled } from "./labels.js";
+import { noticesOf } from "./notices.js";
+import { conclusionOf } from "./sections/conclusion.js";
+import { raceSentences } from "./sections/experiments.js";
+
+/** What a set of results does and does not establish. */
+export interface Findings extends Figures {
+  /** The decision in plain sentences, a point an entry. The first stands alone as a headline. */
+  conclusion: string[];
+}
+
+/** What an experiment has shown. */
+export interface ExperimentFindings extends Omit<ExperimentFigures, "coreRun"> {
+  /** The agents' fresh attempts at a core set, against each other. */
+  coreRun?: Pick<Findings, "tasks" | "conclusion" | "pairs" | "shortlist">;
+}
+
+/** The findings on this repository's own trials. `conclusion` is what the tests say. */
+export interface Report extends Findings, Omit<OwnFigures, "coreRun">, ExperimentFindings {
+  /** How real pull requests fared, as `live` last stored it. */
+  live: Omit<LiveFindings, "pullRequests"> | null;
+  notices: Notice[];
+}
+
+/** What a section is written from: any findings, and the rest of a report where the trials are our own. */
+export type AnyFindings = Findings & Pick<Report, "notices"> & Partial<Report>;
+
+/** Pure: the same results give the same findings, in whatever order they are listed. */
+export function analyse(results: Results, options: AnalysisOptions = {}): Findings {
+  const figures = figuresOf(results, options);
+  return { conclusion: conclusionOf(labelled(figures, results.systems)), ...figures };
+}
+
+export function experimentFindings({ coreRun, ...others }: ExperimentFigures): ExperimentFindings {
+  if (!coreRun) return others;
+  const { tasks, pairs, shortlist, systems } = coreRun;
+  return {
+    ...others,
+    coreRun: { tasks, conclusion: conclusionOf(labelled(coreRun, systems)), pairs, shortlist },
+  };
+}
+
+/** Puts words to the figures. `results` are those that they are about. */
+export function reportOf(figures: OwnFigures, results: Results, live: Report["live"]): Report {
+  const { coreRun, ...rest } = figures;
+  const shown = labelled(figures, results.systems);
+  return {
+    conclusion: shown.ledByRace && shown.race ? raceSentences(shown.race) : conclusionOf(shown),
+    ...rest,
+    ...experimentFindings({ coreRun }),
+    live,
+    notices: noticesOf(shown, labelled(results.observations, results.systems)),
+  };
+}

@@ -1,0 +1,94 @@
+import type { PricedAgent, Purchase, Sizing } from "../analysis/sizing/sizing.js";
+import { counted, percent, points, usd } from "../domain/figures.js";
+import { listed, roughly, sentences } from "../domain/phrases.js";
+import type { Terminal } from "./terminal.js";
+import { blocks, conclusionText, legendText, remarkText, table } from "./terminal.js";
+
+export function planText(plan: Sizing & { tasksAssumed: boolean }, terminal: Terminal): string {
+  const figures = ["agents", "tasks", "attempts", "cost", "finds", `chance at ${points(plan.gap, 0)}`];
+  const purchases = table(
+    [{ title: "buy" }, ...figures.map((title) => ({ title, align: "right" as const }))],
+    plan.purchases.map(({ kind, agents, tasks, attempts, cost, detectableGap, power }) => [
+      PURCHASE_NAMES[kind],
+      String(agents.length),
+      String(tasks),
+      String(attempts),
+      usd(cost),
+      detectableGap === null ? "nothing" : points(detectableGap, 0),
+      percent(power, 0),
+    ]),
+    terminal,
+  );
+  const legend = "finds: the smallest gap in pass rate that would be established four times in five.";
+  const assumptions = sentences(
+    plan.tasksAssumed && `No task is mined yet, so this assumes ${counted(plan.tasks, "task")}.`,
+    ...assumptionsOf(plan),
+  );
+  return blocks(
+    conclusionText(sizingSentences(plan), terminal),
+    `${purchases}\n${legendText([legend], terminal)}`,
+    remarkText("Basis", assumptions, terminal),
+  );
+}
+
+const PURCHASE_NAMES: Record<Purchase["kind"], string> = {
+  "as-is": "one attempt",
+  "more-attempts": "more attempts",
+  "more-tasks": "more tasks",
+  "fewer-agents": "fewer agents",
+};
+
+const COST_BASES: Record<PricedAgent["costBasis"], string> = {
+  measured: "measured here",
+  estimated: "estimated from its model's prices",
+  assumed: "assumed",
+};
+
+/** What the money can find, the better buy, and whether that settles the question. */
+export function sizingSentences(sizing: Sizing): string[] {
+  const { purchases, gap, settles, needed, budget } = sizing;
+  const [asIs] = purchases;
+  const best = purchases.find(({ kind }) => kind === sizing.best);
+  if (!asIs || !best) return [];
+  const aim = `a gap of ${points(gap, 0)}`;
+  const price = budget === null ? "at twice that price" : `for ${usd(budget)}`;
+  const need = needed && `about ${counted(roughly(needed.tasks), "task")} and ${usd(roughly(needed.cost))}`;
+  return sentences(
+    reachOf(asIs, sizing),
+    best !== asIs && `The better buy ${price} is ${adviceFor(best)}, which would find ${reach(best)}.`,
+    settles
+      ? `That finds ${aim} with a chance of ${percent(best.power, 0)}, which is enough.`
+      : `The question cannot be settled ${price}: ${aim} would be found with a chance of ${percent(best.power, 0)}.${need ? ` Making that 80% takes ${need}.` : ""}`,
+    !settles && "Differences in cost and time often show on far fewer tasks.",
+  );
+}
+
+/** What was measured, and what had to be assumed. */
+function assumptionsOf({ agents, noise }: Sizing): string[] {
+  const source = (tasks: number): string => (tasks > 0 ? `from ${counted(tasks, "task")} here` : "assumed");
+  return [
+    `A trial costs: ${agents.map(({ name, cost, costBasis }) => `${name} ${usd(cost)} (${COST_BASES[costBasis]})`).join("; ")}.`,
+    `Two agents of like skill disagree on ${percent(noise.discordance, 0)} of tasks (${source(noise.tasks)}), and ${percent(noise.luck, 0)} of that is luck that repeats average out (${source(noise.repeatedTasks)}).`,
+  ];
+}
+
+function reachOf(asIs: Purchase, { tasks, budget, agents }: Sizing): string {
+  if (asIs.tasks === 0)
+    return `${usd(budget)} does not pay for one task for ${counted(agents.length, "agent")}.`;
+  const some = asIs.tasks < tasks ? `${asIs.tasks} of the ${counted(tasks, "task")}` : counted(tasks, "task");
+  return `One attempt by ${counted(agents.length, "agent")} at ${some} costs about ${usd(asIs.cost)}, and would reliably find ${reach(asIs)}.`;
+}
+
+function reach({ detectableGap }: Purchase): string {
+  return detectableGap === null ? "no gap of any size" : `a gap of ${points(detectableGap, 0)} or more`;
+}
+
+function adviceFor({ kind, tasks, attempts, agents }: Purchase): string {
+  const how = {
+    "as-is": "",
+    "more-attempts": `\`mergerate run --attempts ${attempts}\``,
+    "more-tasks": `\`mergerate mine --limit ${tasks}\``,
+    "fewer-agents": `${listed(agents)} alone`,
+  };
+  return `${PURCHASE_NAMES[kind]} (${how[kind]})`;
+}

@@ -1,0 +1,37 @@
+import { counted } from "../../domain/figures.js";
+import type { AnyFindings } from "../findings.js";
+import type { Section } from "../outline.js";
+import { rateWhisker, rateWithRange, sheet } from "../outline.js";
+
+export function breakdownSections({ breakdowns }: AnyFindings): Section[] {
+  const caution =
+    "Groups are small and none of these gaps is tested, so read them as leads and not as findings.";
+  return breakdowns.map(({ feature, groups }, at) => ({
+    id: `by-${feature}`,
+    title: `By ${feature === "size" ? "size of the human's fix" : feature}`,
+    hint: at === 0 ? caution : undefined,
+    chart: {
+      kind: "intervals",
+      unit: "rate",
+      panels: groups.map(({ name, tasks, systems }) => ({
+        title: name,
+        note: counted(tasks, "task"),
+        rows: systems.map((system) => rateWhisker(system.name, system.score, system.interval)),
+      })),
+    },
+    tables: [
+      {
+        ...sheet(
+          ["Group", "Tasks", ...(groups[0]?.systems ?? []).map(({ name }) => name)],
+          groups.map(({ name, tasks, systems }) => [
+            name,
+            String(tasks),
+            ...systems.map(({ score, interval }) => rateWithRange(score, interval)),
+          ]),
+        ),
+        legend: "None of these gaps is tested.",
+      },
+    ],
+    folded: true,
+  }));
+}

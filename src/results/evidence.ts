@@ -1,0 +1,92 @@
+import type { Failure } from "../domain/failure.js";
+import { gradingFinder, type Outcome } from "../domain/grading.js";
+import { sentences } from "../domain/phrases.js";
+import type { Task } from "../domain/task.js";
+import { readTranscript, type Transcript } from "../domain/transcript.js";
+import type { Trial } from "../domain/trial.js";
+import { GitError } from "../git/git.js";
+import type { Repository } from "../git/repository.js";
+import { failure } from "../measures/failure.js";
+import { gradingLog, transcriptLog } from "../store/logs.js";
+import type { Store } from "../store/store.js";
+
+/** What lies behind one trial's outcome. */
+export interface TrialEvidence {
+  /** Null where no test graded it. */
+  outcome: Outcome | null;
+  failure: Failure | null;
+  /** Why it did not pass, how it ended and the like. */
+  remarks: string[];
+  /** The required tests that did not pass. */
+  failing: string[];
+  /** What the tests or the build printed around the first failure. */
+  output: string | null;
+  /** Null after an error. */
+  patch: string | null;
+}
+
+/** The two halves of the human's change. Null where the repository has lost its commits. */
+export interface HumanPatches {
+  fix: string | null;
+  hiddenTests: string | null;
+}
+
+const LINES_BEFORE = 10;
+const LINES_AFTER = 30;
+const LONGEST_LINE = 400;
+/** How runners and compilers begin to explain a failure, the surest first. */
+const SIGNS = [
+  /^E {2,}\S|AssertionError|AssertionFailedError|ComparisonFailure|panicked at|^\s*--- FAIL|^\s*● .*\S|^\s*not ok|✖ failing/,
+  /\berror(\[\w+\]| TS\d+)?:|\w(Error|Exception)\b|\bFAIL(ED|URE)?\b/,
+];
+
+export function evidenceReader(task: Task, store: Store): (trial: Trial) => TrialEvidence {
+  const gradingOf = gradingFinder(task, store.gradings);
+  return (trial) => {
+    const grading = trial.patch === null ? undefined : gradingOf(trial.id);
+    const log = grading && grading.outcome !== "resolved" ? store.logs.read(gradingLog(trial.id)) : undefined;
+    return {
+      outcome: trial.patch === null ? "error" : (grading?.outcome ?? null),
+      failure: failure.of({ trial, task, grading, store }) ?? null,
+      remarks: sentences(trial.detail, grading?.reason, ...trial.notes),
+      failing: grading?.failing ?? [],
+      output: log ? failurePassage(log) : null,
+      patch: trial.patch === null ? null : trial.patch && store.patches.get(trial.patch).toString(),
+    };
+  };
+}
+
+export async function humanPatches(
+  { base, commit, fixFiles, testFiles }: Task,
+  repository: Repository,
+): Promise<HumanPatches> {
+  const diff = (paths: string[]): Promise<string | null> =>
+    repository.diff(base, commit, paths).then(String, (error: unknown) => {
+      if (error instanceof GitError) return null;
+      throw error;
+    });
+  const [fix, hiddenTests] = await Promise.all([diff(fixFiles), diff(testFiles)]);
+  return { fix, hiddenTests };
+}
+
+export function transcriptOf({ id }: Trial, store: Store): Transcript {
+  return readTranscript(store.logs.read(transcriptLog(id)) ?? "");
+}
+
+/** The lines of a grading's log around the first sign of a failure, or else its last ones. */
+export function failurePassage(log: string): string {
+  const lines = log
+    .trimEnd()
+    .split("\n")
+    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
+  const isOutput = (line: string): boolean => !/^\$ |^\s*(✔|✓|ok )|\b(PASSED|ok)$/.test(line);
+  const found = SIGNS.map((sign) => lines.findIndex((line) => sign.test(line) && isOutput(line))).find(
+    (at) => at >= 0,
+  );
+  const start = Math.max(
+    0,
+    Math.min((found ?? Infinity) - LINES_BEFORE, lines.length - LINES_BEFORE - LINES_AFTER),
+  );
+  const end = start + LINES_BEFORE + LINES_AFTER;
+  return sentences(start > 0 && "…", ...lines.slice(start, end), end < lines.length && "…").join("\n");
+}

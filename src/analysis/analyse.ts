@@ -72,7 +72,10 @@ export function figuresOf(results: Results, options: AnalysisOptions = {}): Figu
     controls: matrix.controls.map(summarise),
     decision: decide({ rows, everyRow, standings, barelyTried, sparse: results.sparse === true, worth }),
     shortlist: standings.shortlist,
-    ...countAgreement(rows, columns),
+    ...countAgreement(
+      chosen.filter(isScored).filter((row) => everyRow.includes(row)),
+      columns,
+    ),
     spread: spreadOf(rows.map(({ score }) => score)),
     adjacent,
     medianMultiplier: median(adjacent.flatMap((pair) => pair.multiplier ?? [])),

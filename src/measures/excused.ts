@@ -1,3 +1,8 @@
+import { counted } from "../domain/figures.js";
+import { listed } from "../domain/phrases.js";
+import type { Measure } from "./measure.js";
+import { distinct, howOften } from "./measure.js";
+
 /** The required tests that were not held against the patch, since the human's fix fails them too. */
 export const excused: Measure<string[]> = {
   of: ({ grading }) => (grading?.excused?.length ? grading.excused : undefined),

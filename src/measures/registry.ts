@@ -2,6 +2,7 @@ import { byCodePoint } from "../analysis/order.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Measured, Observation } from "../domain/results.js";
 import { cap } from "./cap.js";
+import { excused } from "./excused.js";
 import { failure } from "./failure.js";
 import type { Measure, MeasuredTrial } from "./measure.js";
 import { ran } from "./ran.js";

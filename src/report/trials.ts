@@ -94,8 +94,7 @@ function evidenceText(
 
 function patchText(patch: string, { colors }: Terminal): string {
   const paints: Record<string, (line: string) => string> = { "+": colors.green, "-": colors.red };
-  const colourOf = (line: string): string =>
-    paints[line.charAt(0)]?.(line) ?? line;
+  const colourOf = (line: string): string => paints[line.charAt(0)]?.(line) ?? line;
   const files = diffFiles(patch, MOST_LINES_A_PATCH).map((file) => {
     const { path, status, hunks, remark, isText } = file;
     const { added, removed } = sizeOf(file);

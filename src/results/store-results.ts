@@ -2,7 +2,13 @@ import { isControl } from "../domain/agent.js";
 import { type Grading, gradingFinder, gradingId } from "../domain/grading.js";
 import { groupBy } from "../domain/group-by.js";
 import { ORIGINAL, type Request, requestHash } from "../domain/request.js";
-import { type Observation, type ResultSystem, type Results, type ResultTask, testedPart } from "../domain/results.js";
+import {
+  type Observation,
+  type ResultSystem,
+  type Results,
+  type ResultTask,
+  testedPart,
+} from "../domain/results.js";
 import { environmentOf, type Task } from "../domain/task.js";
 import { isMeasured, isPlain, type Trial } from "../domain/trial.js";
 import { Catalogue } from "../requests/catalogue.js";

@@ -3,7 +3,7 @@ import { FAILURES } from "../../domain/failure.js";
 import type { Results } from "../../domain/results.js";
 import { forScripts, forSpreadsheets } from "../../formats/table/write-csv.js";
 import { MEASURES } from "../../measures/registry.js";
-import type { Findings, AnyFindings } from "../findings.js";
+import type { AnyFindings, Findings } from "../findings.js";
 
 /** A row for each system. Rates are fractions, and a blank is unknown. */
 export function summaryCsv({ systems, review, notices, marked = [] }: AnyFindings): string {

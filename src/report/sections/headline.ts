@@ -2,7 +2,7 @@ import type { AgentMerges } from "../../analysis/merge/merge-lead.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
 import { duration, percent, usd } from "../../domain/figures.js";
 import { gapRange, rateRange, signedPoints } from "../../domain/phrases.js";
-import type { Findings, AnyFindings } from "../findings.js";
+import type { AnyFindings, Findings } from "../findings.js";
 import type { Headline } from "../outline.js";
 import { capSentences } from "./conclusion.js";
 import { mergeConclusion, provisionalSentence } from "./merge-conclusion.js";

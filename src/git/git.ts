@@ -12,6 +12,16 @@ export class GitError extends Error {
   override readonly name = "GitError";
 }
 
+/** Git gave up because an object is absent or damaged, and not for want of room or rights. */
+export function isMissingObject(error: unknown): boolean {
+  return (
+    error instanceof GitError &&
+    /missing|lacks the object|bad (object|tree|revision)|(unable to|could not) read|corrupt/i.test(
+      error.message,
+    )
+  );
+}
+
 /** The environment for git on the host. An inherited GIT_DIR or GIT_INDEX_FILE, as hooks have, would redirect it. */
 export function gitEnvironment(extra: Record<string, string> = {}): Record<string, string | undefined> {
   const { PATH, HOME, XDG_CONFIG_HOME, SUDO_UID } = process.env;

@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { KeptCommit, Task } from "../domain/task.js";
-import { GitError, git } from "../git/git.js";
+import { git, isMissingObject } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import type { Store } from "../store/store.js";
 
@@ -56,8 +56,7 @@ async function keep(
       },
     );
   } catch (error) {
-    if (error instanceof GitError && /missing|bad (object|tree|revision)|unable to read/i.test(error.message))
-      return false;
+    if (isMissingObject(error)) return false;
     throw error;
   }
   // From the objects themselves, since a shallow clone hides parents that another clone has.

@@ -38,13 +38,16 @@ export function ownGit(
   return git(args, {
     cwd: options.env?.GIT_WORK_TREE ?? folder,
     input: options.input,
-    env: {
-      GIT_DIR: folder,
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: source.alternates,
-      GIT_CONFIG_NOSYSTEM: "1",
-      HOME: folder,
-      XDG_CONFIG_HOME: folder,
-      ...options.env,
-    },
+    env: { ...ownVariables(folder, source), ...options.env },
   });
+}
+
+export function ownVariables(folder: string, source: Repository): Record<string, string> {
+  return {
+    GIT_DIR: folder,
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: source.alternates,
+    GIT_CONFIG_NOSYSTEM: "1",
+    HOME: folder,
+    XDG_CONFIG_HOME: folder,
+  };
 }

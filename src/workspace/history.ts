@@ -1,29 +1,47 @@
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Task } from "../domain/task.js";
-import { nulSeparated } from "../git/git.js";
+import { digest } from "../domain/digest.js";
+import { remember } from "../domain/remember.js";
+import { isMissingObject, nulSeparated } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import { createGitFolder, ownGit } from "./git-folder.js";
+import { type Answer, historyHoldsAnswer } from "./history-leak.js";
 
-export type HistoryOf = Pick<Task, "base" | "commit" | "fixFiles"> & { title?: string };
+export type HistoryOf = Answer & { title?: string };
 
 /** Enough for log and blame to be useful, while the cost of a trial stays bounded in an old repository. */
 const MOST_COMMITS = 2000;
 const SECOND_LANDING = /\b(re-?appl(y|ied)|re-?land(ed)?|revert "revert)\b/i;
 const AGENT_SETTINGS = "[user]\nname = agent\nemail = agent@example.invalid\n[gc]\nauto = 0\n";
 
+/** Each task's history is searched once a command. */
+const searches = new WeakMap<Repository, Map<string, Promise<boolean>>>();
+
 /**
  * Gives the agent a new repository, built up from empty, that holds the base commit and its ancestors alone.
  * Where the fix had been in the history before, and was taken out again, it holds the base commit only.
  */
 export async function writeHistory(folder: string, task: HistoryOf, source: Repository): Promise<void> {
-  const [newBlobs] = await Promise.all([
-    blobsOfFix(task, source),
-    writeRepository(folder, task.base, MOST_COMMITS, source),
-  ]);
-  if (!SECOND_LANDING.test(task.title ?? "") && !(await holdsAny(folder, newBlobs, source))) return;
-  await rm(folder, { recursive: true });
+  const known = searches.get(source) ?? new Map<string, Promise<boolean>>();
+  searches.set(source, known);
+  const key = digest([task.base, task.commit, task.fixFiles, task.testFiles, source.shallow]);
+  try {
+    await writeRepository(folder, task.base, MOST_COMMITS, source);
+    if (!(await remember(known, key, () => givesAway(folder, task, source)))) return;
+  } catch (error) {
+    // A history that lacks an object can be neither copied nor searched.
+    if (!isMissingObject(error)) throw error;
+  }
+  await rm(folder, { recursive: true, force: true });
   await writeBaseAlone(folder, task, source);
+}
+
+async function givesAway(folder: string, task: HistoryOf, source: Repository): Promise<boolean> {
+  return (
+    SECOND_LANDING.test(task.title ?? "") ||
+    (await holdsAny(folder, await blobsOfFix(task, source), source)) ||
+    (await historyHoldsAnswer(folder, task, source))
+  );
 }
 
 export function writeBaseAlone(folder: string, { base }: HistoryOf, source: Repository): Promise<void> {

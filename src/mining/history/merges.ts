@@ -6,6 +6,8 @@ export const MERGE_SUBJECT =
   /^(Merge (pull request|branch(es)?|remote-tracking branch|tag|commit|[0-9a-f]{7,} into)|Merged in|Auto merge of)\b.*/;
 const PULL_REQUEST = /^(Merge pull request|Merged in|Merged PR|Auto merge of)\b|^See merge request /m;
 const BRANCH = /^Merge(?: pull request \S+ (?:in \S+ )?from (?:[^\s/]+\/)?(\S+)|d in (\S+)|[\w -]+ '(.+?)')/;
+/** `git pull` on a branch that others have pushed to. */
+const PULL = /^Merge (?:remote-tracking )?branch '(?:\w+\/)?(.+)'(?: of \S+)? into \1$/m;
 /** Words for a branch or a title that say work was gathered, and not which work. */
 const GATHERING =
   "dev|devel|develop|development|next|staging|stage|stable|trunk|alpha|beta|canary|nightly|qa|uat|testing|integration|prod|production|releases?|rc|version|deploy|sprint|milestone|batch|misc|various|wip|fixes|bugfixes|updates|changes|chores";
@@ -18,6 +20,7 @@ const EMPTY_WORD = new RegExp(
 );
 const TICKET = /#\d+(?!\d*\)$)|\b(issue|bug|gh|[A-Z]{2,})[/_ -]?\d{2,}\b(?!\.\d)|(^|\/)\d{2,}([_-]|$)/;
 const WORDS_OF_A_SENTENCE = 3;
+const MOST_PIECES_AS_ONE = 5;
 
 /**
  * The commit itself, or the commits inside it where it is a merge that bundles separate pieces of work, newest first.
@@ -36,33 +39,42 @@ export async function opened(commit: SplitCommit): Promise<SplitCommit[]> {
 }
 
 function isBundle(merge: SplitCommit, pieces: Group[]): boolean {
-  if (merge.isDamaged) return true;
-  const whole = pieces.filter((piece) => isWhole({ split: splitOf(piece) }));
-  // Its fix and its tests lie in different pieces, so only all of it can be a task.
-  if (whole.length === 0 && isWhole(merge)) return false;
   const pullRequests = pieces.flatMap(([one]) =>
     PULL_REQUEST.test(one.message) ? one.commit : (pullRequestOf(one) ?? []),
   );
-  if (new Set(pullRequests).size > 1) return true;
+  const whole = pieces.filter((piece) => isWhole({ split: splitOf(piece) }));
+  // Where the fix and its tests lie in different pieces, only all of them can be a task.
+  const needsAll = whole.length === 0 && isWhole({ split: splitOf(pieces.flat() as Group) });
+  if (merge.isDamaged || (new Set(pullRequests).size > 1 && !needsAll)) return true;
 
-  const [subject = ""] = merge.message.split("\n", 1);
-  const [title = ""] = merge.message.replace(MERGE_SUBJECT, "").trim().split("\n", 1);
-  const branch = BRANCH.exec(subject)?.slice(1).find(Boolean) ?? "";
-  // A pull request may come from a fork's main branch. A plain merge of it, as by `git pull`, brings the trunk.
-  const isTrunk = !PULL_REQUEST.test(merge.message) && /(^|\/)(main|master)$/.test(branch);
-  const gathers = isTrunk || GATHERING_BRANCH.test(branch) || GATHERING_BRANCH.test(title.replace(/ /g, "-"));
+  const title = titleOf(merge);
+  const branch = BRANCH.exec(merge.message)?.slice(1).find(Boolean) ?? "";
   const work = new Set(pieces.flat().flatMap(wordsOfWork));
   const namesWork = wordsIn(`${title} ${branch}`).some((word) => work.has(word));
-  if (gathers) return !namesWork || unrelated(whole) > 1;
-  if (namesWork || wordsIn(title).length >= WORDS_OF_A_SENTENCE || TICKET.test(title) || TICKET.test(branch))
-    return false;
+  if (gathers(merge, branch))
+    return needsAll ? pieces.length > MOST_PIECES_AS_ONE : !namesWork || unrelated(whole) > 1;
+  if (needsAll || namesWork || wordsIn(title).length >= WORDS_OF_A_SENTENCE) return false;
+  if (TICKET.test(title) || TICKET.test(branch)) return false;
   // Under a title that says nothing, the fix would be lost among the chores.
   return unrelated(title === "" ? whole : pieces) > 1;
 }
 
-function wordsOfWork({ message, split: { code } }: SplitCommit): string[] {
+/** Whether the branch is one on which work of any kind is gathered. */
+function gathers(merge: SplitCommit, branch: string): boolean {
+  // A pull request may come from a fork's main branch. A plain merge of it brings the trunk.
+  const isTrunk = !PULL_REQUEST.test(merge.message) && /(^|\/)(main|master)$/.test(branch);
+  const names = [branch, titleOf(merge).replace(/ /g, "-")];
+  return isTrunk || PULL.test(merge.message) || names.some((name) => GATHERING_BRANCH.test(name));
+}
+
+function titleOf({ message }: SplitCommit): string {
   const [title = ""] = message.replace(MERGE_SUBJECT, "").trim().split("\n", 1);
-  return code.length === 0 ? [] : wordsIn([title, ...code.map((path) => posix.parse(path).name)].join(" "));
+  return /^(# ?)?Conflicts:/.test(title) ? "" : title;
+}
+
+function wordsOfWork(commit: SplitCommit): string[] {
+  const names = commit.split.code.map((path) => posix.parse(path).name);
+  return names.length === 0 ? [] : wordsIn([titleOf(commit), ...names].join(" "));
 }
 
 /** Cut short, so that "parser" and "parsing" are one word. */

@@ -15,6 +15,7 @@ export { type ImportOptions, importFrom } from "./app/import.js";
 export { type LiveOptions, live } from "./app/live.js";
 export { type MineOptions, mine } from "./app/mine.js";
 export { type Plan, type PlanOptions, plan } from "./app/plan.js";
+export { type RegradeOptions, regrade } from "./app/regrade.js";
 export { type ReportOptions, report } from "./app/report.js";
 export { type BuildOptions, type BuiltRequests, buildRequests } from "./app/requests/build.js";
 export { type CheckOptions, checkRequest } from "./app/requests/check.js";

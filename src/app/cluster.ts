@@ -4,6 +4,7 @@ import { digest } from "../domain/digest.js";
 import { counted } from "../domain/figures.js";
 import { Launch } from "../domain/launch.js";
 import type { Task } from "../domain/task.js";
+import { Baselined } from "../mining/validation/baseline.js";
 import { Verdict } from "../mining/validation/verdict.js";
 import { openScratch } from "../project/machine.js";
 import type { Project } from "../project/project.js";
@@ -17,7 +18,7 @@ import { SharedSources } from "../trials/remote/shared-sources.js";
 import { Cleanup } from "./cleanup.js";
 import type { Validators } from "./mine.js";
 import type { Execution } from "./run-session.js";
-import type { ValidationJob } from "./worker-jobs.js";
+import type { BaselineJob, ValidationJob } from "./worker-jobs.js";
 
 interface Cluster extends AsyncDisposable {
   dispatcher: Dispatcher;
@@ -90,5 +91,13 @@ export async function executeOnWorkers(
   };
   const sourcesOf = (task: Task): Promise<Sources> => sources.cover([task.base, task.commit]);
   const executor = remoteExecutor({ dispatcher, sourcesOf, orderOf }, parallel);
-  return { plannedAgents, executor, [Symbol.asyncDispose]: stack.handOver() };
+  const takeBaseline: Execution["takeBaseline"] = async (spec) => {
+    const payload = async (): Promise<BaselineJob> => ({
+      kind: "baseline",
+      spec,
+      sources: await sourcesOf(spec.task),
+    });
+    return Baselined.parse(await dispatcher.dispatch({ payload, signal }));
+  };
+  return { plannedAgents, executor, takeBaseline, [Symbol.asyncDispose]: stack.handOver() };
 }

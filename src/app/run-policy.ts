@@ -1,6 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { type Agent, isControl } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import type { Emit } from "../domain/events.js";
+import { counted } from "../domain/figures.js";
+import { groupBy } from "../domain/group-by.js";
 import { Budget } from "../trials/budget.js";
 import { checkFreeDisk } from "../trials/capacity.js";
 import { Ledger } from "../trials/ledger.js";
@@ -8,8 +11,10 @@ import { planLines } from "../trials/plan.js";
 import type { PlannedAgent } from "../trials/planned.js";
 import { type ChosenTask, PlannedTrials } from "../trials/planned.js";
 import type { Policy } from "../trials/policy.js";
+import { tellRegraded } from "../trials/regrade.js";
 import { Scheduler } from "../trials/scheduler.js";
-import { type RunResult, reconcile } from "../trials/summary.js";
+import { type FinishedTrial, type RunResult, reconcile } from "../trials/summary.js";
+import { regradeIn } from "./regrade.js";
 import type { RunSession } from "./run-session.js";
 
 export interface PolicyRun {
@@ -31,6 +36,11 @@ export async function runPolicy(
   const { store, config, emit, signal } = project;
   const { caps } = config;
   const cells = policy.cells();
+  const regraded = await regradeIn(
+    session,
+    tasks.map(({ task }) => task),
+  );
+  tellRegraded(regraded, emit);
   const plannedTrials = new PlannedTrials(cells, tasks, session.agents);
   const ledger = new Ledger(store, plannedTrials.all);
   const checkDisk = (): void => checkFreeDisk(store.folder);
@@ -61,7 +71,18 @@ export async function runPolicy(
     budget: budget === undefined ? undefined : new Budget(budget, ledger, capOf),
   };
   const stop = await new Scheduler(schedule, { executor, ledger, emit, signal, checkDisk }).run();
-  return reconcile(cells, plannedTrials, ledger, stop);
+  const result = reconcile(cells, plannedTrials, ledger, stop);
+  tellExcused(result.trials, emit);
+  return { ...result, ...(regraded.length > 0 && { regraded }) };
+}
+
+function tellExcused(trials: FinishedTrial[], emit: Emit): void {
+  const graded = trials.filter(({ outcome, excused }) => outcome !== "error" && excused.length > 0);
+  for (const [task, own] of groupBy(graded, (trial) => trial.task)) {
+    const tests = [...new Set(own.flatMap(({ excused }) => excused))];
+    const message = `Task ${task}: ${counted(tests.length, "old test")} failed with the human's fix too, and so counted against no patch, such as ${JSON.stringify(tests[0])}.`;
+    emit({ type: "notice", level: "warning", message });
+  }
 }
 
 /** An assumed rate would end the run long before the money did. It is left for the models that nobody named. */

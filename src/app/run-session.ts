@@ -4,8 +4,12 @@ import { expandAgents } from "../agents/settings.js";
 import { cacheFolder } from "../config/folders.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import type { Task } from "../domain/task.js";
+import { miningSettings } from "../mining/settings.js";
+import type { Baselined, BaselineSpec } from "../mining/validation/baseline.js";
 import { openMachine } from "../project/machine.js";
 import type { Project } from "../project/project.js";
+import { Baselines, type TakeBaseline } from "../trials/baselines.js";
 import { trialsThatFit } from "../trials/capacity.js";
 import type { Executor } from "../trials/executor.js";
 import { type PlannedAgent, plannedAgent, separateTwins } from "../trials/planned.js";
@@ -27,9 +31,13 @@ export interface RunSession extends AsyncDisposable {
   agents: Agent[];
   plannedAgents: PlannedAgent[];
   executor: Executor;
+  /** Takes a task's baseline if it has none. The executor does so by itself. */
+  prepare(task: Task): Promise<void>;
 }
 
-export type Execution = Pick<RunSession, "plannedAgents" | "executor" | typeof Symbol.asyncDispose>;
+export interface Execution extends Pick<RunSession, "plannedAgents" | "executor">, AsyncDisposable {
+  takeBaseline(spec: BaselineSpec): Promise<Baselined>;
+}
 
 export async function openRunSession(project: Project, options: SessionOptions): Promise<RunSession> {
   const names = expandAgents(options.agents, agentHost(project));
@@ -44,7 +52,20 @@ export async function openRunSession(project: Project, options: SessionOptions):
   );
   const plannedAgents = separateTwins(execution.plannedAgents, project.store.trials.all());
   const agents = plannedAgents.map(({ agent }) => agent);
-  return { project, plannedAgents, agents, executor, [Symbol.asyncDispose]: stack.handOver() };
+  const baselines = new Baselines(project.store, project.emit);
+  const take: TakeBaseline = async (task) => {
+    const settings = await miningSettings(project.config, project.repository);
+    // Ctrl-C also ends the tests, so what they showed after it cannot be kept.
+    return execution.takeBaseline({ task, settings }).finally(() => project.signal?.throwIfAborted());
+  };
+  return {
+    project,
+    plannedAgents,
+    agents,
+    executor: baselines.before(executor, take),
+    prepare: (task) => baselines.ensure(task, take),
+    [Symbol.asyncDispose]: stack.handOver(),
+  };
 }
 
 async function executeLocally(project: Project, names: string[], parallel?: number): Promise<Execution> {
@@ -65,5 +86,9 @@ async function executeLocally(project: Project, names: string[], parallel?: numb
       store.tasks.put({ ...(store.tasks.get(task.id) ?? task), validatedOn }),
   });
   const executor = localExecutor(runner, ports, parallel ?? trialsThatFit());
-  return { plannedAgents, executor, [Symbol.asyncDispose]: stack.handOver() };
+  const takeBaseline: Execution["takeBaseline"] = async (spec) => {
+    const baseline = await import("../mining/validation/baseline.js");
+    return runner.testInTurn(() => baseline.takeBaseline(spec, machine), project.signal);
+  };
+  return { plannedAgents, executor, takeBaseline, [Symbol.asyncDispose]: stack.handOver() };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { AgentHost } from "../agents/host.js";
 import { InputError, messageOf } from "../domain/errors.js";
 import type { TrialResult } from "../domain/trial.js";
+import { BaselineSpec, takeBaseline } from "../mining/validation/baseline.js";
 import { validateCommit } from "../mining/validation/validate.js";
 import { CommitSpec } from "../mining/validation/verdict.js";
 import type { Delivery } from "../queue/delivery.js";
@@ -15,7 +16,10 @@ import type { WorkspacePorts } from "../workspace/ports.js";
 const ValidationJob = z.object({ kind: z.literal("validation"), sources: Sources, spec: CommitSpec });
 export type ValidationJob = z.infer<typeof ValidationJob>;
 
-const Job = z.discriminatedUnion("kind", [RunJob, ValidationJob]);
+const BaselineJob = z.object({ kind: z.literal("baseline"), sources: Sources, spec: BaselineSpec });
+export type BaselineJob = z.infer<typeof BaselineJob>;
+
+const Job = z.discriminatedUnion("kind", [RunJob, ValidationJob, BaselineJob]);
 type Job = z.infer<typeof Job>;
 
 export interface HandlerPorts {
@@ -56,6 +60,8 @@ export class JobHandler {
     using mirror = await mirrors.borrow(job.sources);
     const machine = { ...mirror.machine, signal };
     if (job.kind === "trial") return await this.runTrial(job, machine, delivery);
+    if (job.kind === "baseline")
+      return await runner.testInTurn(() => takeBaseline(job.spec, machine), signal);
     if (job.kind === "validation")
       return await runner.testInTurn(() => validateCommit(job.spec, machine), signal);
     return await runner.grade(job.task, Buffer.from(job.patch, "base64"), machine);
@@ -87,6 +93,8 @@ function describe(job: Job): string {
       return `Running ${job.spec.agent.name} on ${job.spec.task.id}`;
     case "validation":
       return `Validating ${job.spec.id}`;
+    case "baseline":
+      return `Taking the baseline of ${job.spec.task.id}`;
     case "grade":
       return `Grading a patch for ${job.task.id}`;
   }

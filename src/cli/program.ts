@@ -11,6 +11,7 @@ import { registerGate } from "./commands/gate.js";
 import { registerLive } from "./commands/live.js";
 import { registerMine } from "./commands/mine.js";
 import { registerPlan } from "./commands/plan.js";
+import { registerRegrade } from "./commands/regrade.js";
 import { registerReport } from "./commands/report.js";
 import { registerRequests } from "./commands/requests.js";
 import { registerReview } from "./commands/review.js";
@@ -27,7 +28,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
   "Go further:": [registerRequests, registerLive, registerGate, registerWorker],
   "Other tools' results:": [registerAudit, registerSimulate, registerArena, registerExport, registerImport],
-  "Upkeep:": [registerClean, registerSchema, registerComplete, registerHelp],
+  "Upkeep:": [registerRegrade, registerClean, registerSchema, registerComplete, registerHelp],
 };
 
 const EXAMPLES = `

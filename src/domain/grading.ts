@@ -3,7 +3,7 @@ import { digest } from "./digest.js";
 import type { Task } from "./task.js";
 
 /** Raise this when a change to the grader or a report parser can change an outcome. */
-const GRADER_REVISION = 2;
+const GRADER_REVISION = 3;
 
 /** `error` means that our side or the provider provably failed. It is never counted as a zero. */
 export const Outcome = z.enum(["resolved", "unresolved", "error"]);

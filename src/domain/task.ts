@@ -41,6 +41,8 @@ export const Task = z.object({
    * added when the task is first run or exported. Absent for a task of the first release, which is then validated again.
    */
   baseline: z.enum(["pending", "taken"]).optional(),
+  /** The parts of the project's test command that could not be required, each with its reason. */
+  unguarded: z.array(z.string()).optional(),
   /** The settings under which it was validated, and under which its baseline is taken. */
   minedWith: z.record(z.string(), z.unknown()).optional(),
   /** The environment that its trials are keyed by, once the recipe has changed from the one that they began with. */

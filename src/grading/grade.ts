@@ -1,15 +1,11 @@
 import { isDiskFull } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import type { Grade } from "../domain/grading.js";
-import { SERVICE_FAILED } from "../domain/inside.js";
 import type { Task } from "../domain/task.js";
-import type { Exit } from "../sandbox/sandbox.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { referencePatch } from "../workspace/reference.js";
-import { describeExit } from "../workspace/step-log.js";
-import type { SuiteRun } from "./run-suite.js";
-import { PatchDoesNotApply, runTests, type TestRun } from "./run-tests.js";
-import { statusesOf } from "./statuses.js";
+import { type Judgement, judge, reasonAgainst } from "./judge.js";
+import { PatchDoesNotApply, withTestTree } from "./run-tests.js";
 
 export interface Graded {
   grade: Grade;
@@ -21,119 +17,113 @@ export interface GradeOptions {
   foreign?: boolean;
 }
 
-interface Judgement extends Omit<Grade, "seconds"> {
+/** One run of the tests, in a fresh tree. */
+interface Attempt extends Judgement {
+  touchedTests: string[];
   log: string;
-  /** The machine, as well as the patch, could be to blame. */
-  died: boolean;
 }
 
-/** A shell reports a child that was killed, as the kernel does when memory runs out, as 128 + 9. */
-const KILLED = 137;
+type Decision = Omit<Grade, "seconds"> & { log: string };
+
+export const DOES_NOT_APPLY = "the patch does not apply";
+/** Once more of its old tests than this fail with the human's fix, a task would let too much pass. */
+const MOST_EXCUSED = 0.2;
+const ABOUT_TIME = /time[ds]?[ -]?out|deadline/i;
 
 /** Grades a patch. It rejects, and so scores nothing, when the install, the sandbox or the disk fails. */
 export async function gradePatch(
   task: Task,
   patch: Buffer,
   ports: WorkspacePorts,
-  options: GradeOptions = {},
+  { foreign }: GradeOptions = {},
 ): Promise<Graded> {
   const started = performance.now();
-  const { outcome, reason, failing, touchedTests, log } = await judgeFairly(task, patch, ports).catch(
-    (error: unknown) => notApplied(error, options),
-  );
-  const seconds = (performance.now() - started) / 1000;
-  return { grade: { outcome, reason, failing, touchedTests, seconds }, log };
+  const { log, ...grade } = await decide(task, patch, ports).catch((error: unknown): Decision => {
+    if (!(error instanceof PatchDoesNotApply)) throw error;
+    const outcome = foreign ? "unresolved" : "error";
+    return { outcome, reason: DOES_NOT_APPLY, failing: [], touchedTests: [], log: error.message };
+  });
+  return { grade: { ...grade, seconds: (performance.now() - started) / 1000 }, log };
 }
 
-function notApplied(error: unknown, { foreign }: GradeOptions): Judgement {
-  if (!(error instanceof PatchDoesNotApply)) throw error;
-  return {
-    outcome: foreign ? "unresolved" : "error",
-    reason: "the patch does not apply",
-    failing: [],
-    touchedTests: [],
-    log: error.message,
-    died: false,
-  };
+/**
+ * No report says for sure whether the patch or the machine made a test fail. So a failure counts only when the human's
+ * fix, run next as a control, does better, and the patch then fails again.
+ */
+async function decide(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Decision> {
+  const isGreen = (run: Judgement): boolean => reasonAgainst(run, task) === undefined;
+  const control = async ({ depth }: Judgement): Promise<Attempt> =>
+    attempt(task, await referencePatch(task, ports.repository), ports, depth);
+
+  const first = await attempt(task, patch, ports);
+  // Mining has shown that the base fails.
+  if (isGreen(first) || (patch.length === 0 && !first.died)) return weigh(task, first, []);
+  const controls = [await control(first)];
+  const decision = weigh(task, first, controls);
+  if (decision.outcome !== "unresolved") return decision;
+
+  const second = await attempt(task, patch, ports);
+  if (isGreen(second)) return weigh(task, second, []);
+  // The machine may have slowed down again since the control.
+  if (second.died || ABOUT_TIME.test(second.log) || second.failing.join() !== first.failing.join())
+    controls.push(await control(second));
+  return weigh(task, second, controls);
 }
 
-async function judgeFairly(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Judgement> {
-  const first = await judge(task, patch, ports);
-  if (first.outcome === "resolved" || !(first.died || fixesTheTask(first, task))) return first;
-  const control = await judge(task, await referencePatch(task, ports.repository), ports);
-  const isSound = control.outcome === "resolved" || (!control.died && fixesTheTask(control, task));
-  if (first.died) return isSound ? first : asOurError(first, control);
-
-  // An old test may have come to fail with any patch, as one with a date in it does, and then says nothing of this one.
-  const excused = new Set(isSound ? control.failing : []);
-  const passToPass = task.passToPass.filter((id) => !excused.has(id));
-  // Or it may be flakier than mining could see. Every agent gets this same second run.
-  const second = await judge({ ...task, passToPass }, patch, ports);
-  const notes = [...excused].map((id) => `[not required, since it fails with the human's fix too: ${id}]\n`);
-  return { ...second, log: second.log + notes.join("") };
+function attempt(
+  task: Task,
+  patch: Buffer,
+  ports: WorkspacePorts,
+  depth?: Judgement["depth"],
+): Promise<Attempt> {
+  return withTestTree(task, patch, ports, async (tree) => {
+    const judgement = await judge(tree, task, depth);
+    return { ...judgement, touchedTests: tree.touchedTests, log: tree.log() };
+  });
 }
 
-function fixesTheTask({ failing }: Judgement, { failToPass }: Task): boolean {
-  const failed = new Set(failing);
-  return !failToPass.some((id) => failed.has(id));
-}
-
-function asOurError(judgement: Judgement, control: Judgement): Judgement {
-  return {
-    ...judgement,
+/** An old test that fails with the human's fix too, as one with a date in it comes to, says nothing of the patch. */
+function weigh(task: Task, run: Attempt, controls: Attempt[]): Decision {
+  const { touchedTests } = run;
+  const lost = new Set(controls.flatMap(({ failing }) => failing));
+  const required = new Set([...task.failToPass, ...task.passToPass]);
+  const excused = run.failing.filter((id) => lost.has(id));
+  const unfit = controls.find((control) => isUnfit(control, task));
+  const error = (cause: string, control: Attempt | undefined): Decision => ({
     outcome: "error",
-    reason: `${judgement.reason}, and the human's fix fails here too`,
-    log: `${judgement.log}\n[with the human's fix]\n${control.log}`,
-  };
-}
+    reason: cause,
+    failing: run.failing,
+    touchedTests,
+    log: `${run.log}\n[with the human's fix]\n${control?.log}`,
+  });
+  if (unfit) return error(`${reasonAgainst(run, task)}, and the human's fix fails here too`, unfit);
+  const gone = excused.filter((id) => required.has(id)).length;
+  const old = task.passToPass.length;
+  if (gone > 0 && (gone === old || gone > Math.max(1, MOST_EXCUSED * old))) {
+    const cause = `${gone} of the task's ${counted(old, "old test")} failed with the human's fix too, so it would let a wrong patch pass`;
+    return { ...error(cause, controls.at(-1)), excused };
+  }
 
-async function judge(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Judgement> {
-  const { suites } = task.recipe;
-  const failToPass = new Set(task.failToPass);
-  const isLost = ({ cases }: SuiteRun): boolean =>
-    cases.some(({ id, status }) => status === "failed" && failToPass.has(id));
-  const run = await runTests(task, patch, ports, isLost);
-
-  const statuses = statusesOf(run.suites);
-  const ranAll = run.suites.length === suites.length;
-  const failing = [...task.failToPass, ...task.passToPass].filter(
-    (id) => statuses.get(id) !== "passed" && (ranAll || statuses.has(id)),
-  );
-  const reason = reasonAgainst(run, failing, task);
-  const exits = [run.buildFailure, ...run.suites.map(({ exit }) => exit)];
+  const failing = run.failing.filter((id) => !lost.has(id));
+  const reason = reasonAgainst({ ...run, failing }, task);
+  const notes = excused.map((id) => `[not required, since it fails with the human's fix too: ${id}]\n`);
   return {
     outcome: reason === undefined ? "resolved" : "unresolved",
     reason,
     failing,
-    touchedTests: run.touchedTests,
-    log: run.log,
-    died: exits.some(died) || isDiskFull(run.log),
+    ...(excused.length > 0 && { excused }),
+    touchedTests,
+    log: run.log + notes.join(""),
   };
 }
 
-export function reasonAgainst(
-  run: Pick<TestRun, "buildFailure" | "suites">,
-  failing: string[],
-  task: Pick<Task, "failToPass">,
-): string | undefined {
-  if (task.failToPass.length === 0) return "the task has no test that could show a fix";
-  if (failing.length > 0) {
-    const stopped = run.suites.find(({ exit }) => died(exit));
-    if (stopped) return `the tests did not finish: ${describeExit(stopped.exit)}`;
-    if (run.buildFailure) return `the build failed: ${describeExit(run.buildFailure)}`;
-    return `${counted(failing.length, "required test")} did not pass`;
-  }
-  const unexplained = run.suites.find(
-    ({ suite, exit, cases }) =>
-      suite.exitsCleanly && exit.code !== 0 && !cases.some(({ status }) => status === "failed"),
-  );
+/** The human's fix failed in a way that no excusing of single old tests makes up for. */
+function isUnfit(control: Attempt, task: Task): boolean {
+  if (reasonAgainst(control, task) === undefined) return false;
+  const failed = new Set(control.failing);
   return (
-    unexplained && `the report shows no failure, yet the tests ended with ${describeExit(unexplained.exit)}`
-  );
-}
-
-function died(exit: Exit | undefined): boolean {
-  return (
-    exit !== undefined && (exit.stoppedAt !== undefined || [null, KILLED, SERVICE_FAILED].includes(exit.code))
+    Boolean(control.died || control.brokenBuild || control.unexplained) ||
+    isDiskFull(control.log) ||
+    task.failToPass.some((id) => failed.has(id))
   );
 }

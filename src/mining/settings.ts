@@ -7,7 +7,7 @@ import { Service, servicesSetIn } from "../domain/service.js";
 import type { Repository } from "../git/repository.js";
 
 /** Raise this when a change to mining can turn a rejected commit into a task. */
-const MINER_REVISION = 2;
+const MINER_REVISION = 3;
 
 /** The settings that can change a commit's verdict. */
 export const MiningSettings = RepositorySettings.pick({

@@ -11,7 +11,8 @@ import type { MinedHistory } from "./mine-history.js";
 import { type Mix, mixOf, traitsOf } from "./mix.js";
 
 /** A task without its recipe and its long list of tests that must keep passing. */
-export interface TaskSummary extends Omit<Task, "recipe" | "passToPass" | "validatedOn"> {
+export interface TaskSummary
+  extends Omit<Task, "recipe" | "passToPass" | "generated" | "validatedOn" | "minedWith"> {
   passToPassCount: number;
   /** What makes it unfair, each with its mend. */
   flags: Flag[];
@@ -38,7 +39,14 @@ export interface MineResult {
 }
 
 export function summaryOf(task: Task, store: Store): TaskSummary {
-  const { recipe: _recipe, validatedOn: _validatedOn, passToPass, ...rest } = task;
+  const {
+    recipe: _recipe,
+    validatedOn: _validatedOn,
+    minedWith: _minedWith,
+    generated: _generated,
+    passToPass,
+    ...rest
+  } = task;
   return { ...rest, passToPassCount: passToPass.length, flags: taskFlags(task, store) };
 }
 

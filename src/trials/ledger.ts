@@ -15,6 +15,8 @@ export interface Settled {
   outcome: Outcome | null;
   /** Why it is not resolved. */
   reason: string | undefined;
+  /** Required tests that were not held against it, since they failed with the human's fix too. */
+  excused: string[];
   cost: number | null;
   seconds: number;
 }
@@ -130,19 +132,25 @@ export class Ledger {
   recordGrade(trial: PlannedTrial, { grade, log }: Graded): void {
     this.store.logs.write(gradingLog(trial.id), log);
     this.store.gradings.put({ ...grade, trial: trial.id, grader: graderVersion(trial.task) });
-    this.settle(this.stored(trial), grade.outcome, grade.reason);
+    this.settle(this.stored(trial), grade.outcome, grade.reason, grade.excused);
   }
 
   private restore({ id, task }: PlannedTrial, stored: Trial): void {
     const grading = this.store.gradings.get(gradingId(id, graderVersion(task)));
     if (task.gradedBy === "review") this.settle(stored, null, undefined);
-    else if (grading && grading.outcome !== "error") this.settle(stored, grading.outcome, grading.reason);
+    else if (grading && grading.outcome !== "error")
+      this.settle(stored, grading.outcome, grading.reason, grading.excused);
     else this.ungraded.add(id);
   }
 
-  private settle({ id, usage, seconds }: Trial, outcome: Outcome | null, reason: string | undefined): void {
+  private settle(
+    { id, usage, seconds }: Trial,
+    outcome: Outcome | null,
+    reason: string | undefined,
+    excused: string[] = [],
+  ): void {
     this.ungraded.delete(id);
-    this.settled.set(id, { outcome, reason, cost: usage.cost, seconds: seconds.agent });
+    this.settled.set(id, { outcome, reason, excused, cost: usage.cost, seconds: seconds.agent });
   }
 
   private count(launch: Launch): void {

@@ -2,6 +2,7 @@ import type { Outcome } from "../domain/grading.js";
 import type { Ledger } from "./ledger.js";
 import type { PlannedTrials } from "./planned.js";
 import type { Cell } from "./policy.js";
+import type { Regraded } from "./regrade.js";
 import type { Stop } from "./scheduler.js";
 
 export interface FinishedTrial {
@@ -15,6 +16,8 @@ export interface FinishedTrial {
   outcome: Outcome | null;
   /** Why it is not resolved. */
   reason: string | null;
+  /** Required tests that were not held against it, since they failed with the human's fix too. */
+  excused: string[];
   cost: number | null;
   seconds: number;
 }
@@ -30,6 +33,8 @@ export interface RunResult {
   /** What their calls of unknown price count against a budget, at an assumed rate. It is no cost. */
   assumed: number;
   stopped: Stop | null;
+  /** The stored patches on its tasks that had been graded under earlier rules. */
+  regraded?: Regraded[];
 }
 
 /** Sets what was planned against what finished, so that no trial goes missing unnoticed. */

@@ -77,7 +77,7 @@ async function findLeakInLent({ agent, task }: TrialSpec, ports: LendingPorts): 
 const BROKEN = "the human's fix no longer passes here";
 const EXPOSED = "could read the fix in";
 
-function brokenTask(task: Task, failure: string): Error {
+export function brokenTask(task: Task, failure: string): Error {
   return new Error(`${BROKEN} (${failure}). ${howToDrop(task)}`);
 }
 

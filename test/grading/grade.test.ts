@@ -1,13 +1,11 @@
 // needs: sandbox
 
-import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";
 import { statusesOf } from "../../src/grading/statuses.js";
-import { Store } from "../../src/store/store.js";
 import { prepareWorkspace } from "../../src/workspace/workspace.js";
 import { mergerateJson } from "../support/cli.js";
-import { actIn, testMachine } from "../support/machine.js";
+import { actIn, baselinedTask, testMachine } from "../support/machine.js";
 import { testRepository } from "../support/repository.js";
 
 const HEADER =
@@ -31,9 +29,8 @@ beforeAll(async () => {
     "test/double.test.js": `${HEADER}test("doubles", (t) => (lib.skip ? t.skip() : assert.equal(lib.double(2), 4)));\n`,
   });
   await mergerateJson(repo, ["mine"]);
-  using store = Store.open(join(repo.path, ".mergerate"));
-  [task] = store.tasks.all();
   machine = await testMachine(repo);
+  task = await baselinedTask(repo, machine);
 });
 
 afterAll(async () => {
@@ -95,13 +92,17 @@ test.each([
   ],
 ])("a build that rewrites the hidden tests %s earns nothing", async (_, build) => {
   const script = `cat > build.sh <<'END'\n${build}\nEND`;
-  const grade = await gradeWork(script, { build: [{ command: "sh build.sh", cwd: "." }] });
+  const grade = await gradeWork(script, {
+    build: [{ command: "test ! -e build.sh || sh build.sh", cwd: "." }],
+  });
   expect(grade).toMatchObject({ outcome: "unresolved", failing: task.failToPass });
 });
 
 test("a build that keeps the hidden tests from being put back earns nothing", async () => {
   const script = `cat > build.sh <<'END'\n${FAKE_TEST} > test/double.test.js; chmod a-w test\nEND`;
-  const grade = await gradeWork(script, { build: [{ command: "sh build.sh", cwd: "." }] });
+  const grade = await gradeWork(script, {
+    build: [{ command: "test ! -e build.sh || sh build.sh", cwd: "." }],
+  });
   expect(grade).toMatchObject({ outcome: "unresolved", reason: expect.stringContaining("the build failed") });
 });
 

@@ -126,7 +126,8 @@ describe("a valid commit", () => {
       fixFiles: ["src/sums.js"],
       failToPass: ["test/sums.test.js > adds"],
       flaky: expect.arrayContaining(["test/sums.test.js > unsteady", expect.stringMatching(/> on \d{4}-/)]),
-      passToPass: ["test/sums.test.js > zero", "test/sums.test.js > plain", "test/words.test.js > plain.txt"],
+      passToPass: ["test/sums.test.js > zero", "test/sums.test.js > plain"],
+      baseline: "pending",
     });
   });
 
@@ -171,7 +172,12 @@ it("keeps the log of a rejection", () => {
 });
 
 it("does no work again, and counts stored tasks towards the limit", async () => {
-  expect(await mergerateJson(repo, ["mine", ...Object.values(commits)])).toEqual({ ...mined, validated: 0 });
+  const again = await mergerateJson(repo, ["mine", ...Object.values(commits)]);
+  expect(again).toMatchObject({
+    tasks: mined.tasks.map(({ id }) => ({ id })),
+    rejected: mined.rejected,
+    validated: 0,
+  });
   const { tasks, validated } = await mergerateJson(repo, [
     "mine",
     "--limit",

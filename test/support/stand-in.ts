@@ -23,6 +23,7 @@ export function paperTask(id, fields = {}) {
     passToPass: [],
     flaky: [],
     validatedOn: "",
+    baseline: "taken",
     ...fields,
   };
 }
@@ -103,7 +104,7 @@ export function runOnPaper(store, executor, options) {
     seed: 1,
   };
   return runPolicy(
-    { project, agents, plannedAgents, executor },
+    { project, agents, plannedAgents, executor, prepare: async () => {} },
     {
       tasks: tasks.map((task) => ({ task, requests: [{ variant: "original", text: task.request }] })),
       policy: options.policy ?? fullGrid(grid),

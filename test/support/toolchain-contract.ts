@@ -4,11 +4,10 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";
-import { Store } from "../../src/store/store.js";
 import { referencePatch } from "../../src/workspace/reference.js";
 import { prepareWorkspace } from "../../src/workspace/workspace.js";
 import { mergerateJson } from "./cli.js";
-import { actIn, testMachine } from "./machine.js";
+import { actIn, baselinedTask, testMachine } from "./machine.js";
 import { testRepository } from "./repository.js";
 
 /** Every project's fix holds this, and nothing else does, so it can be searched for in sources and binaries alike. */
@@ -34,9 +33,8 @@ export function toolchainContract(name, project) {
       const commit = repo.commit("Greet people who give no name", project.fix);
       const mined = await mergerateJson(repo, ["mine", commit]);
       expect(mined.rejected).toEqual([]);
-      using store = Store.open(join(repo.path, ".mergerate"));
-      [task] = store.tasks.all();
       machine = await testMachine(repo);
+      task = await baselinedTask(repo, machine);
     });
 
     afterAll(async () => {

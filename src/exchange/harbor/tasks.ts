@@ -53,7 +53,7 @@ export const harbor: ExchangeFormat = {
 
 async function exportTasks(project: Project, path: string, selection: Selection): Promise<Counts> {
   refuseSelection("harbor", selection, "agents");
-  const tasks = portableTasks(project, selection);
+  const tasks = await portableTasks(project, selection);
   await using scratch = await openScratch(project.env);
   await mkdir(path);
   const builds: string[] = [];

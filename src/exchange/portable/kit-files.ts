@@ -23,7 +23,7 @@ export async function kitOf(
   const baseTree = await staging.writeTree();
   await layHiddenTests(staging, task);
 
-  const { testFiles, failToPass, passToPass } = task;
+  const { testFiles, failToPass, passToPass, generated, flaky } = task;
   // The manifests are the fix commit's, and grading installs nothing.
   const dependencies = task.recipe.dependencies.map((set) => ({
     ...set,
@@ -37,6 +37,8 @@ export async function kitOf(
     testFiles,
     failToPass,
     passToPass,
+    generated,
+    flaky,
     baseTree,
     objectFormat: repository.objectFormat,
   };

@@ -8,6 +8,7 @@ import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
 import type { Selection } from "../format.js";
 import { instanceId, leftOut, tasksOf, variantsOf } from "../selection.js";
+import { takeBaselines } from "./baselines.js";
 
 export interface PortableTask {
   task: Task;
@@ -15,7 +16,7 @@ export interface PortableTask {
 }
 
 /** The selected tasks that tests grade, each with those of the variants that it has. */
-export function portableTasks(project: Project, selection: Selection): PortableTask[] {
+export async function portableTasks(project: Project, selection: Selection): Promise<PortableTask[]> {
   const all = tasksOf(project.store, selection);
   const tested = all.filter(({ gradedBy }) => gradedBy === "tests");
   if (tested.length === 0)
@@ -24,9 +25,23 @@ export function portableTasks(project: Project, selection: Selection): PortableT
   const worded = withRequests(project, tested, variantsOf(project.store, selection));
   // As in a run, naming a task takes it as it is.
   const chosen = selection.tasks?.length ? worded : withoutUnfair(project, worded);
-  const tasks = chosen.filter(({ requests }) => requests.length > 0);
+  const tasks = await withBaselines(
+    project,
+    chosen.filter(({ requests }) => requests.length > 0),
+  );
   warnOfSettings(project, tasks);
   return tasks;
+}
+
+async function withBaselines(project: Project, tasks: PortableTask[]): Promise<PortableTask[]> {
+  const faults = await takeBaselines(
+    project,
+    tasks.map(({ task }) => task),
+  );
+  for (const fault of faults.values()) leftOut(project, 1, "task", fault.replace(/\.$/, ""));
+  const ready = tasks.filter(({ task }) => !faults.has(task.id) && task.gradedBy === "tests");
+  if (ready.length > 0) return ready;
+  throw new InputError("No task can be graded here, so none was exported.", "The warnings above say why.");
 }
 
 function withRequests(project: Project, tasks: Task[], variants: string[]): PortableTask[] {

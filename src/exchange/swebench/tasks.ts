@@ -34,7 +34,7 @@ async function exportInstances(project: Project, path: string, selection: Select
   const { repository } = project;
   await using scratch = await openScratch(project.env);
   let written = 0;
-  for (const { task, requests } of portableTasks(project, selection)) {
+  for (const { task, requests } of await portableTasks(project, selection)) {
     project.signal?.throwIfAborted();
     const instance = await instanceOf(task, repository);
     if (!instance) {

@@ -12,10 +12,10 @@ import { ownGit } from "../../workspace/git-folder.js";
 import { runSteps } from "../../workspace/run-step.js";
 import { Staging } from "../../workspace/staging.js";
 import { StepLog } from "../../workspace/step-log.js";
-import { reasonAgainst } from "../grade.js";
 import { layHiddenTests, stagedTests } from "../hidden-tests.js";
-import { runSuite, type SuiteRun } from "../run-suite.js";
-import { statusesOf } from "../statuses.js";
+import { judge, reasonAgainst } from "../judge.js";
+import { runSuite } from "../run-suite.js";
+import type { TestTree } from "../run-tests.js";
 import { inPlace } from "./in-place.js";
 import { cleanArguments, KIT, type KitTask, settingsOf, VERDICT } from "./kit.js";
 import { tapLines, withoutMarkers } from "./test-log.js";
@@ -53,7 +53,7 @@ execFileSync(
 );
 await layHiddenTests(staging, target);
 
-async function judge(): Promise<{ failing: string[]; reason: string | undefined }> {
+async function attempt(): Promise<{ failing: string[]; reason: string | undefined }> {
   await ownGit(staging.folder, source, cleanArguments(recipe), { env: onWorkspace });
   await staging.checkOut(INSIDE.workspace);
   const reports = temporary();
@@ -62,19 +62,17 @@ async function judge(): Promise<{ failing: string[]; reason: string | undefined 
   const log = new StepLog();
   const buildFailure = await runSteps(box, recipe.build, settings, log);
   await staging.checkOut(INSIDE.workspace, await stagedTests(staging, target));
-  const suites: SuiteRun[] = [];
-  for (const suite of recipe.suites)
-    suites.push(await runSuite(box, suite, reports, { ...settings, services: recipe.services }, log));
+  const run: TestTree["run"] = (suite) =>
+    runSuite(box, suite, reports, { ...settings, services: recipe.services }, log);
+  // Other harnesses show a result for every test, so all are run.
+  const judgement = await judge({ run, buildFailure }, task, "all");
   process.stdout.write(withoutMarkers(log.text));
-  const statuses = statusesOf(suites);
-  const failing = required.filter((id) => statuses.get(id) !== "passed");
-  return { failing, reason: reasonAgainst({ buildFailure, suites }, failing, task) };
+  return { failing: judgement.failing, reason: reasonAgainst(judgement, task) };
 }
 
-const first = await judge();
-const deservesSecondRun =
-  first.reason !== undefined && !task.failToPass.some((id) => first.failing.includes(id));
-const { failing, reason } = deservesSecondRun ? await judge() : first;
+// The kit holds no fix to run as a control, so a second run is all that tells a failure from a busy machine.
+const first = await attempt();
+const { failing, reason } = first.reason === undefined ? first : await attempt();
 process.stdout.write(reason === undefined ? "Resolved.\n" : `Unresolved: ${reason}.\n`);
 mkdirSync(out, { recursive: true });
 // Harbor would prefer this file, which the code under test could have written.
@@ -82,6 +80,6 @@ rmSync(join(out, "reward.json"), { force: true, recursive: true });
 // A reader of the tests alone must reach the same verdict where the report was not believed.
 writeFileSync(
   join(out, VERDICT.tests),
-  tapLines(required, reason && failing.length === 0 ? required : failing),
+  tapLines(required, reason && !failing.some((id) => required.includes(id)) ? required : failing),
 );
 writeFileSync(join(out, VERDICT.reward), reason === undefined ? "1\n" : "0\n");

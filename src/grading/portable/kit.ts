@@ -1,4 +1,5 @@
 import type { Task } from "../../domain/task.js";
+import type { Requirements } from "../judge.js";
 
 /** The files with which an exported task is graded where mergerate is not installed. */
 export const KIT = {
@@ -15,7 +16,7 @@ export const KIT = {
 /** What the grader leaves in the folder that it is given. */
 export const VERDICT = { reward: "reward.txt", tests: "tests.tap" } as const;
 
-export interface KitTask extends Pick<Task, "recipe" | "testFiles" | "failToPass" | "passToPass"> {
+export interface KitTask extends Requirements, Pick<Task, "testFiles"> {
   baseTree: string;
   objectFormat: string;
 }

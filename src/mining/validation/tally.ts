@@ -1,5 +1,6 @@
-import { today } from "../../domain/today.js";
+import type { SuiteRun } from "../../grading/run-suite.js";
 import type { Statuses } from "../../grading/statuses.js";
+import type { TestNames } from "./test-names.js";
 
 /** Every test that passed at least once with the fix, by what the repeats showed. */
 export interface Tally {
@@ -11,16 +12,19 @@ export interface Tally {
   flaky: string[];
 }
 
+/** The runs that a tally came from: all those with the fix, and one without. */
+export interface Observed {
+  withFix: SuiteRun[];
+  withoutFix: Statuses;
+}
+
 export function tally(before: Statuses[], after: Statuses[]): Tally {
   const result: Tally = { fixed: [], revealed: [], steady: [], flaky: [] };
-  const date = today();
   const passes = (id: string, rounds: Statuses[]): number =>
     rounds.filter((round) => round.get(id) === "passed").length;
   for (const id of new Set(after.flatMap(passedIn))) {
     const without = passes(id, before);
-    const varied = passes(id, after) < after.length || (without > 0 && without < before.length);
-    // A name that holds the date will be another tomorrow.
-    if (varied || id.includes(date)) result.flaky.push(id);
+    if (passes(id, after) < after.length || (without > 0 && without < before.length)) result.flaky.push(id);
     else if (without > 0) result.steady.push(id);
     else result[before.some((round) => round.get(id) === "failed") ? "fixed" : "revealed"].push(id);
   }
@@ -29,4 +33,42 @@ export function tally(before: Statuses[], after: Statuses[]): Tally {
 
 export function passedIn(round: Statuses): string[] {
   return [...round].filter(([, status]) => status === "passed").map(([id]) => id);
+}
+
+/**
+ * Sets aside, with the flaky tests, those that a right patch may not have: the ones named after the clock, and the
+ * ones that only the human's fix gave rise to. Old tests that the product's files give rise to are `generated`.
+ */
+export function withFairNames(
+  found: Tally,
+  { withFix, withoutFix }: Observed,
+  names: TestNames,
+): Tally & { generated: string[] } {
+  const marked = new Set(
+    withFix.flatMap(({ cases }) => cases.flatMap((test) => (test.generated ? test.id : []))),
+  );
+  const isGenerated = (id: string): boolean => marked.has(id) || names.isGenerated(id);
+  // Where its fellows all ran without the fix, no error hid a test: it did not exist.
+  const complete = new Set([...withoutFix.keys()].map(groupOf));
+  for (const [id, status] of withoutFix) if (status === "failed") complete.delete(groupOf(id));
+  const isBornOfFix = (id: string): boolean =>
+    !withoutFix.has(id) && (isGenerated(id) || (complete.has(groupOf(id)) && !names.isWritten(id)));
+
+  const aside = new Set([
+    ...[...found.fixed, ...found.revealed, ...found.steady].filter(names.movesWithClock),
+    ...found.revealed.filter(isBornOfFix),
+  ]);
+  const kept = (ids: string[]): string[] => ids.filter((id) => !aside.has(id));
+  return {
+    fixed: kept(found.fixed),
+    revealed: kept(found.revealed),
+    steady: kept(found.steady),
+    flaky: [...found.flaky, ...aside],
+    generated: kept(found.steady).filter(isGenerated),
+  };
+}
+
+/** The function whose parameter or subtest this is, or else the suite around it. */
+function groupOf(id: string): string {
+  return /^.*? > \w+(\([^)]*\))?(?=\[)|^.*? > Test\w*(?=\/)|^.*(?= > )/s.exec(id)?.[0] ?? "";
 }

@@ -1,7 +1,11 @@
 import { counted } from "../../domain/figures.js";
 import type { Task } from "../../domain/task.js";
+import type { Repository } from "../../git/repository.js";
 import { gradePatch } from "../../grading/grade.js";
+import { judge, reasonAgainst } from "../../grading/judge.js";
+import { withTestTree } from "../../grading/run-tests.js";
 import { Missing } from "../../sandbox/missing-tool.js";
+import { checkOf } from "../../toolchains/checks.js";
 import { BASE_MANIFESTS, isWithin } from "../../toolchains/folders.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { InstallFailure } from "../../workspace/install.js";
@@ -10,13 +14,16 @@ import type { WorkspacePorts } from "../../workspace/ports.js";
 import { capturedReference, referencePatch } from "../../workspace/reference.js";
 import { changedFiles, linesChanged } from "../history/changes.js";
 import { packageHolding } from "../packages.js";
-import { rolesIn, type Split, splitChange } from "../split.js";
+import type { MiningSettings } from "../settings.js";
+import { type ChangedFile, rolesIn, type Split, splitChange } from "../split.js";
 import { blameAbsentContent, refuseAbsentContent } from "./absent-content.js";
 import { type Comparison, compare } from "./compare.js";
 import { NothingFixed } from "./failures.js";
 import { explainPassing, passedAtParent, type Subject } from "./parent.js";
 import { type Plan, planFor } from "./plan.js";
 import { reviewRecipe } from "./review-only.js";
+import { withFairNames } from "./tally.js";
+import { readTestNames } from "./test-names.js";
 import { type CommitSpec, Rejected, type Verdict } from "./verdict.js";
 
 const MOST_FILES = 100;
@@ -40,13 +47,8 @@ export async function validateCommit(spec: CommitSpec, ports: WorkspacePorts): P
 
 async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts): Promise<Task> {
   const { repository } = ports;
-  const files = await changedFiles(spec, repository);
-  const [before, after] = await Promise.all([
-    repository.snapshot(spec.base),
-    repository.snapshot(spec.commit),
-  ]);
-  const paths = files.map(({ path }) => path);
-  const split = await splitChange(files, await rolesIn({ before, after, paths }, settings), repository);
+  const { files, split, change } = await changeOf(spec, settings, repository);
+  const { after } = change;
   const [fixLines = 0] = await linesChanged([{ ...spec, code: split.code }], repository);
   if (spec.base !== spec.commit) refuseIncomplete(split, spec.gradedBy);
   if (split.code.length > MOST_FILES || fixLines > MOST_LINES)
@@ -58,16 +60,10 @@ async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts
 
   const { fixFiles, testFiles, tests, manifests } = split;
   const draft: Draft = { ...spec, fixFiles, testFiles, fixLines, package: packageHolding(split.code, after) };
-  const change: Change = {
-    before,
-    after,
-    date: spec.date,
-    paths,
-    testPaths: tests,
-  };
   if (spec.gradedBy === "review") {
     const recipe = await reviewRecipe(change, settings);
-    return withoutLeak({ ...draft, recipe, failToPass: [], passToPass: [], flaky: [] }, ports);
+    const validatedOn = await refuseLeak({ ...draft, recipe }, ports);
+    return { ...draft, recipe, failToPass: [], passToPass: [], flaky: [], validatedOn };
   }
   const plan = await planFor(change, settings);
   if (!plan) throw new Rejected("no-runner", `No test runner was found for ${JSON.stringify(tests[0])}.`);
@@ -79,6 +75,21 @@ async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts
   );
 }
 
+export async function changeOf(
+  spec: Pick<CommitSpec, "base" | "commit" | "date">,
+  settings: MiningSettings,
+  repository: Repository,
+): Promise<{ files: ChangedFile[]; split: Split; change: Change }> {
+  const files = await changedFiles(spec, repository);
+  const [before, after] = await Promise.all([
+    repository.snapshot(spec.base),
+    repository.snapshot(spec.commit),
+  ]);
+  const paths = files.map(({ path }) => path);
+  const split = await splitChange(files, await rolesIn({ before, after, paths }, settings), repository);
+  return { files, split, change: { before, after, date: spec.date, paths, testPaths: split.tests } };
+}
+
 function refuseIncomplete({ tests, hasTests, code, manifests }: Split, gradedBy: Task["gradedBy"]): void {
   if (gradedBy === "tests" && !hasTests)
     throw new Rejected("no-tests", tests.length > 0 ? "It only deletes tests." : "It changes no test.");
@@ -86,31 +97,60 @@ function refuseIncomplete({ tests, hasTests, code, manifests }: Split, gradedBy:
     throw new Rejected("no-fix", "It changes no code besides its tests.");
 }
 
+/** Only the hidden tests are run. The others wait for the baseline, which a task that is never run never pays for. */
 async function testedTask(draft: Draft, plan: Plan, subject: Subject, ports: WorkspacePorts): Promise<Task> {
+  const validatedOn = await refuseLeak({ ...draft, recipe: plan.recipe }, ports);
   const fix = await referencePatch(draft, ports.repository);
-  const { recipe, fixed, revealed, steady, flaky } = await compareUnderSomeBuild(plan, fix, subject, ports);
+  const comparison = await compareUnderSomeBuild(plan, fix, subject, ports);
+  const { recipe } = comparison;
+  const tests = await testsOf({ ...draft, recipe }, comparison, plan, subject, ports);
+  const task: Task = { ...draft, ...tests, recipe, validatedOn };
+  await refuseDependencyOnly(task, subject.manifests, ports);
+  await refuseUncapturable(task, fix, ports);
+  // Of a build that fails with the fix, the steps that pass must still do so.
+  const steps = recipe.buildsCleanly ? [] : recipe.build.map((step) => checkOf(step));
+  const otherSuites = [...plan.otherSuites, ...steps];
+  return { ...task, recipe: { ...recipe, otherSuites }, baseline: "pending", minedWith: subject.settings };
+}
+
+async function testsOf(
+  draft: Draft & Pick<Task, "recipe">,
+  comparison: Comparison,
+  plan: Plan,
+  subject: Subject,
+  ports: WorkspacePorts,
+): Promise<Pick<Task, "failToPass" | "passToPass" | "generated" | "flaky">> {
+  const recipe = { ...plan.recipe, build: draft.recipe.build };
   const old = await passedAtParent(
-    revealed,
-    { ...subject, target: { ...subject.target, recipe: { ...plan.recipe, build: recipe.build } } },
+    comparison.revealed,
+    { ...subject, target: { ...subject.target, recipe } },
     ports,
   );
-  const failToPass = [...fixed, ...revealed.filter((id) => !old.has(id))];
-  if (failToPass.length === 0 && old.size > 0)
+  const revealed = comparison.revealed.filter((id) => !old.has(id));
+  if (comparison.fixed.length + revealed.length === 0)
     throw new Rejected(
       "migration",
       `${counted(old.size, "test")} cannot load without the change, and all passed before it.`,
     );
-  if (failToPass.length === 0)
-    throw new Rejected("flaky", "The deciding tests fail when they run with the others.");
-  const task = await withoutLeak(
-    { ...draft, recipe, failToPass, passToPass: [...steady, ...old], flaky },
-    ports,
+  const fair = withFairNames(
+    { ...comparison, revealed, steady: [...comparison.steady, ...old] },
+    comparison,
+    await readTestNames(draft, subject.change.after),
   );
-  await refuseDependencyOnly(task, subject.manifests, ports);
+  const failToPass = [...fair.fixed, ...fair.revealed];
+  if (failToPass.length === 0)
+    throw new Rejected(
+      "passes-before",
+      `The tests that show the fix are named after its own code or after the date, such as ${JSON.stringify(comparison.fixed[0] ?? revealed[0])}.`,
+    );
+  return { failToPass, passToPass: fair.steady, generated: fair.generated, flaky: fair.flaky };
+}
+
+async function refuseUncapturable(task: Task, fix: Buffer, ports: WorkspacePorts): Promise<void> {
   const captured = await capturedReference(task, ports);
-  if (captured.equals(fix)) return task;
+  if (captured.equals(fix)) return;
   const { grade, log } = await gradePatch(task, captured, ports);
-  if (grade.outcome === "resolved") return task;
+  if (grade.outcome === "resolved") return;
   throw new Rejected(
     "not-capturable",
     `Captured as an agent's work is, without ignored or huge files, the fix fails: ${grade.reason}.`,
@@ -122,13 +162,15 @@ async function testedTask(draft: Draft, plan: Plan, subject: Subject, ports: Wor
 async function refuseDependencyOnly(task: Task, manifests: string[], ports: WorkspacePorts): Promise<void> {
   const paths = task.recipe.dependencies.flatMap(({ files }) => Object.keys(files));
   if (manifests.length === 0 || !paths.some((path) => isWithin(BASE_MANIFESTS, path))) return;
-  const { grade, log } = await gradePatch(
-    task,
-    await ports.repository.diff(task.base, task.commit, manifests),
-    ports,
-  );
-  if (grade.outcome === "resolved")
-    throw new Rejected("dependency-only", "Its change of dependencies alone makes the tests pass.", log);
+  const patch = await ports.repository.diff(task.base, task.commit, manifests);
+  await withTestTree(task, patch, ports, async (tree) => {
+    if (reasonAgainst(await judge(tree, task), task) === undefined)
+      throw new Rejected(
+        "dependency-only",
+        "Its change of dependencies alone makes the tests pass.",
+        tree.log(),
+      );
+  });
 }
 
 /** Tests that fail with the fix may only lack a build, so each one that the toolchains offer is tried. */
@@ -142,7 +184,7 @@ async function compareUnderSomeBuild(
   for (const build of [plan.recipe.build, ...plan.otherBuilds]) {
     const target = { ...subject.target, recipe: { ...plan.recipe, build } };
     try {
-      return await compare({ ...plan, target, fix, repeats: subject.settings.repeats }, ports);
+      return await compare({ target, fix, repeats: subject.settings.repeats }, ports);
     } catch (error) {
       if (error instanceof NothingFixed) throw await explainPassing(error, { ...subject, target }, ports);
       if (!(error instanceof Rejected && ["build-failed", "no-report", "fails-after"].includes(error.reason)))
@@ -153,9 +195,10 @@ async function compareUnderSomeBuild(
   throw failures.find(({ reason }) => reason === "fails-after") ?? failures[0];
 }
 
-async function withoutLeak(task: Omit<Task, "validatedOn">, ports: WorkspacePorts): Promise<Task> {
+/** Returns the conditions under which the search was made. */
+async function refuseLeak(task: Draft & Pick<Task, "recipe">, ports: WorkspacePorts): Promise<string> {
   const environment = await ports.environments.ensure(task.recipe, ports);
   const leak = await findLeak(task, environment, ports);
   if (leak) throw new Rejected("leak", `An agent could read the fix in ${JSON.stringify(leak)}.`);
-  return { ...task, validatedOn: environment.conditions };
+  return environment.conditions;
 }

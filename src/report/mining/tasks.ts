@@ -15,7 +15,7 @@ export function taskTable(tasks: TaskSummary[], terminal: Terminal): string {
     task.date.slice(0, 10),
     String(task.fixLines),
     task.gradedBy === "review" ? "review" : String(task.failToPass.length),
-    task.gradedBy === "review" ? "" : String(task.passToPassCount),
+    task.gradedBy === "review" ? "" : `${task.passToPassCount}${task.baseline === "pending" ? "+" : ""}`,
     `${task.dropped ? "(dropped) " : ""}${task.flags.length > 0 ? "(unfair) " : ""}${printable(task.title)}`,
   ]);
   const figures = ["lines", "to fix", "to keep"].map((title) => ({ title, align: "right" as const }));
@@ -78,9 +78,13 @@ export function renderTask({ task, flags }: { task: Task; flags: Flag[] }, termi
       `Must go from failing to passing, while ${counted(task.passToPass.length, "other test")} keep passing`,
       task.failToPass,
     ),
-    section("Flaky, and set aside", task.flaky),
+    task.baseline === "pending" &&
+      "The project's other tests must keep passing too. They are counted when the task is first run or exported.",
+    section("Set aside: flaky, or named after the date or the human's own code", task.flaky),
+    section("Not guarded", task.unguarded ?? []),
     section("Build", commands(task.recipe.build)),
     section("Tests", commands(task.recipe.suites)),
+    section("The rest of the project's test command", commands(task.recipe.otherSuites ?? [])),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -5,6 +5,7 @@ import { onMachine } from "../../../project/on-machine.js";
 import type { Project } from "../../../project/project.js";
 import { gradingLog } from "../../../store/logs.js";
 import { TaskCheck } from "../../../trials/task-check.js";
+import { takeBaselines } from "../../portable/baselines.js";
 import type { ImportedTrial } from "./trials.js";
 
 /** Grades those that have no grading yet, or an error. */
@@ -12,7 +13,9 @@ export async function gradeImported(entries: ImportedTrial[], project: Project):
   const { store, emit, signal } = project;
   const outcomeOf = ({ task, trial }: ImportedTrial): string =>
     store.gradings.get(gradingId(trial.id, graderVersion(task)))?.outcome ?? "error";
-  const tested = entries.filter(({ task }) => task.gradedBy === "tests" && !task.dropped);
+  const kept = entries.filter(({ task }) => !task.dropped);
+  const faults = await takeBaselines(project, [...new Set(kept.map(({ task }) => task))]);
+  const tested = kept.filter(({ task }) => task.gradedBy === "tests");
   const checks = new TaskCheck({
     emit,
     grade: gradePatch,
@@ -21,8 +24,8 @@ export async function gradeImported(entries: ImportedTrial[], project: Project):
   });
   const waiting = tested.filter((entry) => outcomeOf(entry) === "error");
   await onMachine(project, "patches graded", waiting, async ({ task, trial, patch }, machine) => {
-    const { grade, log } = await checks
-      .ensure(task, machine)
+    const fault = faults.get(task.id);
+    const { grade, log } = await (fault ? Promise.reject(new Error(fault)) : checks.ensure(task, machine))
       .then(() => gradePatch(task, patch, machine, { foreign: true }))
       .catch((error: unknown): Graded => {
         if (isDiskFull(error)) throw error;

@@ -1,0 +1,150 @@
+import { z } from "zod";
+import type { Suite } from "../../domain/recipe.js";
+import { environmentOf, Task } from "../../domain/task.js";
+import { hasDied, runAll } from "../../grading/judge.js";
+import type { SuiteRun } from "../../grading/run-suite.js";
+import { withTestTree } from "../../grading/run-tests.js";
+import { type Statuses, statusesOf } from "../../grading/statuses.js";
+import { check } from "../../toolchains/checks.js";
+import type { WorkspacePorts } from "../../workspace/ports.js";
+import { referencePatch } from "../../workspace/reference.js";
+import { describeExit } from "../../workspace/step-log.js";
+import { MiningSettings } from "../settings.js";
+import { asObserved, timeLimit } from "./compare.js";
+import { withOtherProjects } from "./other-projects.js";
+import { passedIn, tally, withFairNames } from "./tally.js";
+import { readTestNames } from "./test-names.js";
+import { underCurrentRules } from "./upgrade.js";
+import { changeOf } from "./validate.js";
+
+/** Plain JSON, so that it can travel. `settings` are today's. */
+export const BaselineSpec = z.object({ task: Task, settings: MiningSettings });
+export type BaselineSpec = z.infer<typeof BaselineSpec>;
+
+export const Baselined = z.union([z.object({ task: Task }), z.object({ fault: z.string() })]);
+export type Baselined = z.infer<typeof Baselined>;
+
+/** Finds what else must keep passing: all that the project's own test command checks, and that the human's fix passes. */
+export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): Promise<Baselined> {
+  const mined = spec.task.baseline ? spec.task : await underCurrentRules(spec.task, spec.settings, ports);
+  const taken = { baseline: "taken", environment: environmentOf(spec.task) } as const;
+  if (mined.gradedBy === "review" || !mined.minedWith) return { task: { ...mined, ...taken } };
+
+  const settings = MiningSettings.parse(mined.minedWith);
+  const timeoutSeconds = Math.max(settings.testSeconds, spec.settings.testSeconds);
+  const { change } = await changeOf(mined, settings, ports.repository);
+  const patient = { ...mined, ...taken, recipe: { ...mined.recipe, timeoutSeconds } };
+  const task = await withOtherProjects(patient, change, settings, ports);
+  const runs = await runOtherSuites(task, ports);
+  const dead = runs.withFix.find(({ suite, exit }) => hasDied(exit) && !isCheck(suite));
+  // Leaving such a suite out would make a slower machine require less.
+  if (dead) {
+    const fault = `the project's other tests did not finish with the human's fix: ${describeExit(dead.exit)}. Raise \`testSeconds\` if they are slow, or set \`test\` and mine again if they hang`;
+    return { fault };
+  }
+
+  const known = new Set([...task.failToPass, ...task.passToPass, ...task.flaky]);
+  const unknown = (round: SuiteRun[]): Statuses =>
+    new Map([...statusesOf(round)].filter(([id]) => !known.has(id)));
+  const withFix = [...runs.withFix, ...runs.again];
+  const found = withFairNames(
+    tally([runs.atParent], [unknown(runs.withFix), unknown(runs.again)]),
+    { withFix, withoutFix: runs.atParent },
+    await readTestNames(task, change.after),
+  );
+  const required = [...found.steady, ...found.fixed, ...found.revealed];
+  const silent = runs.withFix.filter(
+    (run) => run.exit.code !== 0 && passedIn(statusesOf([run])).length === 0,
+  );
+  const unguarded = [...new Set([...(task.unguarded ?? []), ...silent.flatMap(describeSilent)])];
+  return {
+    task: {
+      ...task,
+      passToPass: [...task.passToPass, ...required],
+      generated: [...(task.generated ?? []), ...found.generated],
+      flaky: [...task.flaky, ...found.flaky],
+      ...(unguarded.length > 0 && { unguarded }),
+      recipe: {
+        ...task.recipe,
+        otherSuites: suitesCovering(required, runs.withFix).map((suite) => asObserved(suite, withFix)),
+        timeoutSeconds: Math.max(
+          mined.recipe.timeoutSeconds,
+          timeLimit("grading", withFix, runs.buildSeconds),
+        ),
+      },
+    },
+  };
+}
+
+interface OtherRuns {
+  withFix: SuiteRun[];
+  /** The same, with a second run in place of each that left a doubt. */
+  again: SuiteRun[];
+  /** The parent commit as it stood, with its own tests. */
+  atParent: Statuses;
+  buildSeconds: number;
+}
+
+async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherRuns> {
+  const { suites, otherSuites = [] } = task.recipe;
+  if (otherSuites.length === 0) return { withFix: [], again: [], atParent: new Map(), buildSeconds: 0 };
+  const started = performance.now();
+  const hidden = new Set([...task.failToPass, ...task.passToPass, ...task.flaky]);
+  return withTestTree(task, await referencePatch(task, ports.repository), ports, async (tree) => {
+    const buildSeconds = (performance.now() - started) / 1000;
+    // In a grading the others meet whatever these leave behind.
+    await runAll(tree, suites);
+    const tests = await runAll(
+      tree,
+      otherSuites.filter((suite) => !isCheck(suite)),
+    );
+    const telling = tests.filter((run) => passedIn(statusesOf([run])).some((id) => !hidden.has(id)));
+    const atParent = await statusesAtParent(task, telling, ports);
+    const again: SuiteRun[] = [];
+    for (const run of tests) {
+      const isDoubtful = [...statusesOf([run])].some(
+        ([id, status]) => !hidden.has(id) && status !== atParent.get(id),
+      );
+      again.push(isDoubtful && !hasDied(run.exit) ? await tree.run(run.suite) : run);
+    }
+    // These go last, since one may clean or rebuild the tree.
+    const checks = await runAll(tree, otherSuites.filter(isCheck));
+    for (const id of passedIn(statusesOf(checks))) atParent.set(id, "passed");
+    return { withFix: [...tests, ...checks], again: [...again, ...checks], atParent, buildSeconds };
+  });
+}
+
+async function statusesAtParent(task: Task, withFix: SuiteRun[], ports: WorkspacePorts): Promise<Statuses> {
+  if (withFix.length === 0) return new Map();
+  const parent = { ...task, commit: task.base, testFiles: [] };
+  const suites = withFix.map(({ suite }) => suite);
+  return withTestTree(parent, Buffer.alloc(0), ports, async (tree) =>
+    statusesOf(await runAll(tree, suites, timeLimit("grading", withFix))),
+  );
+}
+
+/** As few of the suites as hold all of `ids`, in their own order. Packages often share one command, or repeat tests. */
+function suitesCovering(ids: string[], runs: SuiteRun[]): Suite[] {
+  const left = new Set(ids);
+  const needed = new Set(
+    runs
+      .toSorted((a, b) => b.cases.length - a.cases.length)
+      .filter((run) => passedIn(statusesOf([run])).filter((id) => left.delete(id)).length > 0),
+  );
+  return runs.filter((run) => needed.has(run)).map(({ suite }) => suite);
+}
+
+function isCheck({ runner }: Suite): boolean {
+  return runner === check.name;
+}
+
+/** pytest ends with this when it has found nothing to run. */
+const NOTHING_COLLECTED = 5;
+
+function describeSilent({ suite, exit, cases }: SuiteRun): string[] {
+  if (exit.code === NOTHING_COLLECTED && cases.length === 0) return [];
+  const what = isCheck(suite)
+    ? JSON.stringify(cases[0]?.id ?? "A step")
+    : `A run of ${suite.runner} in ${JSON.stringify(suite.cwd)}`;
+  return [`${what} is not required: nothing in it passes with the human's fix (${describeExit(exit)}).`];
+}

@@ -1,0 +1,125 @@
+import { posix } from "node:path";
+import { groupBy } from "../../domain/group-by.js";
+import type { Recipe } from "../../domain/recipe.js";
+import type { Task } from "../../domain/task.js";
+import { judge } from "../../grading/judge.js";
+import { withTestTree } from "../../grading/run-tests.js";
+import { Missing } from "../../sandbox/missing-tool.js";
+import { CONFIGURED } from "../../toolchains/configured/configured.js";
+import { isAside, isCode } from "../../toolchains/file-kinds.js";
+import { toolchains } from "../../toolchains/registry.js";
+import type { Change } from "../../toolchains/toolchain.js";
+import { InstallFailure } from "../../workspace/install.js";
+import { findLeak } from "../../workspace/leaks.js";
+import type { WorkspacePorts } from "../../workspace/ports.js";
+import { referencePatch } from "../../workspace/reference.js";
+import { packageHolding } from "../packages.js";
+import type { MiningSettings } from "../settings.js";
+import { planFor } from "./plan.js";
+
+const NAMED_AS_TEST = /^test[_.]|[._-](tests?|spec)\.|^tests\.|(Tests?|Spec)\.\w+$|^Test/;
+/** A project in one of these is data for a test, or somebody else's. */
+const NOT_OURS =
+  /(^|\/)(_*fixtures?_*|test[-_]?data|templates?|vendor|third[-_]party|node_modules|(tests?|src\/it)\/.+)(\/|$)/;
+
+/** A test that stands for its project, so that the toolchains detect that project too. */
+interface Sample {
+  folder: string;
+  test: string;
+}
+
+/**
+ * A patch can break any package, module or project of the repository. The task's recipe grows to install, build and
+ * test all those in the languages of the change. One that cannot be added is named in `unguarded`.
+ */
+export async function withOtherProjects(
+  task: Task,
+  change: Change,
+  settings: MiningSettings,
+  ports: WorkspacePorts,
+): Promise<Task> {
+  let widest = task;
+  const added: Sample[] = [];
+  const unguarded: string[] = [];
+  const add = async (samples: Sample[]): Promise<void> => {
+    const [first, second] = samples;
+    if (!first) return;
+    const testPaths = [...change.testPaths, ...[...added, ...samples].map(({ test }) => test)];
+    const wider = await validated(
+      task,
+      await widened(task.recipe, { ...change, testPaths }, settings),
+      ports,
+    );
+    if (typeof wider !== "string") {
+      widest = wider;
+      added.push(...samples);
+    } else if (second) {
+      const half = Math.ceil(samples.length / 2);
+      await add(samples.slice(0, half));
+      await add(samples.slice(half));
+    } else unguarded.push(`The tests of ${JSON.stringify(first.folder)} are not required: ${wider}.`);
+  };
+  await add(samplesOf(change));
+  return { ...widest, ...(unguarded.length > 0 && { unguarded }) };
+}
+
+function samplesOf({ paths, testPaths, after: tree }: Change): Sample[] {
+  const folderOf = (path: string): string => packageHolding([path], tree) ?? ".";
+  return toolchains.flatMap((toolchain) => {
+    // Every toolchain takes what lies in a test folder for a test, whatever its language.
+    const speaks = (path: string): boolean => {
+      const role = toolchain.roleOf(`code${posix.extname(path)}`);
+      return isCode(path) && role !== undefined && toolchain.name !== CONFIGURED;
+    };
+    if (!paths.some((path) => speaks(path) && !isAside(path))) return [];
+    const tested = new Set(testPaths.filter(speaks).map(folderOf));
+    const tests = [...tree.files.keys()].filter(
+      (path) => toolchain.roleOf(path) === "test" && speaks(path) && !isAside(path),
+    );
+    return [...groupBy(tests, folderOf)]
+      .filter(([folder]) => !tested.has(folder) && !NOT_OURS.test(folder))
+      .flatMap(([folder, own]) => {
+        const test = own.find((path) => NAMED_AS_TEST.test(posix.basename(path))) ?? own[0];
+        return test === undefined ? [] : { folder, test };
+      });
+  });
+}
+
+/** The hidden suites stay as they were validated. */
+async function widened(recipe: Recipe, change: Change, settings: MiningSettings): Promise<Recipe> {
+  const plan = await planFor(change, settings);
+  if (!plan) return recipe;
+  const { dependencies, build, suites, testPaths } = plan.recipe;
+  const mined = recipe.otherSuites ?? [];
+  return {
+    ...recipe,
+    dependencies,
+    build: [...recipe.build, ...without(recipe.build, build)],
+    otherSuites: [...mined, ...without([...recipe.suites, ...mined], [...suites, ...plan.otherSuites])],
+    testPaths: [...new Set([...recipe.testPaths, ...testPaths])],
+  };
+}
+
+function without<Kind extends Recipe["build"][number]>(known: Kind[], steps: Kind[]): Kind[] {
+  return steps.filter(
+    ({ command, cwd }) => !known.some((step) => step.command === command && step.cwd === cwd),
+  );
+}
+
+/** The task under the wider recipe, or why it does not hold there. */
+async function validated(task: Task, recipe: Recipe, ports: WorkspacePorts): Promise<Task | string> {
+  const environment = await ports.environments.ensure(recipe, ports).catch((error: unknown) => {
+    if (error instanceof InstallFailure || error instanceof Missing) return undefined;
+    throw error;
+  });
+  if (!environment) return "its dependencies did not install";
+  const wider = { ...task, recipe, validatedOn: environment.conditions };
+  if (await findLeak(wider, environment, ports)) return "its dependencies hold the fix";
+
+  return withTestTree(wider, await referencePatch(task, ports.repository), ports, async (tree) => {
+    if (tree.buildFailure && recipe.buildsCleanly) return "it does not build, even with the human's fix";
+    const deciding = { ...wider, passToPass: [], recipe: { ...recipe, otherSuites: [] } };
+    const holds = async (): Promise<boolean> => (await judge(tree, deciding)).failing.length === 0;
+    return (await holds()) || (await holds()) ? wider : "the hidden tests fail once it is installed";
+  });
+}

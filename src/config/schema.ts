@@ -26,6 +26,10 @@ export const RepositorySettings = z.strictObject({
 
   install: z.string().optional().describe("The install command, in place of the detected one."),
   build: z.string().optional().describe("The build command, in place of the detected one."),
+  setup: z
+    .string()
+    .optional()
+    .describe("Run after the build, once the services are up, in place of CI's steps before its tests."),
   test: z.string().optional().describe("The test command, in place of the detected one."),
   testPaths: z.array(z.string().min(1)).default([]).describe("Globs of further test files and test data."),
   testReports: z

@@ -8,6 +8,7 @@ import type { Exit, Mount } from "../sandbox/sandbox.js";
 import { openOffline } from "../workspace/offline.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { runStep, runSteps, type StepSettings } from "../workspace/run-step.js";
+import { runSetup } from "../workspace/setup.js";
 import { Staging } from "../workspace/staging.js";
 import { StepLog } from "../workspace/step-log.js";
 import { withTree } from "../workspace/workspace.js";
@@ -26,6 +27,8 @@ export interface TestRun {
 
 /** A built tree in which suites can be run, any number of times. */
 export interface TestTree extends Pick<TestRun, "buildFailure" | "touchedTests"> {
+  /** How a step of set-up failed, if one did. By itself that fails no patch. */
+  setupFailure?: Exit | undefined;
   run(suite: Suite, timeoutSeconds?: number): Promise<SuiteRun>;
   log(): string;
   site: PlantingSite;
@@ -72,7 +75,7 @@ export async function withTestTree<Result>(
   });
   const touchedTests = await layHiddenTests(staging, target);
   await staging.checkOut(tree);
-  const rewrittenTests = guardTests(tree, recipe.build.length > 0 ? await stagedTests(staging, target) : []);
+  const rewrittenTests = guardTests(tree, recipe.build.length > 0 || recipe.setup ? await stagedTests(staging, target) : []);
 
   const mounts: Mount[] = [
     ...withTree(tree, environment),
@@ -89,6 +92,7 @@ export async function withTestTree<Result>(
     staging,
     run: (suite) => runSuite(box, suite, reports, { ...settings, services }, new StepLog()),
   };
+  const setupFailure = await runSetup(box, recipe, settings, log);
   const rewritten = rewrittenTests();
   if (rewritten.length > 0) {
     await staging.checkOut(pristine, rewritten);
@@ -102,6 +106,7 @@ export async function withTestTree<Result>(
   }
   return await use({
     buildFailure,
+    setupFailure,
     touchedTests,
     site,
     run: (suite, timeoutSeconds = recipe.timeoutSeconds) =>

@@ -15,6 +15,7 @@ export const MiningSettings = RepositorySettings.pick({
   installFiles: true,
   installFolders: true,
   build: true,
+  setup: true,
   test: true,
   testReports: true,
   testPaths: true,

@@ -14,6 +14,7 @@ import { InstallFailure, install } from "./install.js";
 import type { WorkspacePorts } from "./ports.js";
 import { NO_GRANT, readRegistryGrant } from "./registry-grant.js";
 import { type ServiceParts, ServiceSupply } from "./services.js";
+import { servicesAfterSetup } from "./setup.js";
 import { hasTool, toolVersions } from "./tool-versions.js";
 
 /** Installed dependencies, ready to be laid into any tree. */
@@ -73,7 +74,7 @@ export class Environments {
       tools: [...new Set([...sets, ...servers].flatMap(({ tools }) => tools))],
       mounts: [...parts.flatMap(mountsOf), ...servers.flatMap(({ mounts }) => mounts)],
       env: Object.assign({}, ...sets.flatMap((set) => [set.env, set.offlineEnv]), recipe.env),
-      services: recipe.services ?? {},
+      services: servicesAfterSetup(recipe),
       path: sets.flatMap((set) => set.path),
       conditions: digest([versions, today()]),
     };

@@ -23,6 +23,8 @@ export function nothingPasses(runs: SuiteRun[], tree: TestTree): Rejected {
       `The build ended with ${describeExit(tree.buildFailure)}.`,
       tree.log(),
     );
+  if (tree.setupFailure)
+    return new Rejected("build-failed", `Set-up ended with ${describeExit(tree.setupFailure)}.`, tree.log());
   if (runs.some(({ cases }) => cases.length > 0))
     return (
       stillFailing(runs, tree.log()) ??

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import type { Recipe, Step, Suite } from "../../domain/recipe.js";
-import { servicesFor } from "../../sandbox/services/choose.js";
 import { alternativeBuilds } from "../../toolchains/builds.js";
 import { withOverrides } from "../../toolchains/configured/overrides.js";
 import { isCode } from "../../toolchains/file-kinds.js";
@@ -8,6 +7,7 @@ import { toolchains } from "../../toolchains/registry.js";
 import type { Change, Detection, Toolchain } from "../../toolchains/toolchain.js";
 import { readProject } from "../../workflows/read-project.js";
 import type { MiningSettings } from "../settings.js";
+import { surroundingsOf } from "./stated-recipe.js";
 
 /** How a change would be tested, by all the toolchains that its tests belong to. */
 export interface Plan {
@@ -18,7 +18,7 @@ export interface Plan {
 }
 
 export async function planFor(given: Change, settings: MiningSettings): Promise<Plan | undefined> {
-  const stated = await readProject(given.after, given.testPaths);
+  const stated = given.stated ?? (await readProject(given.after, given.testPaths));
   const change = { ...given, stated };
   // Any toolchain would claim a changed data file, so those whose languages the change is written in are asked first.
   const names = [...new Set(change.paths.filter(isCode).map((path) => `code${posix.extname(path)}`))];
@@ -30,15 +30,17 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
   }
   const parts = withOverrides(detected, change, settings);
   if (parts.length === 0) return undefined;
+  const own = {
+    dependencies: parts.map(({ dependencies }) => dependencies),
+    build: parts.flatMap(({ build }) => build),
+  };
   return {
     recipe: {
-      dependencies: parts.map(({ dependencies }) => dependencies),
-      build: parts.flatMap(({ build }) => build),
+      ...own,
+      ...surroundingsOf(stated, settings, own),
       suites: parts.flatMap(({ changedSuites }) => changedSuites),
       testPaths: [...settings.testPaths, ...parts.flatMap(({ testPaths }) => testPaths)],
       timeoutSeconds: settings.testSeconds,
-      env: settings.env,
-      services: servicesFor(stated.services, settings.services),
     },
     otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
     otherBuilds: alternativeBuilds(parts),

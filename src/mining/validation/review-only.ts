@@ -1,11 +1,13 @@
 import { posix } from "node:path";
 import type { Recipe } from "../../domain/recipe.js";
+import { NOTHING_STATED } from "../../domain/stated.js";
 import { isCode } from "../../toolchains/file-kinds.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { packageHolding } from "../packages.js";
 import type { MiningSettings } from "../settings.js";
 import { holdsTests, rolesUnder } from "../split.js";
 import { planFor } from "./plan.js";
+import { surroundingsOf } from "./stated-recipe.js";
 
 const SAMPLE_TESTS = 10;
 
@@ -31,8 +33,7 @@ export async function reviewRecipe(change: Change, settings: MiningSettings): Pr
     suites: [],
     testPaths: settings.testPaths,
     timeoutSeconds: settings.testSeconds,
-    env: settings.env,
-    services: settings.services,
+    ...surroundingsOf(NOTHING_STATED, settings, { dependencies: [], build: [] }),
   };
   return { ...(plan?.recipe ?? bare), suites: [] };
 }

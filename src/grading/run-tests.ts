@@ -75,7 +75,10 @@ export async function withTestTree<Result>(
   });
   const touchedTests = await layHiddenTests(staging, target);
   await staging.checkOut(tree);
-  const rewrittenTests = guardTests(tree, recipe.build.length > 0 || recipe.setup ? await stagedTests(staging, target) : []);
+  const rewrittenTests = guardTests(
+    tree,
+    recipe.build.length > 0 || recipe.setup ? await stagedTests(staging, target) : [],
+  );
 
   const mounts: Mount[] = [
     ...withTree(tree, environment),

@@ -24,7 +24,9 @@ export async function runSetup(
 ): Promise<Exit | undefined> {
   const exits: Exit[] = [];
   for (const step of setup)
-    exits.push(await runStep(box, step, { ...settings, services, env: { ...settings.env, ...KEEPING_DATA } }, log));
+    exits.push(
+      await runStep(box, step, { ...settings, services, env: { ...settings.env, ...KEEPING_DATA } }, log),
+    );
   return exits.find((exit) => exit.code !== 0 || exit.stoppedAt);
 }
 
@@ -41,5 +43,8 @@ export function servicesAfterSetup(recipe: Setup): Services {
   const steps = setup.map(({ command, cwd }) =>
     quoted("sh", "-c", `cd "$0" || exit\n${command}`, posix.join(INSIDE.workspace, cwd)),
   );
-  return { ...services, "(setup)": { start: [...steps, `touch ${done}`].join("\n"), ready: `test -e ${done}` } };
+  return {
+    ...services,
+    "(setup)": { start: [...steps, `touch ${done}`].join("\n"), ready: `test -e ${done}` },
+  };
 }

@@ -120,7 +120,7 @@ export async function withUsefulSteps(
 function failingUnlessItWrites({ command, cwd }: Step): Step {
   const changed = `find "$root" "$HOME" /tmp \\( -name .git -o -name '.*cache*' \\) -prune -o -cnewer "$mark" -print`;
   const lines = [
-    'root=$PWD; mark=$(mktemp); sleep 0.05; export PYTHONDONTWRITEBYTECODE=1',
+    "root=$PWD; mark=$(mktemp); sleep 0.05; export PYTHONDONTWRITEBYTECODE=1",
     `(cd ${quoted(cwd)} || exit\n${command}\n) && ${changed} | grep -q .`,
   ];
   return { command: lines.join("\n"), cwd: "." };

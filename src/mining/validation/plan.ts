@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Recipe, Step, Suite } from "../../domain/recipe.js";
 import { alternativeBuilds } from "../../toolchains/builds.js";
+import { checkOf } from "../../toolchains/checks.js";
 import { withOverrides } from "../../toolchains/configured/overrides.js";
 import { isCode } from "../../toolchains/file-kinds.js";
 import { toolchains } from "../../toolchains/registry.js";
@@ -30,6 +31,10 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
   }
   const parts = withOverrides(detected, change, settings);
   if (parts.length === 0) return undefined;
+  // JavaScript's toolchain has those of package.json already.
+  const checks = stated.checks.filter(
+    ({ source }) => settings.test === undefined && !source.endsWith("package.json"),
+  );
   const own = {
     dependencies: parts.map(({ dependencies }) => dependencies),
     build: parts.flatMap(({ build }) => build),
@@ -42,7 +47,7 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
       testPaths: [...settings.testPaths, ...parts.flatMap(({ testPaths }) => testPaths)],
       timeoutSeconds: settings.testSeconds,
     },
-    otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
+    otherSuites: [...parts.flatMap(({ otherSuites }) => otherSuites), ...checks.map((step) => checkOf(step))],
     otherBuilds: alternativeBuilds(parts),
   };
 }

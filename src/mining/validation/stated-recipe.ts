@@ -28,7 +28,10 @@ export function isSameStep(a: Step, b: Step): boolean {
 
 /** A toolchain's own variables keep its programs offline and its imports in the tree, so they are only added to. */
 function variablesOf({ variables }: Stated, dependencies: DependencySet[]): Record<string, string> {
-  const ours: Record<string, string> = Object.assign({}, ...dependencies.flatMap((set) => [set.env, set.offlineEnv]));
+  const ours: Record<string, string> = Object.assign(
+    {},
+    ...dependencies.flatMap((set) => [set.env, set.offlineEnv]),
+  );
   const entries = variables.flatMap(({ name, value }) => {
     if (!Object.hasOwn(ours, name)) return [[name, value]];
     return name.endsWith("PATH") ? [[name, `${value}:${ours[name]}`]] : [];

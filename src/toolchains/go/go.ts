@@ -10,6 +10,7 @@ import { quoted } from "../shell.js";
 import { withUsers } from "../test-users.js";
 import type { Change, Detection, FileRole, Toolchain } from "../toolchain.js";
 import { dependenciesOf, NOT_A_PACKAGE } from "./dependencies.js";
+import { goFlags } from "./flags.js";
 import { goTest } from "./go-test.js";
 import { language } from "./language.js";
 
@@ -57,7 +58,7 @@ async function detect(change: Change): Promise<Detection | undefined> {
       suiteOf(
         module,
         folders.filter((folder) => moduleOf(folder) === module),
-        tree,
+        change,
       ),
     );
   return {
@@ -69,7 +70,10 @@ async function detect(change: Change): Promise<Detection | undefined> {
       // `go test ./...` also compiles the packages that have no tests.
       ...modules.map((cwd) =>
         checkOf(
-          { command: `go list -export -mod=${modeOf(cwd, tree)} ./... > /dev/null`, cwd },
+          {
+            command: `go list -export -mod=${modeOf(cwd, tree)} ${quoted(...goFlags(change, cwd).build, "./...")} > /dev/null`,
+            cwd,
+          },
           "go build ./...",
         ),
       ),
@@ -94,9 +98,10 @@ function modeOf(module: string, tree: Snapshot): string {
   return foldersWith(["go.work"], posix.join(module, "file"), tree).length > 0 ? "readonly" : "mod";
 }
 
-function suiteOf(module: string, folders: string[], tree: Snapshot): Suite[] {
+function suiteOf(module: string, folders: string[], change: Change): Suite[] {
   if (folders.length === 0) return [];
   const packages = folders.map((folder) => `./${posix.relative(module, folder)}`);
-  const run = `go test -json -count=1 -vet=off -mod=${modeOf(module, tree)} ${quoted(...packages)} > "$MERGERATE_REPORTS/go.json"`;
+  const flags = goFlags(change, module);
+  const run = `go test -json -count=1 -vet=off -mod=${modeOf(module, change.after)} ${quoted(...flags.build, ...flags.run, ...packages)} > "$MERGERATE_REPORTS/go.json"`;
   return [{ runner: goTest.name, command: showingFailures(run), cwd: module }];
 }

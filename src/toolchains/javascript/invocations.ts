@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { quoted } from "../shell.js";
+import type { Change } from "../toolchain.js";
 import { hooksOfNyc } from "./nyc.js";
 import { launcher, runnerCallIn, type ScriptedCall, splitArguments } from "./runner-call.js";
 import { mocha } from "./runners/mocha.js";
@@ -52,6 +53,29 @@ export async function configuredInvocations(
   return invocationsIn(["(configured)"], { folder, manifest: { ...manifest, scripts } }, workspace);
 }
 
+/**
+ * `scripted`, with the calls that CI makes in the package. One that names a configuration which the scripts do not
+ * comes first, and any other only runs what the scripts leave.
+ */
+export async function withStatedInvocations(
+  scripted: Invocation[],
+  { stated }: Change,
+  owner: Package,
+  workspace: Workspace,
+): Promise<Invocation[]> {
+  const invocations = [...scripted];
+  for (const { words, cwd, source } of stated?.tests ?? []) {
+    const call = runnerCallIn(words);
+    if (!call || cwd !== owner.folder || words.includes("")) continue;
+    const [configuration] = configurationsIn(words);
+    const invocation = await invocationOf(call, { owner, cwd, earlier: [] }, workspace);
+    if (configuration && !scripted.some(({ settings }) => settings.includes(configuration)))
+      invocations.unshift(invocation);
+    else if (!source.endsWith("package.json")) invocations.push(invocation);
+  }
+  return invocations;
+}
+
 async function invocationsIn(names: string[], owner: Package, workspace: Workspace): Promise<Invocation[]> {
   const invocations: Invocation[] = [];
   for (const name of names) {
@@ -102,14 +126,18 @@ async function settingsOf(
   { owner, cwd }: Place,
   { tree }: Workspace,
 ): Promise<string> {
-  const named = words.flatMap((word, at) => {
-    if (word.startsWith("--config=")) return [word.slice("--config=".length)];
-    return word === "--config" || word === "-c" ? words.slice(at + 1, at + 2) : [];
-  });
+  const named = configurationsIn(words);
   const found = [...tree.files.keys()].filter(
     (path) => runner.configFile?.test(posix.basename(path)) && posix.dirname(path) === cwd,
   );
   const paths = [...named.map((path) => posix.join(cwd, path)), ...found];
   const texts = await Promise.all(paths.map(async (path) => `${path}\n${await tree.read(path)}`));
   return [quoted(...words), JSON.stringify(owner.manifest[runner.module]), ...texts].join("\n");
+}
+
+function configurationsIn(words: string[]): string[] {
+  return words.flatMap((word, at) => {
+    if (word.startsWith("--config=")) return [word.slice("--config=".length)];
+    return word === "--config" || word === "-c" ? words.slice(at + 1, at + 2) : [];
+  });
 }

@@ -3,7 +3,12 @@ import picomatch from "picomatch";
 import { isWithin } from "../folders.js";
 import { withUsers } from "../test-users.js";
 import type { Change } from "../toolchain.js";
-import { type Invocation, plainInvocation, scriptedInvocations } from "./invocations.js";
+import {
+  type Invocation,
+  plainInvocation,
+  scriptedInvocations,
+  withStatedInvocations,
+} from "./invocations.js";
 import { RUNNERS } from "./runners/index.js";
 import { isImportedBy, readersOf, testFilesAmong, testsByDistance } from "./test-files.js";
 import { type Package, packageOf, requirementsFor, type Workspace } from "./workspace.js";
@@ -26,7 +31,9 @@ export async function selectTests(
   const touched = change.testPaths.filter((path) => isInside(path) && tree.files.has(path));
   const nearby = testsByDistance(change, isInside);
   const invocations =
-    configured.length > 0 ? configured : await invocationsFor(owner, workspace, [...touched, ...nearby]);
+    configured.length > 0
+      ? configured
+      : await invocationsFor(change, owner, workspace, [...touched, ...nearby]);
   const named = new Set(invocations.flatMap(({ targets }) => targets));
   const direct = await testFilesAmong(touched, tree, named);
   const rest = nearby.filter((path) => !touched.includes(path));
@@ -51,14 +58,24 @@ export async function selectTests(
     .filter((selection) => selection.changed.length + selection.others.length > 0);
 }
 
-async function invocationsFor(owner: Package, workspace: Workspace, tests: string[]): Promise<Invocation[]> {
+async function invocationsFor(
+  change: Change,
+  owner: Package,
+  workspace: Workspace,
+  tests: string[],
+): Promise<Invocation[]> {
   const own = await scriptedInvocations(owner, workspace);
   const atRoot = owner === workspace.root ? [] : await scriptedInvocations(workspace.root, workspace);
   // A root configuration that lists projects is what the package's own configuration is written for.
   const listsProjects = atRoot.some(({ settings }) =>
     /\bprojects['"]?\s*:|vitest\.workspace\./.test(settings),
   );
-  const scripted = listsProjects || own.length === 0 ? atRoot : own;
+  const scripted = await withStatedInvocations(
+    listsProjects || own.length === 0 ? atRoot : own,
+    change,
+    owner,
+    workspace,
+  );
   if (scripted.length > 0) return scripted;
   const installed = requirementsFor(owner, workspace);
   const texts = await Promise.all(tests.slice(0, 5).map((path) => workspace.tree.read(path)));

@@ -5,6 +5,7 @@ import type { DependencySet, Step, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
+import { flagsIn, statedCall } from "../stated-calls.js";
 import type { Change, Detection } from "../toolchain.js";
 import { artifactFolder, modulesAbove, ownVersion, reactorOf } from "./poms.js";
 import { CODE, placeholderSources, TEST_SOURCE, testClasses, withReportsFrom } from "./sources.js";
@@ -52,7 +53,7 @@ export async function detectMaven(change: Change, tests: string[]): Promise<Dete
   const touched = modulesOf([...tests, ...change.paths.filter((path) => CODE.test(path))]);
 
   // `test` builds the modules that these depend on from source, and installs nothing.
-  const run = `${mavenFor(modulesOf(tests), root)} -o test`;
+  const run = `${mavenFor(modulesOf(tests), root)} -o ${quoted(...statedProperties(change, root), "test")}`;
   const suite = (command: string): Suite => ({
     runner: "surefire",
     command: withReportsFrom("surefire-reports", command),
@@ -67,6 +68,16 @@ export async function detectMaven(change: Change, tests: string[]): Promise<Dete
     otherSuites: named ? [suite(run)] : [],
     testPaths: [],
   };
+}
+
+/** The project's own properties in CI's call, such as a Spring profile. Those of Maven and its plugins stay ours. */
+function statedProperties(change: Change, root: string): string[] {
+  const words = statedCall(change, /^mvnw?\b/, root)?.words ?? [];
+  return flagsIn(words, (flag) => flag === "-D")
+    .map((flag) => flag.join(""))
+    .filter((flag) =>
+      /^-D(?!maven|surefire|failsafe|sonar|https?\.|style|org\.slf4j|(it\.)?test=|groups)/.test(flag),
+    );
 }
 
 /** Maven, for some modules and those that they depend on. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Suite } from "../../domain/recipe.js";
+import type { Step, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith, isWithin, pathsWithin, testsConcerned } from "../folders.js";
 import { parseJunit } from "../reports/junit.js";
@@ -10,6 +10,7 @@ import { buildOf, dependenciesOf, toolingOf } from "./dependencies.js";
 import { language } from "./language.js";
 import { type Project, projectOf } from "./project.js";
 import { layTests, roleOf, TEST_FILE } from "./roles.js";
+import { statedDjango, statedPytest } from "./stated-runners.js";
 
 export const python: Toolchain = {
   name: "python",
@@ -45,7 +46,7 @@ async function detect(change: Change): Promise<Detection | undefined> {
   const [first] = projects;
   if (!first) return undefined;
 
-  const parts = await Promise.all(projects.map((project) => suitesOf(project, concerned, allTests)));
+  const parts = await Promise.all(projects.map((project) => suitesOf(project, concerned, allTests, change)));
   // There is one virtualenv, the first project's, and the others are imported into it.
   const whole = { ...first, packages: [...new Set(projects.flatMap(({ packages }) => packages))] };
   const runnerPackages = [...new Set(parts.flatMap((part) => part.runnerPackages))];
@@ -72,33 +73,43 @@ async function suitesOf(
   project: Project,
   concerned: string[],
   allTests: string[],
+  change: Change,
 ): Promise<Pick<Detection, "changedSuites" | "otherSuites"> & { runnerPackages: string[] }> {
-  const isOwn = (path: string): boolean => isWithin(project.folder, path);
-  const local = (paths: string[]): string[] =>
-    paths.filter(isOwn).map((path) => posix.relative(project.folder, path));
-  const ownConcerned = concerned.filter(isOwn);
-  const changed = local(concerned);
-  const others = local(allTests).filter((path) => !changed.includes(path));
-  const ownsPytest = await configuresPytest(project);
-  const django = ownsPytest ? undefined : await pytestForDjango(project, ownConcerned[0] ?? "");
-  const pytest = django ?? (ownsPytest || (await needPytest(ownConcerned, project)) ? PYTEST : undefined);
-  const suite = (command: string): Suite => ({
-    runner: pytest ? "pytest" : "unittest",
-    command,
-    cwd: project.folder,
+  const { folder } = project;
+  const changed = concerned.filter((path) => isWithin(folder, path));
+  const others = allTests.filter((path) => isWithin(folder, path) && !changed.includes(path));
+  const stated = statedPytest(change, folder);
+  const manage = stated ? undefined : statedDjango(change, folder);
+  const ownsPytest = stated !== undefined || (await configuresPytest(project));
+  const django = ownsPytest ? undefined : await pytestForDjango(project, changed[0] ?? "");
+  if (manage || !(django || ownsPytest || (await needPytest(changed, project)))) {
+    const stepOf = manage ?? ((files: string[]): Step => unittest(files, folder));
+    return {
+      runnerPackages: ["unittest-xml-reporting"],
+      changedSuites: [{ runner: "unittest", ...stepOf(changed, true) }],
+      otherSuites: others.length > 0 ? [{ runner: "unittest", ...stepOf(others, false) }] : [],
+    };
+  }
+  const { cwd = folder, flags = "", exclusions = "" } = stated ?? {};
+  const suite = (...words: string[]): Suite => ({
+    runner: "pytest",
+    command: [django ?? PYTEST, flags, ...words].filter(Boolean).join(" "),
+    cwd,
   });
-  const otherCommand = pytest
-    ? `${pytest} ${quoted(...changed.map((path) => `--ignore=${path}`))}`
-    : unittest(others);
+  const files = changed.map((path) => posix.relative(cwd, path));
+  // pytest may collect more than files that are named as tests, such as doctests.
+  const rest = [
+    ...files.map((path) => `--ignore=${path}`),
+    ...(isWithin(cwd, folder) && cwd !== folder ? [posix.relative(cwd, folder)] : []),
+  ];
   return {
-    runnerPackages: pytest ? ["pytest", ...(django ? ["pytest-django"] : [])] : ["unittest-xml-reporting"],
-    changedSuites: [suite(pytest ? `${pytest} ${quoted(...changed)}` : unittest(changed))],
-    // pytest may collect more than files that are named as tests, such as doctests.
-    otherSuites: pytest || others.length > 0 ? [suite(otherCommand)] : [],
+    runnerPackages: ["pytest", ...(django ? ["pytest-django"] : [])],
+    changedSuites: [suite(quoted(...files))],
+    otherSuites: [suite(exclusions, quoted(...rest))],
   };
 }
 
-/** Django's tests need its settings and a test database, which unittest lacks. Its own runner writes no report. */
+/** Django's tests need its settings and a test database, which unittest lacks. This is for a project whose CI is silent. */
 async function pytestForDjango({ tree, folder }: Project, test: string): Promise<string | undefined> {
   const [site] = foldersWith(["manage.py"], test, tree);
   const manage = site === undefined ? undefined : await tree.read(posix.join(site, "manage.py"));
@@ -129,9 +140,13 @@ function withoutSubtest({ id, status }: TestCase): TestCase {
 }
 
 /** Discovery puts a test's own folder on the path, and tests import their helpers from there. */
-function unittest(files: string[]): string {
+function unittest(paths: string[], cwd: string): Step {
+  const files = paths.map((path) => posix.relative(cwd, path));
   const folders = [...new Set(files.map((path) => posix.dirname(path)))];
-  return `PYTHONPATH="$PYTHONPATH":${quoted(folders.join(":"))} ${UNITTEST} ${quoted(...files)}`;
+  return {
+    command: `PYTHONPATH="$PYTHONPATH":${quoted(folders.join(":"))} ${UNITTEST} ${quoted(...files)}`,
+    cwd,
+  };
 }
 
 async function configuresPytest({ tree, folder, lock }: Project): Promise<boolean> {

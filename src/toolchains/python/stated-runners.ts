@@ -1,0 +1,86 @@
+import { posix } from "node:path";
+import type { Step } from "../../domain/recipe.js";
+import { pathsWithin } from "../folders.js";
+import { quoted } from "../shell.js";
+import { flagsIn, nameOf, statedCall } from "../stated-calls.js";
+import type { Change } from "../toolchain.js";
+
+/** How CI starts pytest. */
+export interface PytestCall {
+  cwd: string;
+  /** Shell text. */
+  flags: string;
+  /** The flags that leave tests out. They never apply to the hidden tests. */
+  exclusions: string;
+}
+
+/** Reports, coverage, stopping early, time limits, repeating, shuffling, and running only a share. */
+const UNWANTED =
+  /^-([vqsxl]+|r\w*|k|-(no-)?cov.*|-junit.*|-(verbose|verbosity|quiet|color|tb|durations.*|capture|showlocals|exitfirst|maxfail|timeout.*|reruns.*|only-rerun|force-flaky|count|lf|ff|last-failed|failed-first|cache-clear|random.*|split.*|group|shard.*|num-shards|test-group.*|store-durations|html|self-contained-html|(json-)?report.*|alluredir|md.*|emoji|log-.*|basetemp|benchmark.*|codspeed|snapshot-update|pyargs|doctest.*|mypy|flake8|ruff|black|pylint))$/;
+const EXCLUDING = /^-(m|-ignore(-glob)?|-deselect)$/;
+const PARALLEL = /^-(n.*|-numprocesses|-dist|-maxprocesses)$/;
+const TAKES_PATH = /^-(c|-(config-file|rootdir|confcutdir|ignore(-glob)?|deselect|cov|cov-config))$/;
+
+export function statedPytest(change: Change, folder: string): PytestCall | undefined {
+  const call = statedCall(change, /^py\.?test\b/, folder);
+  if (!call) return undefined;
+  const { words, cwd } = call;
+  const isPath = (word: string): boolean => {
+    const path = posix.join(cwd, word.replace(/::.*|\/$/, ""));
+    return word.includes("*") || change.after.files.has(path) || pathsWithin(path, change.after).length > 0;
+  };
+  const all = flagsIn(words, (flag, next) => TAKES_PATH.test(flag) || next === "" || !isPath(next)).filter(
+    // A marker that is asked for picks a share of the tests, where one that is refused says what CI never runs.
+    (flag) => !UNWANTED.test(nameOf(flag)) && (nameOf(flag) !== "-m" || /^not /.test(flag[1] ?? "")),
+  );
+  const matching = (pattern: RegExp): string[][] => all.filter((flag) => pattern.test(nameOf(flag)));
+  const [parallel, exclusions] = [matching(PARALLEL), matching(EXCLUDING)];
+  const others = all.filter((flag) => !parallel.includes(flag) && !exclusions.includes(flag));
+  // CI may install pytest-xdist by hand, where the manifests do not name it.
+  const ifInstalled = `$([ -d "$VIRTUAL_ENV"/lib/python3*/site-packages/xdist ] && echo ${quoted(...parallel.flat())})`;
+  return {
+    cwd,
+    flags: [...(parallel.length > 0 ? [ifInstalled] : []), ...others.map((flag) => quoted(...flag))].join(
+      " ",
+    ),
+    exclusions: quoted(...exclusions.flat()),
+  };
+}
+
+/** The project's own runner, which may patch or configure things, writing a report that Django's cannot. */
+const DJANGO_RUNNER = `import os, xmlrunner
+from django.conf import settings
+from django.test.utils import get_runner
+class Runner(get_runner(settings)):
+    test_runner = xmlrunner.XMLTestRunner
+    def get_test_runner_kwargs(self):
+        return {"output": os.environ["MERGERATE_REPORTS"]}`;
+
+/** Where CI runs `manage.py test`: a function from test files, by their paths in the tree, to the step that runs them. */
+export function statedDjango(
+  change: Change,
+  folder: string,
+): ((files: string[], areHidden: boolean) => Step) | undefined {
+  const call = statedCall(change, /^(manage\.py|django(-admin)?) test\b/, folder);
+  if (!call) return undefined;
+  const [program = "", ...rest] = call.words;
+  const isScript = program.endsWith(".py");
+  const site = isScript ? posix.join(call.cwd, posix.dirname(program)) : call.cwd;
+  const flags = flagsIn(rest, () => true);
+  return (files, areHidden) => {
+    const wanted = areHidden
+      ? /^--(settings|configuration|pythonpath)$/
+      : /^--(settings|configuration|pythonpath|exclude-tag)$/;
+    const labels = files
+      .map((path) => posix.relative(site, path))
+      .filter((path) => !path.startsWith("../"))
+      .map((path) => path.replace(/\.py$/, "").replaceAll("/", "."));
+    const start = isScript ? quoted("python", program) : "python -m django";
+    const words = [...flags.filter((flag) => wanted.test(nameOf(flag))).flat(), ...labels];
+    const lines = [
+      `runner=$(mktemp -d); echo ${quoted(DJANGO_RUNNER)} > "$runner/mergerate_runner.py"`,
+      `PYTHONPATH="$PYTHONPATH:$runner" ${start} test --noinput --testrunner mergerate_runner.Runner ${quoted(...words)}`,
+    ];
+    return { command: lines.join("\n"), cwd: call.cwd };
+  };
+}

@@ -6,7 +6,7 @@ import { githubJobs } from "./github/jobs.js";
 import { gitlabJobs } from "./gitlab.js";
 import type { Job } from "./job.js";
 import { follow } from "./shell/follow.js";
-import { type Call, exportAll, pathFrom, type Shell } from "./shell/shell.js";
+import { type Allowance, type Call, exportAll, pathFrom, type Shell } from "./shell/shell.js";
 
 /** What a job would do, as far as reading can tell. */
 export interface Run {
@@ -19,7 +19,8 @@ export interface Run {
   leavesProcesses: boolean;
 }
 
-const MOST_COMMANDS = 2000;
+/** For all the cells of a job together. */
+const MOST_COMMANDS = 20_000;
 /** Scripts read these, and we give none of them to tests. */
 const AMBIENT = {
   CI: "true",
@@ -30,8 +31,13 @@ const AMBIENT = {
 
 export async function runsInCi(tree: Snapshot): Promise<Run[]> {
   const runs: Run[] = [];
-  for (const job of [...(await githubJobs(tree)), ...(await gitlabJobs(tree))])
-    runs.push(await runOf(job, tree));
+  const allowances = new Map<string, Allowance>();
+  for (const job of [...(await githubJobs(tree)), ...(await gitlabJobs(tree))]) {
+    const key = `${job.source} ${job.name}`;
+    const allowance = allowances.get(key) ?? { commands: MOST_COMMANDS };
+    allowances.set(key, allowance);
+    runs.push(await runOf(job, tree, allowance));
+  }
   return runs;
 }
 
@@ -52,17 +58,17 @@ export async function runsByHand(folders: string[], tree: Snapshot): Promise<Run
       };
     }),
   );
-  const runs = await Promise.all(jobs.map((job) => runOf(job, tree)));
+  const runs = await Promise.all(jobs.map((job) => runOf(job, tree, { commands: MOST_COMMANDS })));
   // A command that no file of the project explains is our own guess.
   return runs.filter(({ steps }) => steps.flat().every(({ source }) => source !== ""));
 }
 
-async function runOf(job: Job, tree: Snapshot): Promise<Run> {
+async function runOf(job: Job, tree: Snapshot, allowance: Allowance): Promise<Run> {
   const shared: Shell["job"] = {
     variables: [],
     services: [...job.services],
     leavesProcesses: false,
-    commandsLeft: MOST_COMMANDS,
+    allowance,
   };
   const steps: Call[][] = [];
   for (const { name, source, text, cwd, variables, usesSecrets } of job.scripts) {

@@ -34,7 +34,7 @@ class Reading {
   }
 
   private async one(node: SyntaxNode, shell: Shell): Promise<Call[]> {
-    if (shell.job.commandsLeft-- <= 0) return [];
+    if (shell.job.allowance.commands-- <= 0) return [];
     switch (node.type) {
       case "Statement": {
         const calls = await this.one(node.command, shell);

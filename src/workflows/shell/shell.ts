@@ -36,9 +36,13 @@ export interface Shell {
     services: StatedService[];
     /** Whether it leaves a program running in the background. */
     leavesProcesses: boolean;
-    /** Scripts can call each other without end. */
-    commandsLeft: number;
+    allowance: Allowance;
   };
+}
+
+/** What may still be read, since scripts can call each other without end. */
+export interface Allowance {
+  commands: number;
 }
 
 /** A command that a job comes to in the end, once its scripts and targets are written out. */

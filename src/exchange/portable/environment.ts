@@ -70,6 +70,8 @@ function dockerfile(recipe: Recipe, image: string | undefined): string {
 
 function setupScript(recipe: Recipe): string {
   const builds = recipe.build.map((step) => command(step, settingsOf(recipe)));
+  // No service runs while an image is built, and a step could wait for one.
+  const setup = Object.keys(recipe.services ?? {}).length > 0 ? [] : (recipe.setup ?? []);
   return [
     "#!/bin/sh",
     "# Installs from the manifests alone, then checks out the base commit and builds it.",
@@ -85,6 +87,7 @@ function setupScript(recipe: Recipe): string {
     ...(builds.length > 0
       ? ["# The base may not build until it has the fix.", `${builds.join(" &&\n  ")} || true`]
       : []),
+    ...setup.map((step) => `${command(step, settingsOf(recipe))} || true`),
     "",
   ].join("\n");
 }

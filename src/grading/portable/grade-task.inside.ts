@@ -10,6 +10,7 @@ import { gitEnvironment } from "../../git/git.js";
 import { createMirror } from "../../workspace/bundles.js";
 import { ownGit } from "../../workspace/git-folder.js";
 import { runSteps } from "../../workspace/run-step.js";
+import { runSetup, servicesAfterSetup } from "../../workspace/setup.js";
 import { Staging } from "../../workspace/staging.js";
 import { StepLog } from "../../workspace/step-log.js";
 import { layHiddenTests, stagedTests } from "../hidden-tests.js";
@@ -61,9 +62,10 @@ async function attempt(): Promise<{ failing: string[]; reason: string | undefine
   const settings = { ...settingsOf(recipe), timeoutSeconds: recipe.timeoutSeconds };
   const log = new StepLog();
   const buildFailure = await runSteps(box, recipe.build, settings, log);
+  await runSetup(box, recipe, settings, log);
   await staging.checkOut(INSIDE.workspace, await stagedTests(staging, target));
   const run: TestTree["run"] = (suite) =>
-    runSuite(box, suite, reports, { ...settings, services: recipe.services }, log);
+    runSuite(box, suite, reports, { ...settings, services: servicesAfterSetup(recipe) }, log);
   // Other harnesses show a result for every test, so all are run.
   const judgement = await judge({ run, buildFailure }, task, "all");
   process.stdout.write(withoutMarkers(log.text));

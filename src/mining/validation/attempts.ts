@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import { digest } from "../../domain/digest.js";
-import { environmentId, type Step } from "../../domain/recipe.js";
+import { environmentId, type Recipe, type Step } from "../../domain/recipe.js";
 import { NOTHING_STATED, type Stated } from "../../domain/stated.js";
 import type { TestTarget } from "../../grading/hidden-tests.js";
 import { withTestTree } from "../../grading/run-tests.js";
@@ -20,7 +21,6 @@ import { Rejected } from "./verdict.js";
 /** A change, and the trees that are made of it. */
 export interface Attempted extends Omit<TestTarget, "recipe"> {
   change: Change;
-  fix: Buffer;
   settings: MiningSettings;
 }
 
@@ -58,9 +58,9 @@ export async function underSomePlan<Result>(
     if (!plan || tried.some((earlier) => covers(earlier, plan))) continue;
     tried.push(plan);
     try {
-      const useful = await withUsefulSteps(plan, attempted, ports);
-      const steps = reading.steps.filter((step) => useful.recipe.setup?.some((one) => isSameStep(one, step)));
-      return await validate(useful, { ...change, stated: { ...reading, steps } });
+      const recipe = await withUsefulSteps(plan.recipe, attempted, ports);
+      const steps = reading.steps.filter((step) => recipe.setup?.some((one) => isSameStep(one, step)));
+      return await validate({ ...plan, recipe }, { ...change, stated: { ...reading, steps } });
     } catch (error) {
       if (!isDoubtful(error)) throw error;
       failures.push(error);
@@ -90,30 +90,43 @@ function covers(earlier: Plan, later: Plan): boolean {
 
 /** Of CI's steps, those are kept that succeed here with the human's fix, and leave something behind. */
 export async function withUsefulSteps(
-  plan: Plan,
-  { change: _change, fix, settings, ...target }: Attempted,
+  planned: Recipe,
+  attempted: Attempted,
   ports: WorkspacePorts,
-): Promise<Plan> {
-  const { setup = [], ...recipe } = plan.recipe;
+): Promise<Recipe> {
+  const { change, settings, ...target } = attempted;
+  if (settings.setup !== undefined) return planned;
+  const { setup: all = [], ...bare } = planned;
+  const having = (setup: Step[]): Recipe => (setup.length > 0 ? { ...bare, setup } : bare);
+  const steps = all.filter((step) => !namesFileOfFix(step, attempted));
   const trusted = proven.get(ports.environments) ?? new Set();
   proven.set(ports.environments, trusted);
-  const id = environmentId(plan.recipe);
-  if (settings.setup !== undefined || trusted.has(id) || setup.every(({ command }) => TRIVIAL.test(command)))
-    return plan;
+  const id = environmentId(having(steps));
+  if (trusted.has(id) || steps.every(({ command }) => TRIVIAL.test(command))) return having(steps);
+
   // What a step does to a database cannot be seen from outside.
-  const hasServices = Object.keys(recipe.services ?? {}).length > 0;
-  const bare = { ...recipe, env: { ...recipe.env, ...KEEPING_DATA } };
-  const useful = await withTestTree({ ...target, recipe: bare }, fix, ports, async (tree) => {
+  const hasServices = Object.keys(bare.services ?? {}).length > 0;
+  const recipe = { ...bare, env: { ...bare.env, ...KEEPING_DATA } };
+  const fix = await ports.repository.diff(target.base, target.commit);
+  const useful = await withTestTree({ ...target, recipe }, fix, ports, async (tree) => {
     const kept: Step[] = [];
-    for (const step of setup) {
+    for (const step of steps) {
       const trial = checkOf(hasServices || TRIVIAL.test(step.command) ? step : failingUnlessItWrites(step));
       const { exit } = await tree.run(trial, Math.min(recipe.timeoutSeconds, MOST_STEP_SECONDS));
       if (exit.code === 0 && !exit.stoppedAt) kept.push(step);
     }
     return kept;
   });
-  if (useful.length === setup.length) trusted.add(id);
-  return { ...plan, recipe: useful.length > 0 ? { ...recipe, setup: useful } : recipe };
+  if (useful.length === steps.length) trusted.add(id);
+  return having(useful);
+}
+
+/** No other solution could know to make a file of that name, so tests that need the step could not judge one. */
+function namesFileOfFix({ command, cwd }: Step, { change, testFiles = [] }: Attempted): boolean {
+  const named = command.split(/[\s;=<>"']+/).map((word) => posix.join(cwd, word));
+  return named.some(
+    (path) => change.after.files.has(path) && !change.before.files.has(path) && !testFiles.includes(path),
+  );
 }
 
 /** Caches do not count. The pause lets the file system's clock move on. */

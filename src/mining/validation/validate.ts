@@ -17,10 +17,11 @@ import { packageHolding } from "../packages.js";
 import type { MiningSettings } from "../settings.js";
 import { type ChangedFile, rolesIn, type Split, splitChange } from "../split.js";
 import { blameAbsentContent, refuseAbsentContent } from "./absent-content.js";
+import { underSomePlan, withUsefulSteps } from "./attempts.js";
 import { type Comparison, compare } from "./compare.js";
 import { NothingFixed } from "./failures.js";
 import { explainPassing, passedAtParent, type Subject } from "./parent.js";
-import { type Plan, planFor } from "./plan.js";
+import type { Plan } from "./plan.js";
 import { reviewRecipe } from "./review-only.js";
 import { withFairNames } from "./tally.js";
 import { readTestNames } from "./test-names.js";
@@ -60,19 +61,20 @@ async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts
 
   const { fixFiles, testFiles, tests, manifests } = split;
   const draft: Draft = { ...spec, fixFiles, testFiles, fixLines, package: packageHolding(split.code, after) };
+  const attempted = { base: spec.base, commit: spec.commit, testFiles, change, settings };
   if (spec.gradedBy === "review") {
-    const recipe = await reviewRecipe(change, settings);
+    const recipe = await withUsefulSteps(await reviewRecipe(change, settings), attempted, ports);
     const validatedOn = await refuseLeak({ ...draft, recipe }, ports);
     return { ...draft, recipe, failToPass: [], passToPass: [], flaky: [], validatedOn };
   }
-  const plan = await planFor(change, settings);
-  if (!plan) throw new Rejected("no-runner", `No test runner was found for ${JSON.stringify(tests[0])}.`);
-  const target = { base: spec.base, commit: spec.commit, recipe: plan.recipe, testFiles };
-  return testedTask(draft, plan, { target, change, manifests, settings }, ports).catch(
-    async (error: unknown) => {
-      throw error instanceof Rejected ? await blameAbsentContent(error, tests, after, repository) : error;
-    },
-  );
+  const task = await underSomePlan(attempted, ports, (plan, planned) => {
+    const target = { base: spec.base, commit: spec.commit, recipe: plan.recipe, testFiles };
+    return testedTask(draft, plan, { target, change: planned, manifests, settings }, ports);
+  }).catch(async (error: unknown) => {
+    throw error instanceof Rejected ? await blameAbsentContent(error, tests, after, repository) : error;
+  });
+  if (!task) throw new Rejected("no-runner", `No test runner was found for ${JSON.stringify(tests[0])}.`);
+  return task;
 }
 
 export async function changeOf(

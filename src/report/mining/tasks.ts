@@ -83,6 +83,7 @@ export function renderTask({ task, flags }: { task: Task; flags: Flag[] }, termi
     section("Set aside: flaky, or named after the date or the human's own code", task.flaky),
     section("Not guarded", task.unguarded ?? []),
     section("Build", commands(task.recipe.build)),
+    section("Set-up", commands(task.recipe.setup ?? [])),
     section("Tests", commands(task.recipe.suites)),
     section("The rest of the project's test command", commands(task.recipe.otherSuites ?? [])),
   ]

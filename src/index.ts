@@ -15,6 +15,7 @@ export { type ImportOptions, importFrom } from "./app/import.js";
 export { type LiveOptions, live } from "./app/live.js";
 export { type MineOptions, mine } from "./app/mine.js";
 export { type Plan, type PlanOptions, plan } from "./app/plan.js";
+export { type PricesOptions, prices } from "./app/prices.js";
 export { type RegradeOptions, regrade } from "./app/regrade.js";
 export { type ReportOptions, report } from "./app/report.js";
 export { type BuildOptions, type BuiltRequests, buildRequests } from "./app/requests/build.js";
@@ -59,6 +60,7 @@ export type { MineResult, RejectedCommit, TaskSummary } from "./mining/summary.j
 export type { CommonOptions } from "./project/context.js";
 export type { DoctorResult } from "./report/doctor.js";
 export { analyse, type ExperimentFindings, type Findings, type Report } from "./report/findings.js";
+export type { PriceList } from "./report/prices.js";
 export type { Simulation } from "./trials/simulation.js";
 export type { FinishedTrial, RunResult } from "./trials/summary.js";
 export type { Cleaned } from "./workspace/cache/entries.js";

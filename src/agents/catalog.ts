@@ -1,7 +1,6 @@
 import { type Agent, type DescribedAgent, isControl } from "../domain/agent.js";
 import { chooseModel } from "../models/calls/model.js";
-import { costOf, PRICE_TABLE } from "../models/prices.js";
-import { hasKey, makerOf } from "../models/providers.js";
+import { hasKey, makerOf, variableOf } from "../models/providers.js";
 import { locate } from "../sandbox/lending/locate.js";
 import { partsOf } from "./command.js";
 import { grantedTo } from "./grants.js";
@@ -14,7 +13,7 @@ import { defaultModel } from "./settings.js";
 const TYPICAL = { steps: 30, tokens: { input: 300, cacheRead: 35_000, cacheWrite: 1700, output: 400 } };
 
 /** What `roughTrialCost` assumes, to show beside it. */
-export const ROUGH_COST_BASIS = `assuming ${TYPICAL.steps} model calls, each reading 37,000 tokens (95% cached) and writing 400, at the prices of ${PRICE_TABLE.date}`;
+export const ROUGH_COST_BASIS = `assuming ${TYPICAL.steps} model calls, each reading 37,000 tokens (95% cached) and writing 400`;
 
 export interface InstalledAgent {
   /** `HARNESS:MODEL` with a default model, ready for `--agent`. */
@@ -36,7 +35,7 @@ export async function installedAgents(host: AgentHost): Promise<InstalledAgent[]
     const model = defaultModel(harness, host);
     const provider = host.models.providers.find(({ name }) => name === makerOf(model));
     if (program === undefined || !provider) continue;
-    const key = { keyVariable: provider.keyVariable, hasKey: hasKey(provider) };
+    const key = { keyVariable: variableOf(provider), hasKey: hasKey(provider) };
     agents.push({ name: `${harness.name}:${model}`, harness: harness.name, model, program, ...key });
   }
   return agents;
@@ -48,8 +47,9 @@ export function roughTrialCost(
   host: AgentHost,
 ): number | null {
   if (isControl(agent.harness)) return 0;
-  const { model, provider } = agent;
-  const call = model ? costOf({ model, provider, tokens: TYPICAL.tokens }, host.config.prices) : null;
+  const { model } = agent;
+  const provider = host.models.providers.find(({ name }) => name === agent.provider);
+  const call = model ? host.models.prices.costOf({ model, provider, tokens: TYPICAL.tokens }) : null;
   const { steps, usd } = host.config.caps;
   return call === null ? null : Math.min(call * Math.min(TYPICAL.steps, steps), usd);
 }

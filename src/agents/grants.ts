@@ -5,6 +5,7 @@ import type { Grants } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { splitRemedy } from "../domain/remedy.js";
 import { STORE_FOLDER } from "../domain/store-folder.js";
+import { secretsOf } from "../models/providers.js";
 import { UNMISTAKABLE_KEY } from "../models/redact.js";
 import { isWithin, realPaths } from "../sandbox/paths.js";
 import type { AgentHost } from "./host.js";
@@ -25,7 +26,7 @@ export function grantedTo(name: string, host: AgentHost): Grants {
   for (const variable of variables) {
     const value = host.env[variable];
     if (value === undefined) throw refusal(variable, "that variable is not set");
-    if (host.models.providers.some(({ key }) => key !== undefined && holdsKey(value, key)))
+    if (host.models.providers.flatMap(secretsOf).some((key) => holdsKey(value, key)))
       throw refusal(variable, "it holds a provider's key, which the gateway adds outside the sandbox");
   }
   const expanded = paths.map((path) => path.replace(/^~(?=\/|$)/, () => homeFolder(host.env)));

@@ -3,7 +3,7 @@ import { readdir, readFile, readlink, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { digest } from "../domain/digest.js";
 import { codeOf, InputError } from "../domain/errors.js";
-import type { Provider } from "../models/providers.js";
+import { type Provider, secretsOf } from "../models/providers.js";
 import { UNMISTAKABLE_KEY } from "../models/redact.js";
 import { installationOf } from "../sandbox/lending/installation.js";
 import { systemPaths } from "../sandbox/lending/system.js";
@@ -45,10 +45,12 @@ async function digestOf(path: string, providers: Provider[]): Promise<string> {
   if (found.isDirectory()) return digestOfFolder(path, providers);
   if (!found.isFile() || found.size > LARGEST_READ_BYTES) return String(found.size);
   const content = await readFile(path);
-  const exposed = providers.find(({ key = "" }) => key.length >= UNMISTAKABLE_KEY && content.includes(key));
+  const exposed = providers.find((provider) =>
+    secretsOf(provider).some((key) => key.length >= UNMISTAKABLE_KEY && content.includes(key)),
+  );
   if (!exposed) return digest(content);
   throw new InputError(
-    `An agent could read ${JSON.stringify(path)}, which holds the key in ${exposed.keyVariable}.`,
+    `An agent could read ${JSON.stringify(path)}, which holds ${exposed.key && content.includes(exposed.key) ? `the key in ${exposed.keyVariable}` : `a credential for ${exposed.name}`}.`,
     "Take the key out of that file, or grant less. The agent needs none: the gateway adds it outside the sandbox.",
   );
 }

@@ -24,6 +24,9 @@ export async function resolveAgent(name: string, ports: AgentPorts): Promise<Age
 /** The part of resolving that asks the program for its version. */
 export async function identifyAgent(agent: DescribedAgent, ports: AgentPorts): Promise<Agent> {
   if (isControl(agent.harness)) return { ...agent, fingerprint: digest(agent.harness) };
+  if (agent.provider !== undefined)
+    for (const provider of providersOf(agent, ports.agents))
+      await ports.agents.models.checkCredentials(provider);
   const version =
     agent.command === undefined
       ? await probeHarness(agent, harnessNamed(agent.harness), ports)

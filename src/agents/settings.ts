@@ -2,20 +2,27 @@ import { type AgentSettings, CONTROLS, isControl } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { splitRemedy } from "../domain/remedy.js";
 import { unknownName } from "../domain/unknown-name.js";
+import { hasKey } from "../models/providers.js";
 import type { Harness } from "./harness.js";
 import type { AgentHost } from "./host.js";
 import { chooseProvider, speaks } from "./providers.js";
 import { HARNESSES, harnessNamed } from "./registry.js";
 
 /** What a harness runs when no model is named: its maker's workhorse, with a price in the table. */
-const DEFAULT_MODELS = { anthropic: "claude-sonnet-5-5", openai: "gpt-6.1-sol", google: "gemini-3.8-flash" };
+export const DEFAULT_MODELS = {
+  anthropic: "claude-sonnet-5-6",
+  openai: "gpt-6.2-sol",
+  google: "gemini-3.8-flash",
+};
 
 /** `[MATRIX/]HARNESS[:MODEL]` */
 const NAME = /^(?:(?<matrix>[^/:]+)\/)?(?<harness>[^:]*)(?::(?<model>.*))?$/s;
 
 /** Of the APIs that the harness speaks, the first with a key decides. */
 export function defaultModel(harness: Harness, { models }: AgentHost): string {
-  const keyed = harness.apis.find((api) => models.providers.some(({ name, key }) => name === api && key));
+  const keyed = harness.apis.find((api) =>
+    models.providers.some((provider) => provider.name === api && hasKey(provider)),
+  );
   return DEFAULT_MODELS[keyed ?? harness.apis[0]];
 }
 

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import { installedAgents } from "../agents/catalog.js";
 import { agentHost } from "../agents/host.js";
 import { loadConfig } from "../config/load.js";
 import { InputError, MergerateError } from "../domain/errors.js";
 import { Repository } from "../git/repository.js";
-import { hasKey } from "../models/providers.js";
+import { hasKey, variableOf } from "../models/providers.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openScratch, sandboxNeeds } from "../project/machine.js";
 import type { DoctorResult } from "../report/doctor.js";
@@ -16,10 +15,7 @@ import { proveIsolation } from "../sandbox/proof/prove-isolation.js";
 export async function doctor(options: CommonOptions = {}): Promise<DoctorResult> {
   const context = contextOf(options);
   const { directory, configFile, env } = context;
-  const repository = await Repository.open(directory).catch((error: unknown) => {
-    if (error instanceof InputError && existsSync(directory)) return undefined;
-    throw error;
-  });
+  const repository = await Repository.find(directory);
   const config = await loadConfig({ root: repository?.root, file: configFile, env });
   const host = agentHost({ ...context, config, ...(repository && { repository }) });
   await using scratch = await openScratch(env);
@@ -29,7 +25,8 @@ export async function doctor(options: CommonOptions = {}): Promise<DoctorResult>
     agents: await installedAgents(host),
     providers: host.models.providers.map((provider) => ({
       name: provider.name,
-      keyVariable: provider.keyVariable ?? null,
+      cloud: provider.cloud ?? null,
+      keyVariable: variableOf(provider) ?? null,
       hasKey: hasKey(provider),
     })),
   };

@@ -93,6 +93,6 @@ function refuseUnpriced(plannedAgents: PlannedAgent[]): void {
   if (!agent) return;
   throw new InputError(
     `A budget cannot hold for agent ${JSON.stringify(agent.name)}: no price is known for ${JSON.stringify(agent.model)}.`,
-    "Give the model's price under `prices` in mergerate.yaml, or run without --budget.",
+    "Run `mergerate prices --refresh`, give the model's price under `prices` in mergerate.yaml, or run without --budget.",
   );
 }

@@ -11,6 +11,7 @@ import { registerGate } from "./commands/gate.js";
 import { registerLive } from "./commands/live.js";
 import { registerMine } from "./commands/mine.js";
 import { registerPlan } from "./commands/plan.js";
+import { registerPrices } from "./commands/prices.js";
 import { registerRegrade } from "./commands/regrade.js";
 import { registerReport } from "./commands/report.js";
 import { registerRequests } from "./commands/requests.js";
@@ -28,7 +29,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
   "Go further:": [registerRequests, registerLive, registerGate, registerWorker],
   "Other tools' results:": [registerAudit, registerSimulate, registerArena, registerExport, registerImport],
-  "Upkeep:": [registerRegrade, registerClean, registerSchema, registerComplete, registerHelp],
+  "Upkeep:": [registerPrices, registerRegrade, registerClean, registerSchema, registerComplete, registerHelp],
 };
 
 const EXAMPLES = `

@@ -83,6 +83,14 @@ export class Repository {
     return new Repository(root, common, objects, objectFormat);
   }
 
+  /** For commands that also work outside a repository. */
+  static find(directory: string): Promise<Repository | undefined> {
+    return Repository.open(directory).catch((error: unknown) => {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    });
+  }
+
   /** Runs a git command that reads. */
   git(args: string[], input?: string | Uint8Array): Promise<Buffer> {
     return git(args, { cwd: this.root, input, env: this.variables });

@@ -1,3 +1,5 @@
+import { plainModelName } from "../domain/model-name.js";
+
 /**
  * The last month of each model's training data: from the models.dev catalogue, and from Anthropic where it names
  * a later month for its data than for reliable knowledge. The first match wins. Dots in names are read as hyphens.
@@ -24,6 +26,6 @@ const CUTOFFS: [RegExp, string][] = [
 /** A month or a day, or null for a model that neither `overrides` (the `cutoffs` setting) nor the table knows. */
 export function cutoffOf(model: string, overrides: Record<string, string>): string | null {
   if (Object.hasOwn(overrides, model)) return overrides[model] ?? null;
-  const name = model.slice(model.lastIndexOf("/") + 1).replaceAll(".", "-");
+  const name = plainModelName(model).replaceAll(".", "-");
   return CUTOFFS.find(([pattern]) => pattern.test(name))?.[1] ?? null;
 }

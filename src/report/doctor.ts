@@ -12,7 +12,7 @@ export interface DoctorResult {
   repository: string | null;
   agents: InstalledAgent[];
   /** A key's value is never reported. */
-  providers: { name: string; keyVariable: string | null; hasKey: boolean }[];
+  providers: { name: string; cloud: string | null; keyVariable: string | null; hasKey: boolean }[];
 }
 
 export function doctorText(result: DoctorResult, terminal: Terminal): string {
@@ -25,9 +25,15 @@ export function doctorText(result: DoctorResult, terminal: Terminal): string {
   );
   const providers = table(
     [{ title: "Provider" }, { title: "Variable" }, { title: "Key" }],
-    result.providers.map(({ name, keyVariable, hasKey }) =>
-      [name, keyVariable ?? "none needed", hasKey ? "set" : "not set"].map(printable),
-    ),
+    result.providers.map(({ name, cloud, keyVariable, hasKey }) => {
+      const set = hasKey ? "set" : "not set";
+      const state = cloud && !keyVariable ? "your sign-in" : set;
+      return [
+        cloud && cloud !== name ? `${name} on ${cloud}` : name,
+        keyVariable ?? "none needed",
+        state,
+      ].map(printable);
+    }),
     terminal,
   );
   return [

@@ -1,5 +1,5 @@
 import { counted, usd } from "../domain/figures.js";
-import { ASSUMED_RATE } from "../models/prices.js";
+import { ASSUMED_RATE } from "../models/prices/prices.js";
 import { ERRORS_IN_A_ROW } from "../trials/error-streaks.js";
 import type { FinishedTrial, RunResult } from "../trials/summary.js";
 import type { ExperimentFindings } from "./findings.js";

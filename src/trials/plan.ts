@@ -1,7 +1,7 @@
 import { ROUGH_COST_BASIS } from "../agents/catalog.js";
 import { counted, duration, usd } from "../domain/figures.js";
 import type { Caps } from "../domain/limits.js";
-import { ASSUMED_RATE } from "../models/prices.js";
+import { ASSUMED_RATE, PRICE_ADVICE } from "../models/prices/prices.js";
 import { sum } from "../stats/summary.js";
 import type { Ledger } from "./ledger.js";
 import type { PlannedTrial, PlannedTrials } from "./planned.js";
@@ -96,7 +96,7 @@ function describeAssumptions(shares: Share[]): string[] {
     lines.push(`Estimates are rough, ${ROUGH_COST_BASIS}.`);
   if (shares.some(({ planned, cost }) => cost === null && planned.agent.model !== undefined))
     lines.push(
-      `A billed model with no known price counts as ${ASSUMED_RATE}, and a trial that reaches the cap at that rate is not scored. Set its price under \`prices\` first.`,
+      `A billed model with no known price counts as ${ASSUMED_RATE}, and a trial that reaches the cap at that rate is not scored. ${PRICE_ADVICE}`,
     );
   return lines;
 }

@@ -223,3 +223,32 @@ describe("what the gateway saw", () => {
     expect(gateway.session.conversations.seen).toEqual({ model: "answering-model", effort });
   });
 });
+
+test.each([
+  ["chat", { cost: 0.25 }, {}, 0.25],
+  ["responses", { cost: 0.01, is_byok: true, cost_details: { upstream_inference_cost: 0.2 } }, {}, 0.21],
+  ["messages", { cost: 0.25 }, {}, 0.25],
+  ["chat", {}, { "x-litellm-response-cost": "0.125" }, 0.125],
+  ["chat", { cost: 0 }, {}, null],
+])("a cost that the provider states is used: %s %j %j", async (protocol, stated, headers, cost) => {
+  await using server = await modelServer(() => ({ ...hello(), stated, headers }));
+  await using gateway = await testGateway(server);
+  await gateway.post(...CALLS[protocol](false, { model: "novel" }));
+  expect(gateway.session.ledger.usage.cost).toEqual(cost && expect.closeTo(cost, 9));
+});
+
+const pass = (type) => ({ type, input_tokens: 100_000, output_tokens: 0 });
+const twelveHours = { cache_write_tokens: 100_000, cache_write_tokens_details: { ttl_12h_tokens: 100_000 } };
+
+test.each([
+  ["messages", "claude-opus-5-6", { speed: "fast" }, 0.8],
+  ["messages", "claude-opus-5-6", { speed: "standard", inference_geo: "us" }, 0.44],
+  ["messages", "claude-opus-5-6", { iterations: [pass("compaction"), pass("message")] }, 0.8],
+  ["responses", "gpt-6.2-sol", { input_tokens_details: twelveHours }, 0.5],
+])("a rate that was opted into is charged: %s %s %j", async (protocol, model, stated, cost) => {
+  const usage = { input: 100_000, cacheRead: 0, cacheWrite: 0, output: 0 };
+  await using server = await modelServer(() => ({ ...hello(), usage, stated }));
+  await using gateway = await testGateway(server);
+  await gateway.post(...CALLS[protocol](false, { model }));
+  expect(gateway.session.ledger.usage.cost).toBeCloseTo(cost, 9);
+});

@@ -8,7 +8,7 @@ import { openGateway } from "../../src/models/gateway/gateway.js";
 import { temporaryFolder } from "./folders.js";
 
 export function modelAccess(server, settings = {}, emit = () => {}) {
-  return new ModelAccess(Config.parse(settings), server.env, emit);
+  return new ModelAccess(Config.parse(settings), { HOME: "/nonexistent", ...server.env }, emit);
 }
 
 /** A gateway in front of a scripted server, with a client that calls it as an agent would. */

@@ -18,6 +18,7 @@ const USAGE = { input: 120, cacheRead: 800, cacheWrite: 60, cacheWriteHour: 0, o
  *     { shell }                         a call of whichever shell tool is on offer
  *     { call: { name, input } }         a call of any tool
  *     { ..., usage, model }             other token counts, or another answering model
+ *     { ..., stated, headers }          further fields in the usage of a whole reply, and its headers
  *     { ..., cut: true }                a stream that breaks before its closing events
  *     { ..., streamError }              a stream that ends in this error
  *     { ..., beforeClosing }            a stream that waits for this promise before its closing events
@@ -34,7 +35,8 @@ export async function modelServer(script) {
     const reply = { id, model: turn.model ?? request.model, text: turn.text ?? "", call, usage };
     const wire = WIRE[request.protocol](reply, request.body);
     if (request.streams) return stream(response, wire, turn);
-    return json(response, 200, wire.whole);
+    Object.assign(wire.whole.usage ?? {}, turn.stated);
+    return json(response, 200, wire.whole, turn.headers);
   }
   const server = createServer(async (incoming, response) => {
     const request = describe(incoming, await readText(incoming));

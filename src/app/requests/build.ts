@@ -113,7 +113,7 @@ async function buildWithModel(
     await build(family, async (model, question) => void open.push({ model, question }));
   if (open.length > 0)
     await project.approve({
-      lines: planLines(open, families.length, config.prices),
+      lines: planLines(open, families.length, access.prices),
       question: "Make these calls?",
     });
 

@@ -9,12 +9,14 @@ import {
   Output,
   RetryError,
 } from "ai";
-import type { RequestInit } from "undici";
 import { InputError, MergerateError, messageOf } from "../../domain/errors.js";
+import { plainModelName } from "../../domain/model-name.js";
 import { NO_TOKENS, type Tokens } from "../../domain/usage.js";
 import type { ModelAccess } from "../access.js";
+import { faultOf } from "../gateway/faults.js";
 import type { Charge } from "../gateway/ledger.js";
-import { costOf } from "../prices.js";
+import { object, parseObject } from "../protocols/json.js";
+import { statedCost } from "../protocols/protocol.js";
 import { makerOf } from "../providers.js";
 import { redact } from "../redact.js";
 import type { Model } from "./model.js";
@@ -33,12 +35,13 @@ export async function callModel(
   // The SDK would print its warnings among our output.
   Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
   const shape = Output.object({ schema });
-  const { text, usage } = await generateText({
+  const { text, usage, response } = await generateText({
     model: connect(model, access),
     system,
     prompt,
     output: { ...Output.text(), responseFormat: shape.responseFormat },
-    maxOutputTokens: Math.ceil(replyCharacters / 2) + SPARE_TOKENS[makerOf(model.id) ? "maker" : "other"],
+    maxOutputTokens:
+      Math.ceil(replyCharacters / 2) + SPARE_TOKENS[makerOf(plainModelName(model.id)) ? "maker" : "other"],
     maxRetries: RETRIES,
     abortSignal: signal,
     providerOptions: { openai: { store: false } },
@@ -47,45 +50,56 @@ export async function callModel(
     throw explained(RetryError.isInstance(error) ? error.lastError : error, model, access);
   });
   const tokens = tokensOf(usage);
-  const cost = tokens && costOf({ model: model.id, provider: model.provider.name, tokens }, access.prices);
+  const stated = statedCost(object(object(response.body).usage));
+  const purchase = {
+    model: model.id,
+    answeredAs: response.modelId,
+    provider: model.provider,
+    statedCost: stated,
+  };
+  const cost = tokens && access.prices.costOf({ ...purchase, tokens });
   return { text, model: model.id, tokens: tokens ?? NO_TOKENS, cost };
 }
 
+/** The SDK writes the request and reads the reply. `access` knows the address and adds the credentials. */
 function connect({ id, provider }: Model, access: ModelAccess): LanguageModel {
-  const { name, api, baseUrl, key, keyVariable } = provider;
-  const fetch = ((url: string, init: RequestInit) =>
-    access.fetch(provider, url, init)) as unknown as typeof globalThis.fetch;
-  if (api === "anthropic") {
-    // With no key at all, the SDK would look for one in this process's variables.
-    const credential = keyVariable === "ANTHROPIC_AUTH_TOKEN" ? { authToken: key } : { apiKey: key ?? "" };
-    return createAnthropic({ baseURL: `${baseUrl}/v1`, fetch, ...credential })(id);
-  }
-  if (name === "openai" && makerOf(id) === "openai")
-    return createOpenAI({ baseURL: baseUrl, apiKey: key ?? "", fetch })(id);
-  const baseURL = api === "google" ? `${baseUrl}/v1beta/openai` : baseUrl;
-  return createOpenAICompatible({
-    name: "compatible",
-    baseURL,
-    apiKey: key,
+  const { name, api, cloud } = provider;
+  const fetch = ((url: string, { headers, body, signal }: RequestInit) => {
+    const kept = [...new Headers(headers)].filter(([header]) => !/^(authorization|x-api-key)$/.test(header));
+    const request = { path: new URL(url).pathname, headers: Object.fromEntries(kept), model: id };
+    return access.post(provider, { ...request, body: parseObject(String(body)) ?? {} }, signal ?? undefined);
+  }) as unknown as typeof globalThis.fetch;
+  // With no key at all, the SDK would look for one in this process's variables.
+  const settings = {
+    baseURL: `http://provider${api === "google" ? "/v1beta/openai" : "/v1"}`,
+    apiKey: "none",
     fetch,
-    supportsStructuredOutputs: true,
-  })(id);
+  };
+  if (api === "anthropic") return createAnthropic(settings)(id);
+  if (api === "openai" && (cloud || name === "openai") && makerOf(plainModelName(id)) === "openai")
+    return createOpenAI(settings)(id);
+  return createOpenAICompatible({ ...settings, name: "compatible", supportsStructuredOutputs: true })(id);
 }
 
 /** Null when the server counted nothing, which is not the same as a free call. */
 function tokensOf({ inputTokens, inputTokenDetails, outputTokens }: LanguageModelUsage): Tokens | null {
-  if (inputTokens === undefined || outputTokens === undefined) return null;
+  if (inputTokens === undefined || outputTokens === undefined || inputTokens + outputTokens === 0)
+    return null;
   const { cacheReadTokens: cacheRead = 0, cacheWriteTokens: cacheWrite = 0 } = inputTokenDetails;
   return { input: inputTokens - cacheRead - cacheWrite, cacheRead, cacheWrite, output: outputTokens };
 }
 
 function explained(error: unknown, { id, provider }: Model, access: ModelAccess): Error {
+  if (error instanceof InputError) return error;
   const status = APICallError.isInstance(error) ? error.statusCode : undefined;
   const reason = redact(messageOf(error), access.secrets).replace(/\.?\s*$/, ".");
   const said = `${provider.name} at ${new URL(provider.baseUrl).host} ${status ? `answered ${status} for` : "failed to run"} ${JSON.stringify(id)}: ${reason}`;
-  if (status === 401 || status === 403)
-    return new InputError(said, `Check ${provider.keyVariable ?? "the provider's keyVariable"}.`);
-  if (status === 404) return new InputError(said, "Check the model's name and the provider's address.");
+  const fault = status && faultOf(status, APICallError.isInstance(error) ? (error.responseBody ?? "") : "");
+  if (fault === "account" || status === 403) {
+    const key = provider.keyVariable ?? (provider.cloud ? "your sign-in" : "the provider's keyVariable");
+    return new InputError(said, `Check ${key}, and what its account may still spend.`);
+  }
+  if (fault === "model") return new InputError(said, "Check the model's name and the provider's address.");
   if (status === 400 || status === 413 || status === 422) return new QuestionRefused(said);
   return new MergerateError(
     said,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { MakersRequest } from "../clouds/cloud.js";
 import { chat } from "../protocols/chat.js";
 import { gemini } from "../protocols/gemini.js";
 import { type Json, object, objects, parseObject, text } from "../protocols/json.js";
@@ -40,15 +41,11 @@ const FORWARDED_HEADER =
   /^(accept|user-agent|anthropic-(version|beta)|openai-beta|originator|(session|thread|conversation)[-_]id|x-(app|client-request-id|goog-api-client|(stainless|codex|openai-internal|claude-code)-.+))$/;
 
 /** A request that may go to its provider. */
-export interface Call {
+export interface Call extends MakersRequest {
   protocol: Protocol;
   provider: Provider;
-  url: string;
-  headers: Record<string, string>;
-  body: Json;
-  /** The body written anew, so that the provider reads what we inspected. */
-  payload: string;
-  model: string;
+  /** The size of `body`, which is sent written anew, so that the provider reads what we inspected. */
+  bytes: number;
   hasTools: boolean;
   /** How hard the model is asked to think. */
   effort: string | undefined;
@@ -99,12 +96,12 @@ export function admit(incoming: Incoming, providers: Provider[]): Call | Refusal
     protocol,
     provider,
     body,
-    payload,
+    bytes: Buffer.byteLength(payload),
     model,
     hasTools: [body, ...objects(body.input)].some(({ tools }) => objects(tools).length > 0),
     effort: effortOf(body),
     addedUsage,
-    url: addressOf(provider, incoming.url),
+    path: path + queryOf(incoming.url),
     headers: Object.fromEntries(headers.map(([name, value]) => [name, String(value)])),
     free: groups?.free !== undefined,
   };
@@ -138,11 +135,7 @@ function written(body: Json): string | undefined {
   }
 }
 
-function addressOf(provider: Provider, asked: URL): string {
-  const url = new URL(provider.baseUrl);
-  const path = provider.api === "openai" ? asked.pathname.slice("/v1".length) : asked.pathname;
-  url.pathname = url.pathname.replace(/\/$/, "") + path;
-  if (asked.searchParams.get("beta") === "true") url.searchParams.set("beta", "true");
-  if (asked.searchParams.get("alt") === "sse") url.searchParams.set("alt", "sse");
-  return url.href;
+function queryOf({ searchParams }: URL): string {
+  if (searchParams.get("alt") === "sse") return "?alt=sse";
+  return searchParams.get("beta") === "true" ? "?beta=true" : "";
 }

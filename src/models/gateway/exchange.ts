@@ -1,11 +1,11 @@
 import type { ServerResponse } from "node:http";
 import type { Response } from "undici";
-import { messageOf } from "../../domain/errors.js";
+import { InputError, messageOf } from "../../domain/errors.js";
 import { duration } from "../../domain/figures.js";
 import { totalTokens } from "../../domain/usage.js";
 import { object, parseObject, text } from "../protocols/json.js";
 import { emptyReply, type Reply } from "../protocols/protocol.js";
-import { keyHeaders, sendsBills } from "../providers.js";
+import { sendsBills } from "../providers.js";
 import { redact } from "../redact.js";
 import type { Call } from "./admission.js";
 import { type Fault, faultInReply, faultOf } from "./faults.js";
@@ -149,7 +149,7 @@ export class Exchange {
 
   private describe({ what, body }: Failure): string {
     const said = text(object(parseObject(body)?.error).message) || body;
-    const clean = redact(said, this.session.options.access.secrets).replace(/\s+/g, " ").trim().slice(0, 300);
+    const clean = redact(said, this.session.options.access.secrets).replace(/\s+/g, " ").trim().slice(0, 500);
     return `${this.call.provider.name} ${what}${clean ? `: ${JSON.stringify(clean)}` : ""}.`;
   }
 
@@ -167,17 +167,10 @@ export class Exchange {
     let answer: Response;
     let body = "";
     try {
-      answer = await session.options.access.fetch(call.provider, call.url, {
-        method: "POST",
-        headers: { ...call.headers, "content-type": "application/json", ...keyHeaders(call.provider) },
-        body: call.payload,
-        signal: this.abandoned.signal,
-      });
+      answer = await session.options.access.post(call.provider, call, this.abandoned.signal);
       if (!answer.ok || !isStream(answer)) body = await answer.text();
     } catch (error) {
-      if (this.abandoned.signal.aborted) return this.settle(emptyReply());
-      const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
-      return { fault: "passing", what: "could not be reached", status: 502, body: cause };
+      return this.abandoned.signal.aborted ? this.settle(emptyReply()) : unsent(error);
     }
     const { status } = answer;
     const retryAfter = Number(answer.headers.get("retry-after")) || 0;
@@ -187,6 +180,8 @@ export class Exchange {
     const reply = isStream(answer)
       ? await relayStream(call, answer, this.response, heard)
       : readWhole(call, body);
+    // LiteLLM states the cost of a reply that is not streamed.
+    reply.statedCost ??= Number(answer.headers.get("x-litellm-response-cost")) || undefined;
     const failure = await this.settle(reply);
     if (failure) return failure;
     if (this.response.headersSent) this.response.end();
@@ -237,4 +232,16 @@ export class Exchange {
     session.options.access.pauseOf(call.provider).recovered();
     return undefined;
   }
+}
+
+function unsent(error: unknown): Failure {
+  if (error instanceof InputError)
+    return {
+      fault: "account",
+      what: "could not be called",
+      status: 401,
+      body: `${error.message} ${error.next}`,
+    };
+  const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+  return { fault: "passing", what: "could not be reached", status: 502, body: cause };
 }

@@ -1,7 +1,6 @@
-import type { Price } from "../../domain/provider.js";
 import type { ToolCall, TranscriptStep } from "../../domain/transcript.js";
 import { addTokens, NO_TOKENS, type Tokens, totalTokens, type Usage } from "../../domain/usage.js";
-import { costOf } from "../prices.js";
+import type { Prices } from "../prices/prices.js";
 import { emptyReply, type Reply } from "../protocols/protocol.js";
 import type { Call } from "./admission.js";
 
@@ -22,7 +21,7 @@ export class Ledger {
   private readonly charges: Charge[] = [];
   private unanswered: ToolCall[] = [];
 
-  constructor(private readonly prices: Record<string, Price>) {}
+  constructor(private readonly prices: Prices) {}
 
   get usage(): Usage {
     return {
@@ -69,11 +68,8 @@ export class Ledger {
 
   private priced(call: Call, reply: Reply, tokens: Tokens): Charge {
     const model = reply.model || call.model;
-    const purchase = { ...reply, provider: call.provider.name, tokens };
-    // The user's price is for the name that they wrote, and a provider may answer under a dated one.
-    const names = Object.hasOwn(this.prices, call.model) ? [call.model] : [model, call.model];
-    const costs = names.map((name) => costOf({ ...purchase, model: name }, this.prices));
-    return { model, tokens, cost: costs.find((cost) => cost !== null) ?? null };
+    const purchase = { ...reply, model: call.model, answeredAs: model, provider: call.provider, tokens };
+    return { model, tokens, cost: this.prices.costOf(purchase) };
   }
 }
 
@@ -84,8 +80,10 @@ function countedIn({ tokens }: Reply): Tokens | undefined {
 
 /** A cut stream is billed all the same, so what the provider did not count is judged by its size. */
 function estimate(call: Call, reply: Reply): Tokens {
-  const sized = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
-  const known = countedIn(reply) ?? { ...NO_TOKENS, input: sized(call.payload) };
+  const known = countedIn(reply) ?? { ...NO_TOKENS, input: Math.ceil(call.bytes / BYTES_PER_TOKEN) };
   const written = reply.reasoning + reply.text + reply.calls.map(({ input }) => input).join("");
-  return { ...known, output: Math.max(known.output, sized(written)) };
+  return {
+    ...known,
+    output: Math.max(known.output, Math.ceil(Buffer.byteLength(written) / BYTES_PER_TOKEN)),
+  };
 }

@@ -3,6 +3,7 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { Response } from "undici";
 import { type Json, object, objects, parseObject, text } from "../protocols/json.js";
 import { emptyReply, type Reply } from "../protocols/protocol.js";
+import { secretsOf } from "../providers.js";
 import { redact, redactValues, UNMISTAKABLE_KEY } from "../redact.js";
 import type { Call } from "./admission.js";
 
@@ -69,9 +70,13 @@ export async function relayStream(
   return reply;
 }
 
-export function withoutKey({ provider: { key = "" } }: Call, body: string, isError: boolean): string {
-  if (isError) return redact(body, [key]);
-  return key.length >= UNMISTAKABLE_KEY ? redactValues(body, [key]) : body;
+export function withoutKey({ provider }: Call, body: string, isError: boolean): string {
+  const secrets = secretsOf(provider);
+  if (isError) return redact(body, secrets);
+  return redactValues(
+    body,
+    secrets.filter(({ length }) => length >= UNMISTAKABLE_KEY),
+  );
 }
 
 function absorb(call: Call, reply: Reply, event: Json): void {

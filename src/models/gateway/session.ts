@@ -5,7 +5,7 @@ import type { Caps } from "../../domain/limits.js";
 import type { Ending } from "../../domain/trial.js";
 import { sum } from "../../stats/summary.js";
 import type { ModelAccess } from "../access.js";
-import { ASSUMED_RATE, assumedCostOf } from "../prices.js";
+import { ASSUMED_RATE, assumedCostOf, PRICE_ADVICE } from "../prices/prices.js";
 import { sendsBills } from "../providers.js";
 import type { Call } from "./admission.js";
 import { Clock } from "./clock.js";
@@ -104,7 +104,7 @@ export class Session {
     const models = [...this.unpriced.models].map((model) => JSON.stringify(model)).join(", ");
     return {
       ending: "error",
-      detail: `No price is known for ${models}, and at ${ASSUMED_RATE} the trial reached the cap of ${usd(cap)}. Set the price under \`prices\`.`,
+      detail: `No price is known for ${models}, and at ${ASSUMED_RATE} the trial reached the cap of ${usd(cap)}. ${PRICE_ADVICE}`,
     };
   }
 
@@ -155,7 +155,7 @@ export class Session {
     const spend = spendOf(charge, billed);
     this.ledger.add(charge);
     if (cost === null) {
-      this.note(`No price is known for ${JSON.stringify(model)}; set one under \`prices\`.`);
+      this.note(`No price is known for ${JSON.stringify(model)}. ${PRICE_ADVICE}`);
       this.unpriced.models.add(model);
       this.unpriced.assumed += spend.assumed;
     }

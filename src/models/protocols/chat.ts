@@ -1,5 +1,5 @@
 import { type Json, object, objects, text, wordsOf } from "./json.js";
-import { reachesOut, tokensOf } from "./openai.js";
+import { absorbUsage, reachesOut } from "./openai.js";
 import { type Protocol, type Reply, sinceModelSpoke, userWords } from "./protocol.js";
 
 /** OpenAI's chat completions, which most other providers and local servers speak too. */
@@ -22,10 +22,7 @@ export const chat: Protocol = {
   absorb(reply, event) {
     if (event.model) reply.model = text(event.model);
     if (event.service_tier) reply.tier = text(event.service_tier);
-    if (event.usage) {
-      const usage = object(event.usage);
-      reply.tokens = tokensOf(usage.prompt_tokens, usage.prompt_tokens_details, usage.completion_tokens);
-    }
+    if (event.usage) absorbUsage(reply, object(event.usage), "prompt_tokens", "completion_tokens");
     const [choice = {}] = objects(event.choices);
     const message = object(choice.message ?? choice.delta);
     reply.text += wordsOf(message.content);

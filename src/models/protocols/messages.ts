@@ -1,8 +1,8 @@
 import { count, descendants, type Json, object, objects, text, wordsOf } from "./json.js";
-import { type Protocol, type Reply, sinceModelSpoke, userWords } from "./protocol.js";
+import { type Protocol, type Reply, sinceModelSpoke, statedCost, userWords } from "./protocol.js";
 
 /** Tools that the agent runs itself, and the search among their descriptions. */
-const LOCAL_TOOL = /^(custom|(bash|text_editor|memory|computer)_\d+|tool_search_tool_\w+)$/;
+const LOCAL_TOOL = /^(custom|(bash|text_editor|memory|computer|wait)_\d+|tool_search_tool_\w+)$/;
 
 /** Anthropic's Messages API. */
 export const messages: Protocol = {
@@ -57,12 +57,22 @@ function absorbBlock(reply: Reply, block: Json): void {
 
 /** A stream's counts are running totals, and a later event may leave some out. */
 function absorbUsage(reply: Reply, usage: Json): void {
-  const latest = (value: unknown, earlier = 0): number => count(value) || earlier;
+  // Where the provider compacted the conversation, only the list of its passes has every count.
+  const passes = objects(usage.iterations);
+  const parts = passes.some(({ type }) => type === "compaction") ? passes : [usage];
+  const latest = (read: (part: Json) => unknown, earlier = 0): number =>
+    parts.reduce((total, part) => total + count(read(part)), 0) || earlier;
   reply.tokens = {
-    input: latest(usage.input_tokens, reply.tokens?.input),
-    cacheRead: latest(usage.cache_read_input_tokens, reply.tokens?.cacheRead),
-    cacheWrite: latest(usage.cache_creation_input_tokens, reply.tokens?.cacheWrite),
-    output: latest(usage.output_tokens, reply.tokens?.output),
+    input: latest((part) => part.input_tokens, reply.tokens?.input),
+    cacheRead: latest((part) => part.cache_read_input_tokens, reply.tokens?.cacheRead),
+    cacheWrite: latest((part) => part.cache_creation_input_tokens, reply.tokens?.cacheWrite),
+    output: latest((part) => part.output_tokens, reply.tokens?.output),
   };
-  reply.cacheWriteHour = latest(object(usage.cache_creation).ephemeral_1h_input_tokens, reply.cacheWriteHour);
+  reply.cacheWriteHour = latest(
+    (part) => object(part.cache_creation).ephemeral_1h_input_tokens,
+    reply.cacheWriteHour,
+  );
+  if (usage.speed) reply.tier = text(usage.speed);
+  if (usage.inference_geo) reply.regional = usage.inference_geo === "us";
+  reply.statedCost = statedCost(usage) ?? reply.statedCost;
 }

@@ -1,8 +1,7 @@
-import type { Tokens } from "../../domain/usage.js";
 import { count, descendants, type Json, object, objects, text } from "./json.js";
-import { disjoint } from "./protocol.js";
+import { disjoint, type Reply, statedCost } from "./protocol.js";
 
-const LOCAL_TOOLS = ["function", "custom", "namespace", "local_shell", "apply_patch", "tool_search"];
+const LOCAL_TOOLS = ["function", "custom", "namespace", "local_shell", "apply_patch", "tool_search", "clock"];
 const URL_FIELDS = ["image_url", "file_url", "video_url", "audio_url", "document_url", "file_data"];
 const SCHEMAS = ["parameters", "schema", "output_schema", "arguments", "metadata"];
 
@@ -27,7 +26,15 @@ function isAddress(value: string): boolean {
   return !value.startsWith("data:") && /[^\w+/=\s-]/.test(value);
 }
 
-export function tokensOf(total: unknown, details: unknown, output: unknown): Tokens {
-  const { cached_tokens, cache_write_tokens } = object(details);
-  return disjoint(count(total), count(cached_tokens), count(cache_write_tokens), count(output));
+/** Responses and chat name the counts differently. */
+export function absorbUsage(reply: Reply, usage: Json, input: string, output: string): void {
+  const { cached_tokens, cache_write_tokens, cache_write_tokens_details } = object(usage[`${input}_details`]);
+  reply.tokens = disjoint(
+    count(usage[input]),
+    count(cached_tokens),
+    count(cache_write_tokens),
+    count(usage[output]),
+  );
+  reply.cacheWriteHour = count(object(cache_write_tokens_details).ttl_12h_tokens);
+  reply.statedCost = statedCost(usage);
 }

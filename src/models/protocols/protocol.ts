@@ -1,17 +1,16 @@
 import type { Api } from "../../domain/provider.js";
 import type { ToolCall } from "../../domain/transcript.js";
 import type { Tokens } from "../../domain/usage.js";
-import { type Json, wordsOf } from "./json.js";
+import type { Terms } from "../prices/prices.js";
+import { count, type Json, object, wordsOf } from "./json.js";
 
 /** What has been read of a reply so far. */
-export interface Reply {
+export interface Reply extends Terms {
   model?: string;
-  tier?: string;
   text: string;
   reasoning: string;
   calls: ToolCall[];
   tokens?: Tokens;
-  cacheWriteHour?: number;
   /** The provider said that the reply is over, so `tokens`, if any, are final. */
   complete: boolean;
   /** An error that arrived inside a reply whose status was 200. */
@@ -54,4 +53,10 @@ export function userWords(items: Json[]): string {
 /** For APIs whose input count includes the cached tokens. */
 export function disjoint(total: number, cacheRead: number, cacheWrite: number, output: number): Tokens {
   return { input: Math.max(0, total - cacheRead - cacheWrite), cacheRead, cacheWrite, output };
+}
+
+/** OpenRouter's way, which other proxies follow. With the user's own key at the maker, its `cost` is only its fee. */
+export function statedCost({ cost, is_byok, cost_details }: Json): number | undefined {
+  if (typeof cost !== "number") return undefined;
+  return count(cost) + (is_byok ? count(object(cost_details).upstream_inference_cost) : 0);
 }

@@ -1,5 +1,5 @@
 import { type Json, object, objects, text, wordsOf } from "./json.js";
-import { reachesOut, tokensOf } from "./openai.js";
+import { absorbUsage, reachesOut } from "./openai.js";
 import { type Protocol, type Reply, sinceModelSpoke, userWords } from "./protocol.js";
 
 /** OpenAI's Responses API. */
@@ -27,10 +27,7 @@ export const responses: Protocol = {
     if (response.model) reply.model = text(response.model);
     if (response.service_tier) reply.tier = text(response.service_tier);
     if (response.error) reply.error = object(response.error);
-    if (response.usage) {
-      const usage = object(response.usage);
-      reply.tokens = tokensOf(usage.input_tokens, usage.input_tokens_details, usage.output_tokens);
-    }
+    if (response.usage) absorbUsage(reply, object(response.usage), "input_tokens", "output_tokens");
     const isWhole = event.type === undefined && event.output !== undefined;
     if (isWhole || /^response\.(completed|incomplete)$/.test(text(event.type))) finish(reply, response);
   },

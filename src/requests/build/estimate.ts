@@ -1,9 +1,8 @@
 import { counted, usd } from "../../domain/figures.js";
-import type { Price } from "../../domain/provider.js";
 import { NO_TOKENS } from "../../domain/usage.js";
 import type { Model } from "../../models/calls/model.js";
 import type { Question } from "../../models/calls/question.js";
-import { costOf } from "../../models/prices.js";
+import { PRICE_ADVICE, type Prices } from "../../models/prices/prices.js";
 
 export interface OpenQuestion {
   model: Model;
@@ -20,20 +19,20 @@ export function totalOf(costs: (number | null)[]): number | null {
 }
 
 /** The plan for the questions that a rehearsal found unanswered. */
-export function planLines(open: OpenQuestion[], families: number, prices: Record<string, Price>): string[] {
+export function planLines(open: OpenQuestion[], families: number, prices: Prices): string[] {
   const cost = totalOf(
     open.map(({ model, question }) => {
       const input = (question.system.length + question.prompt.length) / CHARACTERS_PER_TOKEN + EXTRA_TOKENS;
       const output = question.replyCharacters / CHARACTERS_PER_TOKEN + EXTRA_TOKENS;
       const tokens = { ...NO_TOKENS, input: Math.round(input), output: Math.round(output) };
-      return costOf({ model: model.id, provider: model.provider.name, tokens }, prices);
+      return prices.costOf({ model: model.id, provider: model.provider, tokens });
     }),
   );
   const models = new Set(open.map(({ model }) => `${model.id} at ${new URL(model.provider.baseUrl).host}`));
   return [
     `About ${counted(open.length, "model call")} for ${counted(families, "request")}, to ${[...models].join(" and ")}. A bad reply is asked for once more.`,
     cost === null
-      ? "The cost is unknown, since a model has no price. Set one under `prices`."
+      ? `The cost is unknown, since a model has no price. ${PRICE_ADVICE}`
       : `Likely cost: ${usd(cost)}. A model that reasons at length costs more.`,
     "The model is sent each request, and the start of its change and its tests.",
   ];

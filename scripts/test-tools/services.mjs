@@ -1,7 +1,5 @@
 export default function install({ system, conda, npm }) {
   system({
-    postgresql: "ls /usr/lib/postgresql/*/bin/postgres",
-    "redis-server": "command -v redis-server",
     "mariadb-server-core": "PATH=$PATH:/usr/sbin command -v mariadbd",
     "mariadb-client-core": "command -v mariadb",
   });

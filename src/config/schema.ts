@@ -107,6 +107,10 @@ export const UserSettings = z.strictObject({
     .strictObject({ files: z.array(z.string()).default([]), variables: z.array(z.string()).default([]) })
     .prefault({})
     .describe("Files and variables that installs alone are given, to reach private registries."),
+  mirrors: z
+    .record(z.string(), z.url({ protocol: /^https?$/ }))
+    .default({})
+    .describe("For node, python, go, rust or java, where to download a version that is not installed."),
   cacheGb: z.number().positive().default(20).describe("The size to which the cache of installs is trimmed."),
   limits: Limits.prefault({}).describe("What one sandbox may take from the machine."),
 });

@@ -8,6 +8,10 @@ const Variables = z.record(z.string(), z.string());
 export const Step = z.object({ command: z.string(), cwd: z.string() });
 export type Step = z.infer<typeof Step>;
 
+/** A version or range of a language, as the file `source` writes it. */
+export const AskedVersion = z.object({ version: z.string(), source: z.string() });
+export type AskedVersion = z.infer<typeof AskedVersion>;
+
 /** One toolchain's share of an environment. The install sees `files` and nothing else of the repository. */
 export const DependencySet = z.object({
   toolchain: z.string(),
@@ -15,8 +19,10 @@ export const DependencySet = z.object({
   key: z.string(),
   /** Programs needed from the machine or image, such as `node`. */
   tools: z.array(z.string()),
-  /** Programs that are lent too where they exist, such as other versions of Python. */
+  /** Programs that are lent too where they exist, such as Gradle. */
   optionalTools: z.array(z.string()).optional(),
+  /** What the commit asks of the toolchain's runtime, best-founded first. Each machine finds its own copy. */
+  versions: z.array(AskedVersion).optional(),
   /** Manifests and lockfiles by path: a blob of the repository, or text that the toolchain made. */
   files: z.record(z.string(), z.union([z.object({ blob: z.string() }), z.object({ text: z.string() })])),
   install: z.array(Step),

@@ -4,6 +4,7 @@ import { Scratch } from "../files/scratch.js";
 import type { Repository } from "../git/repository.js";
 import { chooseSandbox } from "../sandbox/choose.js";
 import type { SandboxNeeds } from "../sandbox/needs.js";
+import { runtimes } from "../toolchains/registry.js";
 import { Cache } from "../workspace/cache/cache.js";
 import { Environments } from "../workspace/environments.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
@@ -59,5 +60,5 @@ export function sandboxNeeds(
     ? [...repository.checkouts, repository.common, repository.objects, repository.store]
     : [];
   const hidden = [homeFolder(env), ...answers, cacheFolder(env)];
-  return { config, env, scratch, hidden, root: repository?.root, emit, signal };
+  return { languages: runtimes, config, env, scratch, hidden, root: repository?.root, emit, signal };
 }

@@ -24,6 +24,8 @@ const CERTIFICATES = [
   "NIX_SSL_CERT_FILE",
 ];
 
+const SYSTEM_BUNDLES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
+
 /** What an install needs to reach its registry from behind a company's proxy. No other box gets these. */
 export function networkSettings(env: Variables): {
   proxies: Record<string, string>;
@@ -37,6 +39,16 @@ export function networkSettings(env: Variables): {
       set.filter(([name, path]) => CERTIFICATES.includes(name) && path.startsWith("/") && existsSync(path)),
     ),
   };
+}
+
+/**
+ * uv, Node, pip and Poetry each trust a list of their own, which lacks a company's authority, unless a variable names
+ * the system's. For boxes that see the host's files.
+ */
+export function withSystemCertificates(env: Variables): Variables {
+  const bundle = env.SSL_CERT_FILE || SYSTEM_BUNDLES.find((path) => existsSync(path));
+  const names = ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "PIP_CERT", "REQUESTS_CA_BUNDLE"];
+  return { ...env, ...Object.fromEntries(names.map((name) => [name, env[name] || bundle])) };
 }
 
 /** Those of the certificate variables that name one file, which can be copied to where an engine sees it. */

@@ -2,6 +2,7 @@ import type { DependencySet, Step, Suite } from "../domain/recipe.js";
 import type { Stated } from "../domain/stated.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Language } from "./language.js";
+import type { Runtime } from "./runtime.js";
 
 /**
  * - `test`: a test, helper, fixture or snapshot.
@@ -41,6 +42,8 @@ export interface Detection {
   testPaths: string[];
   /** The steps of the install that provide its tools, which a configured `install` still needs. */
   tooling?: Step[];
+  /** Likewise, those that follow it: they add what the detected test command needs. */
+  finishing?: Step[];
   /** The suites were made from `Change.testCommand`. Otherwise that command runs as it is, in their place. */
   usesTestCommand?: boolean;
 }
@@ -70,6 +73,7 @@ export interface Toolchain {
   name: string;
   /** Absent where the commands are configured, and the language is unknown. */
   language?: Language;
+  runtime: Runtime;
   runners: TestRunner[];
   /** Undefined for a path that means nothing to this toolchain. */
   roleOf(path: string): FileRole | undefined;

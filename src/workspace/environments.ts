@@ -1,18 +1,19 @@
 import { join, posix } from "node:path";
-import { cacheFolder, type Variables } from "../config/folders.js";
-import type { Config } from "../config/schema.js";
+import { cacheFolder } from "../config/folders.js";
 import { digest } from "../domain/digest.js";
-import type { Emit } from "../domain/events.js";
 import { INSIDE, toolchainHome } from "../domain/inside.js";
 import type { DependencySet, Recipe } from "../domain/recipe.js";
 import { remember } from "../domain/remember.js";
 import { builtInAmong, type Services } from "../domain/service.js";
 import { today } from "../domain/today.js";
 import type { Mount } from "../sandbox/sandbox.js";
+import { toolchainNamed } from "../toolchains/registry.js";
+import { neededIn } from "../toolchains/versions.js";
 import { CachedFolders } from "./cache/folders.js";
-import { InstallFailure, install } from "./install.js";
-import type { WorkspacePorts } from "./ports.js";
+import { InstallFailure, type InstallJob, install } from "./install.js";
+import type { Host, WorkspacePorts } from "./ports.js";
 import { NO_GRANT, readRegistryGrant } from "./registry-grant.js";
+import { type Choice, type RuntimeParts, Runtimes } from "./runtimes/runtimes.js";
 import { type ServiceParts, ServiceSupply } from "./services.js";
 import { servicesAfterSetup } from "./setup.js";
 import { hasTool, toolVersions } from "./tool-versions.js";
@@ -30,23 +31,30 @@ export interface Environment {
   conditions: string;
 }
 
+const NO_PARTS: RuntimeParts = { tools: [], mounts: [], path: [], env: {} };
+
+type Job = Pick<InstallJob, "set" | "image" | "mounts">;
+
 interface Installed {
   set: DependencySet;
-  folder: string;
+  mounts: Mount[];
   installed: string;
 }
 
 /** The cache of installs, shared between tasks, repositories and processes. */
 export class Environments {
   readonly services: ServiceSupply;
+  private readonly runtimes: Runtimes;
+  private readonly warnings = new Set<string>();
   private readonly folders: CachedFolders;
   private readonly versions = new Map<string, Promise<string>>();
   private readonly availability = new Map<string, Promise<boolean>>();
   private readonly failures = new Map<string, InstallFailure>();
 
-  constructor(private readonly host: { config: Config; env: Variables; emit: Emit }) {
+  constructor(private readonly host: Host) {
     this.folders = new CachedFolders(cacheFolder(host.env));
-    this.services = new ServiceSupply(this.folders, host.env, host.emit);
+    this.services = new ServiceSupply(this.folders, host);
+    this.runtimes = new Runtimes(this.folders, host);
   }
 
   /** Whether this process has added to the cache. */
@@ -60,24 +68,87 @@ export class Environments {
     for (const [, service] of builtInAmong(recipe.services))
       servers.push(await this.services.ensure(service, recipe.image, ports));
     const parts: Installed[] = [];
-    for (const set of recipe.dependencies) {
-      const tools = [
-        ...set.tools,
-        ...(await this.availableAmong(set.optionalTools ?? [], recipe.image, ports)),
-      ];
-      parts.push(await this.ensureSet({ ...set, tools }, recipe.image, ports));
-    }
+    for (const set of recipe.dependencies) parts.push(await this.underSomeVersion(set, recipe.image, ports));
     const sets = parts.map(({ set }) => set);
     const versions = [...parts.map((part) => part.installed), ...servers.map(({ identity }) => identity)];
     return {
       image: recipe.image,
       tools: [...new Set([...sets, ...servers].flatMap(({ tools }) => tools))],
-      mounts: [...parts.flatMap(mountsOf), ...servers.flatMap(({ mounts }) => mounts)],
+      mounts: [...parts, ...servers].flatMap(({ mounts }) => mounts),
       env: Object.assign({}, ...sets.flatMap((set) => [set.env, set.offlineEnv]), recipe.env),
       services: servicesAfterSetup(recipe),
       path: sets.flatMap((set) => set.path),
       conditions: digest([versions, today()]),
     };
+  }
+
+  /** Says something once in a command, however many commits it is true of. */
+  warn(message: string): void {
+    if (!this.warnings.has(message)) this.host.emit({ type: "notice", level: "warning", message });
+    this.warnings.add(message);
+  }
+
+  /** How the runtimes that this machine has for a recipe fall short of those that it asks for. */
+  async shortfalls({ dependencies, image }: Recipe, ports: WorkspacePorts): Promise<string[]> {
+    const choices = dependencies.map(({ toolchain, versions = [] }) =>
+      this.runtimes.choose(toolchainNamed(toolchain).runtime, versions, image, ports),
+    );
+    return (await Promise.all(choices)).flatMap(({ shortfall }) => shortfall ?? []);
+  }
+
+  /** An install may show that a dependency needs a later version, or may no longer work under an old one. */
+  private async underSomeVersion(
+    set: DependencySet,
+    image: string | undefined,
+    ports: WorkspacePorts,
+  ): Promise<Installed> {
+    const { runtime } = toolchainNamed(set.toolchain);
+    const asked = set.versions ?? [];
+    const first = await this.runtimes.choose(runtime, asked, image, ports);
+    try {
+      return await this.under(first, set, image, ports);
+    } catch (failure) {
+      if (!(failure instanceof InstallFailure)) throw failure;
+      const needed = neededIn(failure.log, runtime);
+      if (!needed && !(first.copy && (await this.runtimes.allowsUsual(runtime, asked, image, ports))))
+        throw failure;
+      const second = needed ? await this.runtimes.choose(runtime, [needed, ...asked], image, ports) : {};
+      if (second.shortfall || digest(second.copy ?? "") === digest(first.copy ?? "")) throw failure;
+      const installed = await this.under(second, set, image, ports).catch((error: unknown) => {
+        throw needed ? error : failure;
+      });
+      const name = ({ copy }: Choice): string =>
+        copy ? `${runtime.title} ${copy.version}` : `the usual ${runtime.title}`;
+      this.warn(`The dependencies did not install under ${name(first)}, so ${name(second)} is used.`);
+      return installed;
+    }
+  }
+
+  private async under(
+    { copy, shortfall }: Choice,
+    given: DependencySet,
+    image: string | undefined,
+    ports: WorkspacePorts,
+  ): Promise<Installed> {
+    if (shortfall) this.warn(shortfall);
+    const { runtime } = toolchainNamed(given.toolchain);
+    const parts = copy ? await this.runtimes.partsOf(runtime, copy, ports) : NO_PARTS;
+    if (!parts) return this.underSomeVersion(given, image, ports);
+    const usual = [
+      ...given.tools,
+      ...(await this.availableAmong(given.optionalTools ?? [], image, ports)),
+    ].filter((tool) => !(copy && runtime.programs.includes(tool)));
+    const versions = await remember(this.versions, digest([image, usual]), () =>
+      toolVersions(usual, image, ports),
+    );
+    const set: DependencySet = {
+      ...given,
+      tools: [...usual, ...parts.tools],
+      path: [...given.path, ...parts.path],
+      env: { ...given.env, ...this.runtimes.variablesOf(runtime), ...parts.env },
+    };
+    const job = { set, image, mounts: parts.mounts };
+    return this.ensureInstall(job, copy ? digest([versions, copy]) : versions, ports);
   }
 
   private async availableAmong(
@@ -93,14 +164,8 @@ export class Environments {
     return available;
   }
 
-  private async ensureSet(
-    set: DependencySet,
-    image: string | undefined,
-    ports: WorkspacePorts,
-  ): Promise<Installed> {
-    const versions = await remember(this.versions, digest([image, set.tools]), () =>
-      toolVersions(set.tools, image, ports),
-    );
+  private async ensureInstall(job: Job, versions: string, ports: WorkspacePorts): Promise<Installed> {
+    const { set, image } = job;
     const name = `${set.toolchain}-${digest([set.key, image, versions, ports.sandbox.identity, process.arch])}`;
     const earlier = this.failures.get(name);
     if (earlier) {
@@ -111,20 +176,20 @@ export class Environments {
       );
     }
     const { folder, installed } = await this.folders
-      .ensure(name, (empty) => this.install(set, image, empty, ports), ports.signal)
+      .ensure(name, (empty) => this.install(job, empty, ports), ports.signal)
       .catch((failure: unknown) => {
         if (failure instanceof InstallFailure) this.failures.set(name, failure);
         throw failure;
       });
-    return { set, folder, installed: digest([versions, installed]) };
+    return {
+      set,
+      mounts: [...job.mounts, ...mountsOf(set, folder)],
+      installed: digest([versions, installed]),
+    };
   }
 
-  private async install(
-    set: DependencySet,
-    image: string | undefined,
-    folder: string,
-    ports: WorkspacePorts,
-  ): Promise<string> {
+  private async install(job: Job, folder: string, ports: WorkspacePorts): Promise<string> {
+    const { set } = job;
     const { config, env, emit } = this.host;
     const grant = set.install.length > 0 ? await readRegistryGrant(config, env) : NO_GRANT;
     const granted = [...Object.keys(grant.variables), ...Object.keys(grant.files).map((path) => `~/${path}`)];
@@ -134,11 +199,11 @@ export class Environments {
     }
     const downloads = join(cacheFolder(env), "downloads", set.toolchain);
     const folders = { tree: join(folder, "tree"), home: join(folder, "home"), downloads };
-    return await install({ set, image, folders, grant }, ports);
+    return await install({ ...job, folders, grant }, ports);
   }
 }
 
-function mountsOf({ set, folder }: Installed): Mount[] {
+function mountsOf(set: DependencySet, folder: string): Mount[] {
   if (set.install.length === 0) return [];
   return [
     { source: join(folder, "home"), target: toolchainHome(set.toolchain), mode: "overlay" },

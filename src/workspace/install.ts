@@ -6,6 +6,7 @@ import { INSIDE, toolchainHome } from "../domain/inside.js";
 import type { DependencySet } from "../domain/recipe.js";
 import { redact } from "../models/redact.js";
 import { Output } from "../sandbox/output.js";
+import type { Mount } from "../sandbox/sandbox.js";
 import type { WorkspacePorts } from "./ports.js";
 import { fileWithSecret, type RegistryGrant, writeGrantedFiles } from "./registry-grant.js";
 import { runSteps, type StepSettings } from "./run-step.js";
@@ -33,6 +34,8 @@ export interface InstallFolders {
 export interface InstallJob {
   set: DependencySet;
   image: string | undefined;
+  /** Of the runtime, where it is not the usual one. */
+  mounts: Mount[];
   folders: InstallFolders;
   grant: RegistryGrant;
 }
@@ -67,13 +70,14 @@ async function writeManifests(set: DependencySet, tree: string, ports: Workspace
 }
 
 async function runInstall(
-  { set, image, folders, grant }: InstallJob,
+  { set, image, mounts, folders, grant }: InstallJob,
   { sandbox, limits, signal }: WorkspacePorts,
 ): Promise<string> {
   await using box = await sandbox.open({
     image,
     tools: set.tools,
     mounts: [
+      ...mounts,
       { source: folders.tree, target: INSIDE.workspace, mode: "write" },
       { source: folders.home, target: toolchainHome(set.toolchain), mode: "write" },
       { source: folders.downloads, target: INSIDE.downloads, mode: "write" },

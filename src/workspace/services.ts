@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import type { Variables } from "../config/folders.js";
 import { digest } from "../domain/digest.js";
 import { MergerateError } from "../domain/errors.js";
-import type { Emit } from "../domain/events.js";
 import { remember } from "../domain/remember.js";
 import type { BuiltInService } from "../domain/service.js";
 import { locate } from "../sandbox/lending/locate.js";
@@ -14,7 +13,7 @@ import { SERVERS, searchPath, underName } from "../sandbox/services/servers.js";
 import { installCommand } from "../sandbox/system-packages.js";
 import type { CachedFolders } from "./cache/folders.js";
 import { type Contents, runOffline, usesImages } from "./offline.js";
-import type { WorkspacePorts } from "./ports.js";
+import type { Host, WorkspacePorts } from "./ports.js";
 import { hasTool } from "./tool-versions.js";
 
 /** What a box needs in order to start a service. */
@@ -35,8 +34,7 @@ export class ServiceSupply {
 
   constructor(
     private readonly folders: CachedFolders,
-    private readonly env: Variables,
-    private readonly emit: Emit,
+    private readonly host: Host,
   ) {}
 
   /** Throws `Missing` where the service cannot start on this machine. */
@@ -62,7 +60,7 @@ export class ServiceSupply {
     const identity = [program, size, mtimeMs];
     const target = templateOf(service);
     const fill = async (folder: string): Promise<string> => {
-      this.emit({ type: "stage", message: `Preparing ${SERVERS[service.kind].title}` });
+      this.host.emit({ type: "stage", message: `Preparing ${SERVERS[service.kind].title}` });
       const source = join(folder, "data");
       await mkdir(source);
       const mounts: Mount[] = [{ source, target, mode: "write" }];
@@ -77,7 +75,7 @@ export class ServiceSupply {
   /** The server's program, and then its clients. */
   private async locate(service: BuiltInService): Promise<string[]> {
     const { title, programs, clients, packages } = SERVERS[service.kind];
-    const env = { ...this.env, PATH: searchPath(service, this.env.PATH) };
+    const env = { ...this.host.env, PATH: searchPath(service, this.host.env.PATH) };
     const found = await Promise.all(programs.map((name) => pathOf(name, env)));
     const [program] = found.flat();
     if (program === undefined)

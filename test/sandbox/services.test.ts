@@ -1,3 +1,5 @@
+// needs: sandbox, containers, postgres, redis, services
+
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";

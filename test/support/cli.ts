@@ -5,10 +5,10 @@ export const CLI = packagePath("dist", "cli.cjs");
 
 const NEEDED_FOR_INSTALLS = /^(PATH|(https?|no)_proxy|.*_(CERT|CERTS|CERT_FILE|CA_BUNDLE)|SSL_CERT_DIR)$/i;
 
-/** A scratch HOME and none of the machine's keys or provider addresses. */
+/** A scratch HOME and none of the machine's keys or provider addresses. No runtime is downloaded. */
 export function cleanEnvironment(home, extra = {}) {
   const kept = Object.entries(process.env).filter(([name]) => NEEDED_FOR_INSTALLS.test(name));
-  return { ...Object.fromEntries(kept), HOME: home, ...extra };
+  return { ...Object.fromEntries(kept), HOME: home, MERGERATE_DOWNLOADS: "off", ...extra };
 }
 
 /** Starts the built CLI in `place.path`. Await it for `exitCode`, `stdout` and `stderr`. */

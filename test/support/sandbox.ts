@@ -5,6 +5,7 @@ import { Config } from "../../src/config/schema.js";
 import { Limits } from "../../src/domain/limits.js";
 import { Scratch } from "../../src/files/scratch.js";
 import { chooseSandbox } from "../../src/sandbox/choose.js";
+import { runtimes } from "../../src/toolchains/registry.js";
 import { cleanEnvironment } from "./cli.js";
 import { temporaryFolder, writeFiles } from "./folders.js";
 
@@ -30,6 +31,7 @@ export async function testSandbox({
   const needs = {
     config: Config.parse(settings),
     env: cleanEnvironment(home, { ANTHROPIC_API_KEY: PLANTED_KEY, ...env }),
+    languages: runtimes,
     scratch,
     hidden: [home, ...hidden],
     root,

@@ -2,13 +2,23 @@ import { basename, join, posix } from "node:path";
 import { digest } from "../../domain/digest.js";
 import { INSIDE, toolchainHome } from "../../domain/inside.js";
 import type { DependencySet, Recipe, Step } from "../../domain/recipe.js";
+import { builtInAmong } from "../../domain/service.js";
 import type { Task } from "../../domain/task.js";
 import type { Repository } from "../../git/repository.js";
 import { cleanArguments, settingsOf } from "../../grading/portable/kit.js";
 import type { Project } from "../../project/project.js";
-import { additionOf, DEFAULT_IMAGE, dockerfileOf } from "../../sandbox/container/dockerfile.js";
+import {
+  type Addition,
+  additionOf,
+  apt,
+  DEFAULT_IMAGE,
+  dockerfileOf,
+} from "../../sandbox/container/dockerfile.js";
+import { SERVERS } from "../../sandbox/services/servers.js";
 import { FIXED_VARIABLES } from "../../sandbox/variables.js";
+import { runtimes, toolchainNamed } from "../../toolchains/registry.js";
 import { quoted } from "../../toolchains/shell.js";
+import { isAllowed, seriesOf, targetOf, wishesAmong } from "../../toolchains/versions.js";
 import { writeHistory } from "../../workspace/history.js";
 import { writeFiles } from "./files.js";
 
@@ -47,7 +57,10 @@ export async function writeEnvironment(
 function dockerfile(recipe: Recipe, image: string | undefined): string {
   const tools = recipe.dependencies.flatMap((set) => [...set.tools, ...(set.optionalTools ?? [])]);
   const missing = image === undefined ? tools.filter((tool) => !IN_DEFAULT_IMAGE.includes(tool)) : [];
-  const additions = missing.flatMap((tool) => additionOf(tool, undefined) ?? []);
+  const additions = [
+    ...missing.flatMap((tool) => additionOf(tool, undefined, runtimes) ?? []),
+    ...(image === undefined ? statedAdditions(recipe) : []),
+  ];
   const { env, path } = settingsOf(recipe);
   // ENV cannot hold a line break. The grader sets every variable itself.
   const variables = Object.entries({ TZ: FIXED_VARIABLES.TZ, LANG: "C.UTF-8", ...env }).filter(
@@ -66,6 +79,23 @@ function dockerfile(recipe: Recipe, image: string | undefined): string {
     `WORKDIR ${INSIDE.workspace}`,
     "",
   ].join("\n");
+}
+
+/** The servers and the versions of languages that a recipe asks for. They come last, and so first on PATH. */
+function statedAdditions({ dependencies, services }: Recipe): Addition[] {
+  const servers = builtInAmong(services).flatMap(([, { kind }]) => SERVERS[kind].packages.apt ?? []);
+  const languages = dependencies.flatMap(({ toolchain, versions = [] }) => {
+    const { runtime } = toolchainNamed(toolchain);
+    const wishes = wishesAmong(versions, runtime);
+    const target = wishes.length > 0 ? targetOf(wishes, runtime) : undefined;
+    const isUsual = wishes.every(({ isPin }) => !isPin) && isAllowed(runtime.usualInImage, wishes);
+    return target === undefined || isUsual ? [] : [runtime.image(seriesOf(target, runtime))];
+  });
+  return [...servers.map((names) => apt(names)), ...languages].map((instructions) => ({
+    name: "",
+    rank: Number.MAX_SAFE_INTEGER,
+    instructions,
+  }));
 }
 
 function setupScript(recipe: Recipe): string {

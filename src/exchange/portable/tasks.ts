@@ -88,6 +88,6 @@ function warnOfSettings({ emit }: Project, tasks: PortableTask[]): void {
   warn("env", "The export holds the values of the variables that agents and tests are given");
   warn(
     "services",
-    "These services start for the tests but not for the agent, and the image must have their programs",
+    "These services start for the tests but not for the agent, and an image of your own must have their programs, as must any for MongoDB or `start` commands",
   );
 }

@@ -4,7 +4,7 @@ import { alternativeBuilds } from "../../toolchains/builds.js";
 import { checkOf } from "../../toolchains/checks.js";
 import { withOverrides } from "../../toolchains/configured/overrides.js";
 import { isCode } from "../../toolchains/file-kinds.js";
-import { toolchains } from "../../toolchains/registry.js";
+import { toolchains, withStatedVersions } from "../../toolchains/registry.js";
 import type { Change, Detection, Toolchain } from "../../toolchains/toolchain.js";
 import { readProject } from "../../workflows/read-project.js";
 import type { MiningSettings } from "../settings.js";
@@ -36,7 +36,7 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
     ({ source }) => settings.test === undefined && !source.endsWith("package.json"),
   );
   const own = {
-    dependencies: parts.map(({ dependencies }) => dependencies),
+    dependencies: parts.map(({ dependencies }) => withStatedVersions(dependencies, stated)),
     build: parts.flatMap(({ build }) => build),
   };
   return {

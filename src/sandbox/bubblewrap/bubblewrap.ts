@@ -10,7 +10,7 @@ import { layersOf } from "../layers.js";
 import type { Lender } from "../lending/lender.js";
 import type { Box, BoxSpec, Network, Sandbox } from "../sandbox.js";
 import { hostsFile, withServices } from "../services/command.js";
-import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH } from "../variables.js";
+import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH, withSystemCertificates } from "../variables.js";
 import { hostView } from "./host-view.js";
 import { launch } from "./launch.js";
 import { mountLayers, type OverlayMethod } from "./overlays.js";
@@ -52,7 +52,9 @@ export class Bubblewrap implements Sandbox {
   private async furnish({ tools, mounts, network, limits }: BoxSpec, folder: string): Promise<Interior> {
     const { program, overlays, env, lender } = this.parts;
     const loan = await lender.lend(tools);
-    const { proxies, certificates } = networkSettings(network.mode === "host" ? env : {});
+    const { proxies, certificates } = networkSettings(
+      network.mode === "host" ? withSystemCertificates(env) : {},
+    );
     const devices = await devicesFor(folder);
     const view = hostView(
       [...loan.shown, ...Object.values(certificates)],

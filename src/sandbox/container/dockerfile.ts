@@ -2,13 +2,14 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { quote } from "shell-quote";
 import { packageOf } from "../lending/npm-package.js";
+import type { LanguageTools } from "../needs.js";
 
 const NODE = `docker.io/library/node:${process.versions.node.split(".")[0]}-bookworm`;
 
 /** Debian with our own major version of Node, npm, git, Python and a C compiler. */
 export const DEFAULT_IMAGE = NODE;
 
-function apt(...packages: string[]): string {
+export function apt(...packages: string[]): string {
   return `RUN apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${packages.join(" ")}`;
 }
 
@@ -18,7 +19,7 @@ function npm(name: string, requirement: string): string {
   return `RUN npm install --prefix ${prefix} --no-audit --no-fund ${quote([requirement])} && ln -sf ${prefix}/node_modules/.bin/${name} /usr/local/bin/`;
 }
 
-function pip(name: string, requirement: string): string {
+export function pip(name: string, requirement: string): string {
   const prefix = `/opt/mergerate/${name}`;
   return [
     `RUN python3 -c "import ensurepip" || (${apt("python3", "python3-venv").slice("RUN ".length)})`,
@@ -29,16 +30,8 @@ function pip(name: string, requirement: string): string {
 const NODE_FILES = `COPY --from=${NODE}-slim /usr/local/bin/node /usr/local/bin/node`;
 const NPM_FILES = `COPY --from=${NODE}-slim /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -sf ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm && ln -sf ../lib/node_modules/npm/bin/npx-cli.js /usr/local/bin/npx`;
-const GO = `COPY --from=docker.io/library/golang:1-bookworm /usr/local/go /usr/local/go
-ENV PATH=/usr/local/go/bin:$PATH`;
-const RUST = `COPY --from=docker.io/library/rust:1-slim-bookworm /usr/local/rustup/toolchains /opt/mergerate/rust
-RUN ln -sf /opt/mergerate/rust/*/bin/* /usr/local/bin/`;
-const JDK = apt("default-jdk-headless");
-const GRADLE = `COPY --from=docker.io/library/gradle:8-jdk17 /opt/gradle /opt/gradle
-ENV PATH=/opt/gradle/bin:$PATH`;
-
-/** In the order in which they are added, since later ones may need earlier ones. */
-const TOOLCHAINS = new Map([
+/** In the order in which they are added, since later ones may need earlier ones. The languages' own follow. */
+const BASICS = new Map([
   ["node", NODE_FILES],
   ["npm", NPM_FILES],
   ["npx", NPM_FILES],
@@ -47,15 +40,8 @@ const TOOLCHAINS = new Map([
     apt("ca-certificates", name),
   ]),
   ["rg", apt("ripgrep")],
-  ["python3", apt("python3", "python3-venv", "python3-dev")],
-  ["uv", pip("uv", "uv")],
-  ["go", GO],
-  ["cargo", RUST],
-  ["rustc", RUST],
-  ["java", JDK],
-  ["javac", JDK],
-  ["mvn", apt("maven")],
-  ["gradle", GRADLE],
+  ["psql", apt("postgresql-client")],
+  ["mysql", apt("default-mysql-client")],
 ]);
 
 /** For a program whose copy on the host does not say which package it came from. */
@@ -73,26 +59,32 @@ const PACKAGES = new Map([
 
 export interface Addition {
   name: string;
+  /** Lower ones are added first. */
+  rank: number;
   instructions: string;
 }
 
 /** How to add a program to an image: at the version of the host's copy, where that came from npm or pip. */
-export function additionOf(name: string, onHost: string | undefined): Addition | undefined {
+export function additionOf(
+  name: string,
+  onHost: string | undefined,
+  languages: LanguageTools[] = [],
+): Addition | undefined {
   if (!/^[\w.+-]+$/.test(name)) return undefined;
-  const instructions = TOOLCHAINS.get(name) ?? (onHost && likeHost(name, onHost)) ?? PACKAGES.get(name);
-  return instructions ? { name, instructions } : undefined;
+  const known = new Map([...BASICS, ...languages.flatMap(({ inImage }) => Object.entries(inImage))]);
+  const instructions = known.get(name) ?? (onHost && likeHost(name, onHost)) ?? PACKAGES.get(name);
+  const rank = known.has(name) ? [...known.keys()].indexOf(name) : known.size;
+  return instructions ? { name, rank, instructions } : undefined;
 }
 
 /** Each of `certificates` names a variable, and a file of the same name in the context of the build. */
 export function dockerfileOf(base: string, additions: Addition[], certificates: string[]): string {
-  const order = [...TOOLCHAINS.keys()];
-  const rank = ({ name }: Addition): number => (order.includes(name) ? order.indexOf(name) : order.length);
   return [
     `FROM ${base}`,
     "USER 0",
     ...(certificates.length > 0 ? [`COPY ${certificates.join(" ")} /opt/mergerate/`] : []),
     ...certificates.map((name) => `ARG ${name}=/opt/mergerate/${name}`),
-    ...new Set(additions.toSorted((a, b) => rank(a) - rank(b)).map(({ instructions }) => instructions)),
+    ...new Set(additions.toSorted((a, b) => a.rank - b.rank).map(({ instructions }) => instructions)),
     "",
   ].join("\n");
 }

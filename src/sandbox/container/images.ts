@@ -7,6 +7,7 @@ import { remember } from "../../domain/remember.js";
 import type { Scratch } from "../../files/scratch.js";
 import { locate } from "../lending/locate.js";
 import { MissingTool } from "../missing-tool.js";
+import type { LanguageTools } from "../needs.js";
 import { certificateFiles } from "../variables.js";
 import type { BaseImage } from "./devcontainer.js";
 import { type Addition, additionOf, dockerfileOf } from "./dockerfile.js";
@@ -36,6 +37,7 @@ export class Images {
     private readonly engine: Engine,
     private readonly scratch: Scratch,
     private readonly emit: Emit,
+    private readonly languages: LanguageTools[],
   ) {}
 
   /** The id of a base image, pulled or built if need be. */
@@ -56,7 +58,7 @@ export class Images {
     const scripts: Record<string, string> = {};
     for (const tool of await this.missing(base, tools)) {
       const onHost = await locate(tool, this.engine.env);
-      const addition = additionOf(basename(tool), onHost);
+      const addition = additionOf(basename(tool), onHost, this.languages);
       if (addition) additions.push(addition);
       else if (onHost && (await readFile(onHost)).subarray(0, 2).toString() === "#!") scripts[tool] = onHost;
       else throw new MissingTool(tool, "image");

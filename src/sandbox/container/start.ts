@@ -12,7 +12,7 @@ import { Images } from "./images.js";
 export async function startContainers(name: EngineName, needs: SandboxNeeds): Promise<Sandbox> {
   const { env, scratch, signal, emit = () => {} } = needs;
   const engine = await Engine.find(name, env, signal);
-  const images = new Images(engine, scratch, emit);
+  const images = new Images(engine, scratch, emit, needs.languages);
   const base = baseImage(needs);
   await images.holding(base, []);
   const identity = `${name} ${await images.base(base)}`;

@@ -1,7 +1,10 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { LanguageTools } from "../needs.js";
 import { packageOf, withDependencies } from "./npm-package.js";
 import { globalPackages } from "./python-packages.js";
+
+type Layout = Pick<LanguageTools, "marks" | "secrets">;
 
 /** What a program needs of the host in order to run. */
 export interface Installation {
@@ -15,38 +18,24 @@ export interface Installation {
   interpreters: string[];
 }
 
-/** Each marks a folder that holds one toolchain: Go, Rust, a JDK, Maven, Gradle, Ruby, a virtualenv, conda. */
-const MARKS = [
-  "pkg/tool",
-  "lib/rustlib",
-  "release",
-  "bin/m2.conf",
-  "init.d",
-  "lib/ruby",
-  "pyvenv.cfg",
-  "conda-meta",
-];
-const SECRETS = [
-  "conf/settings.xml",
-  "pip.conf",
-  ".condarc",
-  "envs",
-  "pkgs",
-  "etc/npmrc",
-  "lib/node_modules",
-];
+/** Agents come in a virtualenv or a conda environment, beside Python or Node. Each language names its own. */
+const ANY_LANGUAGE: Layout = {
+  marks: ["pyvenv.cfg", "conda-meta"],
+  secrets: ["pip.conf", ".condarc", "envs", "pkgs", "etc/npmrc", "lib/node_modules"],
+};
 /** Prefixes that many programs share, with their settings and data. */
 const SHARED = /^\/(usr(\/local)?)?$|\/\.local$/;
 
-export function installationOf(program: string): Installation {
-  const own = ownFiles(program);
+export function installationOf(program: string, languages: Layout[] = []): Installation {
+  const layouts = [ANY_LANGUAGE, ...languages];
+  const own = ownFiles(program, layouts);
   const [command, ...words] = shebangOf(program);
   if (command === undefined) return own;
   if (basename(command) === "env") {
     return { ...own, interpreters: words.filter((word) => !/^-|=/.test(word)).slice(0, 1) };
   }
   if (!existsSync(command)) return own;
-  const interpreter = ownFiles(realpathSync(command));
+  const interpreter = ownFiles(realpathSync(command), layouts);
   // Python looks for its virtualenv under the path that started it, which may lead through a link.
   const virtualenv = [dirname(dirname(command))].filter((prefix) => existsSync(join(prefix, "pyvenv.cfg")));
   // A script that pip installed for the whole machine cannot run without the packages beside it.
@@ -64,14 +53,14 @@ function prefixesOf(...programs: string[]): string[] {
   return programs.map((program) => dirname(dirname(program)));
 }
 
-function ownFiles(program: string): Installation {
+function ownFiles(program: string, layouts: Layout[]): Installation {
   const alone = { paths: [program], secrets: [], bins: [], interpreters: [] };
   const npmPackage = packageOf(program);
   if (npmPackage) return { ...alone, paths: withDependencies(npmPackage) };
   const bin = dirname(program);
   const prefix = dirname(bin);
   if (basename(bin) !== "bin" || SHARED.test(prefix)) return alone;
-  if (!isToolchain(prefix)) {
+  if (!isToolchain(prefix, layouts)) {
     // Native addons compile against Node's headers.
     return basename(program) === "node"
       ? { ...alone, paths: [program, join(prefix, "include/node")] }
@@ -80,16 +69,16 @@ function ownFiles(program: string): Installation {
   return {
     ...alone,
     paths: [prefix],
-    secrets: SECRETS.map((path) => join(prefix, path)),
+    secrets: layouts.flatMap(({ secrets }) => secrets).map((path) => join(prefix, path)),
     // A virtualenv's `python` is for its own program, and would shadow the project's.
     bins: existsSync(join(prefix, "pyvenv.cfg")) ? [] : [bin],
   };
 }
 
-function isToolchain(prefix: string): boolean {
+function isToolchain(prefix: string, layouts: Layout[]): boolean {
   const lib = join(prefix, "lib");
   return (
-    MARKS.some((mark) => existsSync(join(prefix, mark))) ||
+    layouts.flatMap(({ marks }) => marks).some((mark) => existsSync(join(prefix, mark))) ||
     (existsSync(lib) && readdirSync(lib).some((name) => existsSync(join(lib, name, "os.py"))))
   );
 }

@@ -30,10 +30,12 @@ export class Lender {
   private readonly tools = new Map<string, Promise<Tool | undefined>>();
   private readonly loans = new Map<string, Promise<Loan>>();
 
-  constructor(private readonly needs: Pick<SandboxNeeds, "env" | "scratch" | "hidden" | "root">) {}
+  constructor(
+    private readonly needs: Pick<SandboxNeeds, "env" | "scratch" | "hidden" | "root" | "languages">,
+  ) {}
 
   async lend(names: string[]): Promise<Loan> {
-    const wanted = [...new Set([...names, ...ALWAYS])].filter((name) => name !== "sh");
+    const wanted = [...new Set([...ALWAYS, ...names])].filter((name) => name !== "sh");
     const loan = await remember(this.loans, wanted.join("\0"), () => this.gather(wanted));
     // The store or the cache may have come into being since the last box.
     return { ...loan, hidden: [...loan.hidden, ...realPaths(this.needs.hidden)] };
@@ -41,16 +43,17 @@ export class Lender {
 
   private async gather(wanted: string[]): Promise<Loan> {
     const tools = new Map<string, Tool>();
+    const all: Tool[] = [];
     const pending = new Set([...wanted, ...(await this.nodeCompanions())]);
     for (const name of pending) {
       const tool = await this.find(name);
       if (!tool) throw new MissingTool(name);
+      all.push(tool);
       if (!tools.has(basename(name))) tools.set(basename(name), tool);
       for (const interpreter of tool.interpreters) if (interpreter !== "sh") pending.add(interpreter);
     }
     const { path: links } = await this.needs.scratch.folder("tools");
     await Promise.all([...tools].map(([name, { program }]) => symlink(program, join(links, name))));
-    const all = [...tools.values()];
     const paths = all.flatMap((tool) => tool.paths);
     const python = globalPackages(["/usr", "/usr/local", ...paths]);
     const secrets = [...SYSTEM_SECRETS, ...python.folders, ...all.flatMap((tool) => tool.secrets)];
@@ -73,7 +76,7 @@ export class Lender {
       const folders = this.needs.env.PATH?.split(":").filter((folder) => !this.isProjectsOwn(folder));
       const program = (await locate(name, { ...this.needs.env, PATH: folders?.join(":") })) ?? ownNode;
       if (program === undefined) return undefined;
-      const { paths, ...rest } = installationOf(program);
+      const { paths, ...rest } = installationOf(program, this.needs.languages);
       return { program, paths: [program, ...paths.filter((path) => !this.isProjectsOwn(path))], ...rest };
     });
   }

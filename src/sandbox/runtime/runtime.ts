@@ -15,7 +15,7 @@ import type { Lender } from "../lending/lender.js";
 import { Family } from "../limits/family.js";
 import type { Box, BoxSpec, Mount, Sandbox } from "../sandbox.js";
 import { withServices } from "../services/command.js";
-import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH } from "../variables.js";
+import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH, withSystemCertificates } from "../variables.js";
 import { Arrangement } from "./arrangement.js";
 import { Places } from "./places.js";
 import { wrap } from "./policy.js";
@@ -51,7 +51,9 @@ export class Runtime implements Sandbox {
     arrangement: Arrangement,
   ): Promise<Interior> {
     const loan = await this.lender.lend(tools);
-    const { proxies, certificates } = networkSettings(network.mode === "host" ? this.env : {});
+    const { proxies, certificates } = networkSettings(
+      network.mode === "host" ? withSystemCertificates(this.env) : {},
+    );
     const home = join(folder, "home");
     const temporary = join(folder, "tmp");
     const empty = join(folder, "empty");

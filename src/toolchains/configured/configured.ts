@@ -3,6 +3,7 @@ import { isCode } from "../file-kinds.js";
 import { parseJunit } from "../reports/junit.js";
 import { parseTap } from "../reports/tap.js";
 import type { FileRole, Report, TestCase, Toolchain } from "../toolchain.js";
+import { ruby } from "./runtime.js";
 
 export const CONFIGURED = "configured";
 /** Where the test command's standard output is kept among its reports. */
@@ -21,6 +22,7 @@ const STREAM_START =
 /** Any language, through the commands in mergerate.yaml. It detects nothing: see `withOverrides`. */
 export const configured: Toolchain = {
   name: CONFIGURED,
+  runtime: ruby,
   runners: [{ name: CONFIGURED, parse }],
   roleOf,
   detect: async () => undefined,

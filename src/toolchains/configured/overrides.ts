@@ -55,21 +55,23 @@ function withTestCommand(detected: Detection[], change: Change, overrides: Overr
 }
 
 function installedBy(
-  { dependencies, tooling = [] }: Detection,
+  { dependencies, tooling = [], finishing = [] }: Detection,
   { after }: Change,
   { install: command, installFiles = [], installFolders = [] }: Overrides,
 ): DependencySet {
   if (command === undefined && installFiles.length + installFolders.length === 0) return dependencies;
   const isWanted = picomatch(installFiles, { dot: true });
+  const words = command?.split(/[\s=;]+/).map((word) => word.replace(/^\.\//, "")) ?? [];
+  const isNamed = (path: string): boolean => words.includes(path) && /\.(txt|in|lock)$/.test(path);
   const added = blobsOf(
-    [...after.files.keys()].filter((path) => isWanted(path)),
+    [...after.files.keys()].filter((path) => isWanted(path) || isNamed(path)),
     after,
   );
   return {
     ...dependencies,
-    key: digest([dependencies.key, command, added, installFolders]),
+    key: digest([dependencies.key, command, added, installFolders, tooling, finishing]),
     files: { ...dependencies.files, ...added },
-    install: command === undefined ? dependencies.install : [...tooling, { command, cwd: "." }],
+    install: command === undefined ? dependencies.install : [...tooling, { command, cwd: "." }, ...finishing],
     folders: [...new Set([...dependencies.folders, ...installFolders])],
   };
 }

@@ -13,8 +13,17 @@ import { dependenciesOf, NOT_A_PACKAGE } from "./dependencies.js";
 import { goFlags } from "./flags.js";
 import { goTest } from "./go-test.js";
 import { language } from "./language.js";
+import { golang } from "./runtime.js";
 
-export const go: Toolchain = { name: "go", language, runners: [goTest], roleOf, detect, layTests };
+export const go: Toolchain = {
+  name: "go",
+  runtime: golang,
+  language,
+  runners: [goTest],
+  roleOf,
+  detect,
+  layTests,
+};
 
 const REPLACE_DIRECTIVE = /^[ \t]*replace[ \t]*(\([^)]*\)|.*)\r?\n?/gm;
 

@@ -14,12 +14,14 @@ import { Manifest } from "./manifest.js";
 import { roleOf, SCRIPT } from "./roles.js";
 import { combined, type RootDetection } from "./roots.js";
 import { RUNNERS } from "./runners/index.js";
+import { node } from "./runtime.js";
 import { selectTests } from "./selection.js";
 import { suitesOf } from "./suites.js";
 import { packageOf, type Workspace, workspaceOf } from "./workspace.js";
 
 export const javascript: Toolchain = {
   name: "javascript",
+  runtime: node,
   language,
   runners: RUNNERS,
   roleOf,

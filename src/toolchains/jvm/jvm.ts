@@ -3,10 +3,12 @@ import type { Change, Detection, FileRole, Toolchain } from "../toolchain.js";
 import { detectGradle, GRADLE_FILE } from "./gradle.js";
 import { language } from "./language.js";
 import { detectMaven } from "./maven.js";
+import { java } from "./runtime.js";
 import { CODE, TEST_SOURCE } from "./sources.js";
 
 export const jvm: Toolchain = {
   name: "jvm",
+  runtime: java,
   language,
   runners: [
     { name: "surefire", parse: parseJunit },

@@ -17,12 +17,17 @@ const SKIPPED_CHECKS = [
   "animal.sniffer.skip",
   "checkstyle.skip",
   "enforcer.skip",
+  "fmt.skip",
+  "formatter.skip",
+  "impsort.skip",
   "jacoco.skip",
   "license.skip",
   "pmd.skip",
+  "prettier.skip",
   "rat.skip",
   "spotbugs.skip",
   "spotless.check.skip",
+  "spring-javaformat.skip",
   "maven.gitcommitid.skip",
   "maven.buildNumber.skip",
 ];
@@ -97,9 +102,12 @@ async function dependenciesOf(build: Build, { before, after }: Change): Promise<
   // Surefire fetches its JUnit provider only for a class that it would run, whatever the project's patterns are.
   const placeholders = `${maven} -Dtest=PlaceholderTest`;
   // A plugin that needs the real sources ends the lifecycle early, so the goals are then started one by one.
-  const fetch = `${placeholders} test || ${placeholders} --fail-never dependency:go-offline compiler:compile compiler:testCompile surefire:test`;
+  const oneByOne = `${placeholders} --fail-never dependency:go-offline compiler:compile compiler:testCompile surefire:test`;
+  // So does a check that dislikes the placeholders. Only without them does a failure say anything of the project.
+  const withoutThem = `find . -path ./${BASE_MANIFESTS} -prune -o -path '*/java/placeholder' -prune -exec rm -r {} +; ${maven} test || ${maven} validate`;
+  const fetch = `${placeholders} test || { ${oneByOne}; ${withoutThem}; }`;
   const files = skeletonOf(top, after, ".");
-  const install: Step[] = [{ command: `${maven} validate && { ${fetch}; }`, cwd: root }];
+  const install: Step[] = [{ command: fetch, cwd: root }];
   if (fixed !== base) {
     Object.assign(files, skeletonOf(top, before, BASE_MANIFESTS));
     install.push(forBase(fetch, root));

@@ -5,14 +5,16 @@ import type { DependencySet, Step } from "../../domain/recipe.js";
 import { blobsOf, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import { listAt, stringsAt, tableAt, valueAt } from "../toml.js";
+import type { Detection } from "../toolchain.js";
+import { COMPILE_PACKAGES } from "./bytecode.js";
 import { MEND_OLD_PYTEST } from "./old-pytest.js";
-import { pythonInPipfile } from "./pipfile.js";
-import { importRoots, type Project, pyprojectIn } from "./project.js";
+import { importRoots, normalName, type Project, pyprojectIn } from "./project.js";
 import { requirementsOf } from "./requirements.js";
 import { forTests } from "./test-groups.js";
 
 const HOME = toolchainHome("python");
 const VENV = `${HOME}/venv`;
+const ANY = ">=3";
 const UV_VERSION = "0.14.0";
 
 /** The project's own metadata and scripts are built per task, into this folder of the tree. */
@@ -34,28 +36,71 @@ interface Install {
   identity: unknown;
 }
 
-/** One virtualenv, made by uv. The project is never installed in it: it is imported from the workspace. */
+/** A project whose tests are run, with the packages that run them. */
+export interface Tested {
+  project: Project;
+  runnerPackages: string[];
+}
+
+/**
+ * A virtualenv for each project, made by uv. No project is installed in one: they are imported from the workspace.
+ * The first project's is on PATH, and each other's is the `.venv` of its folder.
+ */
 export async function dependenciesOf(
-  project: Project,
+  first: Project,
+  tested: Tested[],
   date: string,
-  runnerPackages: string[],
-): Promise<DependencySet> {
-  const { tree, packages } = project;
-  const install = await installOf(project, date);
-  const versions = await pythonVersions(project);
-  const tools = [...runnerPackages, ...(await buildRequirements(project))];
-  const extra = { command: `uv pip install --no-config --compile-bytecode ${quoted(...tools)}`, cwd: "." };
-  const mends = runnerPackages.includes("pytest") ? [{ command: MEND_OLD_PYTEST, cwd: "." }] : [];
-  const roots = [...packages.flatMap((folder) => importRoots(folder, tree)), PROJECT_SITE];
-  return {
+): Promise<Pick<Detection, "dependencies" | "tooling" | "finishing" | "build">> {
+  const packages = [...new Set(tested.flatMap(({ project }) => project.packages))];
+  const whole = { ...first, packages };
+  const builders = await buildRequirements(whole);
+  const parts = await Promise.all(
+    tested.map(async ({ project, runnerPackages }) => {
+      const tools = [...runnerPackages, ...(project === first ? builders : [])];
+      const finishing = [
+        `uv pip install --no-config ${quoted(...tools)}`,
+        ...(runnerPackages.includes("pytest") ? [MEND_OLD_PYTEST] : []),
+        COMPILE_PACKAGES,
+      ];
+      const own = (step: Step): Step => cached(inVirtualenv(step, project, first));
+      const request = pythonRequest(project);
+      const install = await installOf(
+        project,
+        tested.map((one) => one.project),
+        date,
+      );
+      return {
+        ...install,
+        request,
+        source: posix.join(project.folder, "pyproject.toml"),
+        create: own(
+          atRoot(
+            `uv venv --allow-existing --no-project --no-config --python ${quoted(request)} "$VIRTUAL_ENV"`,
+          ),
+        ),
+        step: own(install.step),
+        finishing: finishing.map(atRoot).map(own),
+        identity: [install.identity, request, finishing, virtualenvOf(project, first)],
+      };
+    }),
+  );
+  const tooling = [cached(atRoot(provideUv())), ...parts.map(({ create }) => create)];
+  const finishing = parts.flatMap((part) => part.finishing);
+  const roots = [...packages.flatMap((folder) => importRoots(folder, first.tree)), PROJECT_SITE];
+  const dependencies: DependencySet = {
     toolchain: "python",
-    key: digest([install.identity, versions, tools, mends, UV_VERSION]),
+    key: digest([parts.map(({ identity }) => identity), UV_VERSION]),
     tools: ["python3"],
-    optionalTools: ["uv", ...versions.programs],
-    files: install.files,
-    install: [...(await toolingOf(project)), ...[install.step, extra, ...mends].map(cached)],
-    inventory: { command: "uv pip freeze", cwd: "." },
-    folders: [],
+    optionalTools: ["uv"],
+    versions: parts
+      .filter(({ request }) => request !== ANY)
+      .map(({ request, source }) => ({ version: request, source })),
+    files: Object.assign({}, ...parts.map(({ files }) => files)),
+    install: [...tooling, ...parts.map(({ step }) => step), ...finishing],
+    inventory: atRoot(
+      tested.map(({ project }) => inVirtualenv(atRoot("uv pip freeze"), project, first).command).join("; "),
+    ),
+    folders: tested.flatMap(({ project }) => virtualenvOf(project, first) ?? []),
     env: { VIRTUAL_ENV: VENV, UV_PROJECT_ENVIRONMENT: VENV, UV_PYTHON_INSTALL_DIR: `${HOME}/python` },
     path: [`${HOME}/uv/bin`, `${VENV}/bin`, `${INSIDE.workspace}/${PROJECT_SITE}/bin`],
     offlineEnv: {
@@ -64,20 +109,37 @@ export async function dependenciesOf(
       UV_NO_SYNC: "1",
     },
   };
+  // A configured install usually calls pip, which uv leaves out of a virtualenv.
+  const pip = cached(atRoot("uv pip install --no-config pip"));
+  return { dependencies, tooling: [...tooling, pip], finishing, build: await buildOf(whole) };
 }
 
-/** Installs uv, with the machine's uv or pip, and makes the empty virtualenv. */
-export async function toolingOf(project: Project): Promise<Step[]> {
-  const { request } = await pythonVersions(project);
+/** The step, with the virtualenv of `project` in place of that of `first`. */
+export function inVirtualenv<Kind extends Step>(step: Kind, project: Project, first: Project): Kind {
+  const folder = virtualenvOf(project, first);
+  if (folder === undefined) return step;
+  const variables = `VIRTUAL_ENV=${quoted(posix.join(INSIDE.workspace, folder))}; export UV_PROJECT_ENVIRONMENT="$VIRTUAL_ENV" PATH="$VIRTUAL_ENV/bin:$PATH"`;
+  return { ...step, command: `${variables}; ${step.command}` };
+}
+
+/** Undefined for the first project's, which the members of its workspace share. */
+function virtualenvOf({ folder, lock }: Project, first: Project): string | undefined {
+  const isShared = lock ? lock.folder === first.lock?.folder : folder === first.folder;
+  return isShared ? undefined : posix.join(lock?.folder ?? folder, ".venv");
+}
+
+function atRoot(command: string): Step {
+  return { command, cwd: "." };
+}
+
+/** Installs uv, with the machine's uv or pip. */
+function provideUv(): string {
   const wanted = `--quiet --target "${HOME}/uv" uv==${UV_VERSION}`;
   const [own, kept] = [`"${HOME}/uv/bin"`, `"${INSIDE.downloads}/uv-${UV_VERSION}"`];
   const fetch = `uv pip install --python python3 ${wanted} 2>/dev/null || python3 -m pip install --disable-pip-version-check --cache-dir "${INSIDE.downloads}/pip" ${wanted}`;
   const keep = `part=$(mktemp ${kept}.XXXXXX) && cp ${own}/uv "$part" && chmod 755 "$part" && mv "$part" ${kept}`;
-  return [
-    // pip takes longer over uv than uv takes over most projects, so later installs copy it.
-    `if ${kept} --version 2>/dev/null; then mkdir -p ${own} && cp ${kept} ${own}/uv; else { ${fetch}; } && { ${keep} || true; }; fi`,
-    `uv venv --no-project --no-config --python ${quoted(request)} "$VIRTUAL_ENV"`,
-  ].map((command) => cached({ command, cwd: "." }));
+  // pip takes longer over uv than uv takes over most projects, so later installs copy it.
+  return `if ${kept} --version 2>/dev/null; then mkdir -p ${own} && cp ${kept} ${own}/uv; else { ${fetch}; } && { ${keep} || true; }; fi`;
 }
 
 function cached({ command, cwd }: Step): Step {
@@ -85,7 +147,7 @@ function cached({ command, cwd }: Step): Step {
 }
 
 /** Gives the project the metadata, scripts and extensions of an installed package, without a copy of its code. */
-export async function buildOf(project: Project): Promise<Step[]> {
+async function buildOf(project: Project): Promise<Step[]> {
   const folders = await buildable(project);
   if (folders.length === 0) return [];
   const version = VERSION_OVERRIDES.map((name) => `${name}=9999`).join(" ");
@@ -96,10 +158,11 @@ export async function buildOf(project: Project): Promise<Step[]> {
   return [{ command: `${fresh} && ${build} || true`, cwd: "." }];
 }
 
-async function installOf(project: Project, date: string): Promise<Install> {
+async function installOf(project: Project, all: Project[], date: string): Promise<Install> {
   const { lock, tree, pyproject } = project;
   const poetry = tableAt(pyproject, "tool", "poetry");
-  if (!lock && poetry.dependencies === undefined) return unlocked(await requirementsOf(project), date);
+  if (!lock && poetry.dependencies === undefined)
+    return unlocked(await requirementsAmong(project, all), project.folder, date);
 
   const cwd = lock?.folder ?? project.folder;
   const manifests = pathsWithin(".", tree).filter((path) => /(^|\/)(pyproject\.toml|uv\.toml)$/.test(path));
@@ -113,22 +176,12 @@ async function installOf(project: Project, date: string): Promise<Install> {
   const words =
     lock?.manager === "uv"
       ? [
-          ...["uv", "sync", "--frozen", "--all-packages", "--no-install-local", "--compile-bytecode"],
+          ...["uv", "sync", "--frozen", "--inexact", "--all-packages", "--no-install-local"],
           ...(groups.length > 0 ? ["--no-default-groups", ...flags("--group", groups)] : []),
           ...flags("--extra", extras),
         ]
       : [
-          ...[
-            "uv",
-            "tool",
-            "run",
-            "poetry@2",
-            "install",
-            "--no-root",
-            "--no-directory",
-            "--no-interaction",
-            "--compile",
-          ],
+          ...["uv", "tool", "run", "poetry@2", "install", "--no-root", "--no-directory", "--no-interaction"],
           ...flags("--with", named("tool", "poetry", "group")),
           ...flags("--extras", [...extras, ...named("tool", "poetry", "extras")]),
         ];
@@ -140,40 +193,42 @@ async function installOf(project: Project, date: string): Promise<Install> {
   return { files, step: { command: quoted(...words), cwd }, identity: [words, lock ? locked : poetry] };
 }
 
+/** Another project of the repository is imported from the workspace, so only its own requirements are installed. */
+async function requirementsAmong(project: Project, all: Project[]): Promise<string[]> {
+  const others = all.filter((other) => other !== project);
+  const lines = (await requirementsOf(project)).map((line) => {
+    const sibling = others.find(
+      ({ pyproject }) => normalName(`${valueAt(pyproject, "project", "name")}`) === normalName(line),
+    );
+    return sibling ? requirementsAmong(sibling, others) : [line];
+  });
+  return [...new Set((await Promise.all(lines)).flat())];
+}
+
 /** Commits of one month with the same requirements share an install, resolved as of that month's end. */
-function unlocked(requirements: string[], date: string): Install {
+function unlocked(requirements: string[], folder: string, date: string): Install {
   const day = new Date(date);
   const until = new Date(Date.UTC(day.getUTCFullYear(), day.getUTCMonth() + 1)).toISOString();
+  const list = posix.join(folder, "requirements.txt");
   return {
-    files: { "requirements.txt": { text: `${requirements.join("\n")}\n` } },
+    files: { [list]: { text: `${requirements.join("\n")}\n` } },
     step: {
-      command: `uv pip install --compile-bytecode --exclude-newer ${until} -r requirements.txt`,
+      command: `uv pip install --exclude-newer ${until} -r ${quoted(`./${list}`)}`,
       cwd: ".",
     },
     identity: requirements.length > 0 ? [requirements, until] : [],
   };
 }
 
-/** The interpreter to ask uv for, and the programs of this machine that may be it. */
-async function pythonVersions({
-  tree,
-  folder,
-  pyproject,
-}: Project): Promise<{ request: string; programs: string[] }> {
+/** uv takes the first interpreter on PATH that meets this. */
+function pythonRequest({ pyproject }: Project): string {
   const declared =
     valueAt(pyproject, "project", "requires-python") ??
     valueAt(pyproject, "tool", "poetry", "dependencies", "python");
-  const asked =
-    (await tree.read(posix.join(folder, ".python-version"))) ??
-    pythonInPipfile(await tree.read(posix.join(folder, "Pipfile")));
-  const pinned = /^3\.\d+/.exec(asked ?? "")?.[0];
-  const request =
-    typeof declared === "string"
-      ? declared.replace(/\s/g, "").replace(/^(\^|~(?!=))/, ">=")
-      : `>=${pinned ?? "3"}`;
-  const lowest = Number(/3\.(\d+)/.exec(request)?.[1] ?? 0);
-  const programs = lowest < 9 ? [] : [lowest, lowest + 1, lowest + 2].map((minor) => `python3.${minor}`);
-  return { request: /^[<>=!~]/.test(request) ? request : ">=3", programs };
+  const request = String(declared)
+    .replace(/\s/g, "")
+    .replace(/^(\^|~(?!=))/, ">=");
+  return /^[<>=!~]/.test(request) ? request : ANY;
 }
 
 async function buildable({ tree, packages }: Project): Promise<string[]> {

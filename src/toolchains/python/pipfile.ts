@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonObject } from "../json.js";
-import { listAt, type Table, tableAt, tomlTable, valueAt } from "../toml.js";
+import { listAt, type Table, tableAt, tomlTable } from "../toml.js";
 import { normalName } from "./project.js";
 import { forTests } from "./test-groups.js";
 
@@ -72,9 +72,3 @@ function indexLines(sources: unknown[]): string[] {
 }
 
 /** The version of Python that the Pipfile asks for. */
-export function pythonInPipfile(text: string | undefined): string | undefined {
-  const pipfile = tomlTable(text);
-  const version =
-    valueAt(pipfile, "requires", "python_version") ?? valueAt(pipfile, "requires", "python_full_version");
-  return typeof version === "string" ? version : undefined;
-}

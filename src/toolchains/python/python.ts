@@ -6,14 +6,16 @@ import { parseJunit } from "../reports/junit.js";
 import { quoted } from "../shell.js";
 import { isNamedIn, withUsers } from "../test-users.js";
 import type { Change, Detection, TestCase, Toolchain } from "../toolchain.js";
-import { buildOf, dependenciesOf, toolingOf } from "./dependencies.js";
+import { dependenciesOf, inVirtualenv } from "./dependencies.js";
 import { language } from "./language.js";
 import { type Project, projectOf } from "./project.js";
 import { layTests, roleOf, TEST_FILE } from "./roles.js";
+import { cpython } from "./runtime.js";
 import { statedDjango, statedPytest } from "./stated-runners.js";
 
 export const python: Toolchain = {
   name: "python",
+  runtime: cpython,
   language,
   runners: [
     { name: "pytest", parse: (reports) => parseJunit(reports).map(markingDoctests) },
@@ -47,15 +49,15 @@ async function detect(change: Change): Promise<Detection | undefined> {
   if (!first) return undefined;
 
   const parts = await Promise.all(projects.map((project) => suitesOf(project, concerned, allTests, change)));
-  // There is one virtualenv, the first project's, and the others are imported into it.
-  const whole = { ...first, packages: [...new Set(projects.flatMap(({ packages }) => packages))] };
-  const runnerPackages = [...new Set(parts.flatMap((part) => part.runnerPackages))];
+  const tested = parts.map(({ runnerPackages }, at) => ({ project: projects[at] ?? first, runnerPackages }));
+  const suites = (kind: "changedSuites" | "otherSuites"): Suite[] =>
+    projects.flatMap(
+      (project, at) => parts[at]?.[kind].map((suite) => inVirtualenv(suite, project, first)) ?? [],
+    );
   return {
-    dependencies: await dependenciesOf(whole, change.date, runnerPackages),
-    tooling: await toolingOf(whole),
-    build: await buildOf(whole),
-    changedSuites: parts.flatMap(({ changedSuites }) => changedSuites),
-    otherSuites: parts.flatMap(({ otherSuites }) => otherSuites),
+    ...(await dependenciesOf(first, tested, change.date)),
+    changedSuites: suites("changedSuites"),
+    otherSuites: suites("otherSuites"),
     testPaths: [],
   };
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { stringify } from "smol-toml";
 import { digest } from "../../domain/digest.js";
-import { toolchainHome } from "../../domain/inside.js";
+import { INSIDE, toolchainHome } from "../../domain/inside.js";
 import type { DependencySet, Step } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
@@ -52,8 +52,7 @@ export async function dependenciesOf(root: string, { before, after }: Change): P
   const fetch = [...releases.map(holdingBack), "cargo fetch"].join("; ");
   const install: Step[] = [
     { command: fetch, cwd: root },
-    // Cargo judges freshness by time, so the empty libraries must not stay among what it has built.
-    { command: `cargo test --workspace --no-run --lib; cargo clean ${MEMBER_FLAGS}`, cwd: root },
+    { command: precompiling(await projectKey(root, after)), cwd: root },
   ];
   if (changed) install.push(forBase(fetch, root));
   return {
@@ -75,6 +74,29 @@ export async function dependenciesOf(root: string, { before, after }: Change): P
     path: [],
     offlineEnv: { CARGO_NET_OFFLINE: "true" },
   };
+}
+
+/**
+ * Compiles the dependencies, starting from what the project's last install compiled. Cargo names each unit by a hash,
+ * and those that this build did not use are removed, since another commit's may hold a later release of the project.
+ */
+function precompiling(project: string): string {
+  const unit = "[-/][0-9a-f]{16}";
+  return [
+    `kept="${INSIDE.downloads}/${project}-$(rustc --version | cksum | cut -d ' ' -f 1).tar"; used=$(mktemp)`,
+    'mkdir -p "$CARGO_TARGET_DIR"; [ ! -f "$kept" ] || tar -xf "$kept" -C "$CARGO_TARGET_DIR"',
+    `{ echo none; cargo test --workspace --no-run --lib --message-format=json-render-diagnostics | grep -oE -e '${unit}' | cut -c 2-; } > "$used"`,
+    `(cd "$CARGO_TARGET_DIR" && find . | grep -E -e '${unit}' | grep -vFf "$used" | tr '\\n' '\\0' | xargs -0 rm -rf)`,
+    // Cargo judges freshness by time, so the empty libraries must not stay among what it has built.
+    `cargo clean ${MEMBER_FLAGS} || exit`,
+    'part=$(mktemp "$kept.XXXXXX"); tar --format=pax -cf "$part" -C "$CARGO_TARGET_DIR" . && mv "$part" "$kept" || rm -f "$part"',
+  ].join("\n");
+}
+
+/** Tells one project from another, and stays the same from commit to commit. */
+async function projectKey(root: string, tree: Snapshot): Promise<string> {
+  const manifest = tomlTable(await tree.read(posix.join(root, "Cargo.toml")));
+  return digest(valueAt(manifest, "package", "name") ?? listAt(manifest, "workspace", "members")[0] ?? root);
 }
 
 async function skeletonOf(root: string, tree: Snapshot, under: string): Promise<Skeleton> {

@@ -14,10 +14,12 @@ import { language } from "./language.js";
 import { cargoTest, libtest } from "./libtest.js";
 import { needsOfFile } from "./modules.js";
 import { layTests, roleOf } from "./roles.js";
+import { rustc } from "./runtime.js";
 import { manifestOf, type Target, targetsOf, workspaceRoot } from "./targets.js";
 
 export const rust: Toolchain = {
   name: "rust",
+  runtime: rustc,
   language,
   runners: [libtest, doctest],
   roleOf,

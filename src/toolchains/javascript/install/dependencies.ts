@@ -9,6 +9,9 @@ import type { Package, Workspace } from "../workspace.js";
 import { installFiles, withoutVersions } from "./files.js";
 import { MANAGER_HOME, type Manager, managerOf, usesBun } from "./managers.js";
 
+/** node-gyp would download the headers that lie beside Node. */
+const OWN_HEADERS = `prefix=$(node -p 'path.join(process.execPath, "../..")'); [ ! -f "$prefix/include/node/node.h" ] || export npm_config_nodedir="$prefix"`;
+
 export async function dependenciesOf(
   workspace: Workspace,
   date: string,
@@ -22,7 +25,7 @@ export async function dependenciesOf(
     `${root.manifest.scripts.postinstall} ${root.manifest.scripts.prepare}`,
   );
   const stepOf = (command: string): Step => ({
-    command: `export npm_config_cache="${INSIDE.downloads}/npm"; ${command}`,
+    command: `export npm_config_cache="${INSIDE.downloads}/npm"; ${OWN_HEADERS}; ${command}`,
     cwd: root.folder,
   });
   const tooling = provision(manager).map(stepOf);

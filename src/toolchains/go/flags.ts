@@ -9,7 +9,9 @@ const VALUED = /^--?(tags|gcflags|p|parallel)$/;
 export function goFlags(change: Pick<Change, "stated">, module: string): { build: string[]; run: string[] } {
   const words = statedCall(change, /^(go test|richgo test|gotestsum|ginkgo)\b/, module)?.words ?? [];
   // gotestsum's own flags come before `--`, and those of `go test` after it.
-  const flags = flagsIn(words.slice(words.indexOf("--") + 1), (flag) => VALUED.test(flag));
+  const own = words.slice(words.indexOf("--") + 1);
+  const usual = change.stated?.variables.find(({ name }) => name === "GOFLAGS")?.value.split(" ") ?? [];
+  const flags = flagsIn([...usual, ...own], (flag) => VALUED.test(flag));
   const matching = (pattern: RegExp): string[] => flags.filter((flag) => pattern.test(nameOf(flag))).flat();
   return { build: matching(BUILDING), run: matching(RUNNING) };
 }

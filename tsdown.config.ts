@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
 import license from "rollup-plugin-license";
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 
@@ -71,13 +72,40 @@ const MANY_FILES = [
   "which",
 ];
 
+const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm";
+
+/** The parser and the six grammars that `toolchains/parse.ts` loads. The package that has them is 22 MB. */
+const grammars: Rolldown.Plugin = {
+  name: "grammars",
+  buildEnd() {
+    const files = [
+      ["runtime", "node_modules/web-tree-sitter/web-tree-sitter.wasm"],
+      ...["tsx", "typescript", "python", "go", "rust", "java"].map((name) => [
+        name,
+        `${GRAMMARS}/wasm/tree-sitter-${name}.wasm`,
+      ]),
+    ];
+    for (const [name, path = ""] of files)
+      this.emitFile({
+        type: "asset",
+        fileName: `grammars/${name}.wasm.gz`,
+        source: gzipSync(readFileSync(path)),
+      });
+    this.emitFile({
+      type: "asset",
+      fileName: "grammars/licenses.txt",
+      source: readFileSync(`${GRAMMARS}/LICENSE`),
+    });
+  },
+};
+
 /** The library, and all that the commands load. */
 const modules: UserConfig = {
   ...shared,
   entry: Object.fromEntries(["index", ...loadedByCommands].map((name) => [name, `src/${name}.ts`])),
   fixedExtension: false,
   deps: { onlyBundle: false, alwaysBundle: MANY_FILES },
-  plugins: notices("index"),
+  plugins: [grammars, notices("index")],
 };
 
 /** Each `NAME.inside.ts` runs in a sandbox, where no node_modules of ours exists, so it is bundled alone. */

@@ -26,7 +26,7 @@ async function flagsAt(path: string, commit: string): Promise<string[]> {
   const search = {
     revisions: ["--max-count=20", commit],
     since: undefined,
-    roleOf: rolesUnder(MiningSettings.parse({ env: {} })),
+    roleOf: rolesUnder(MiningSettings.parse({ env: {}, services: {} })),
   };
   for await (const candidate of changesIn(repository, search)) {
     const fairness = await assess({ id: commit, ...candidate, ...candidate.split }, repository);

@@ -15,7 +15,7 @@ export const Demand = z.object({
 export type Demand = z.infer<typeof Demand>;
 
 /** Raise it when the rules that assess a task change. What other rules stored is then computed again. */
-export const FAIRNESS_RULES = 2;
+export const FAIRNESS_RULES = 3;
 
 /** What git says of one task's fairness. It does not depend on the request, so any wording can be checked against it. */
 export const Fairness = z.object({

@@ -1,11 +1,14 @@
 import type { Task } from "../domain/task.js";
 import type { Repository } from "../git/repository.js";
 import { isAside } from "../toolchains/file-kinds.js";
+import type { Language } from "../toolchains/language.js";
+import { parse } from "../toolchains/parse.js";
+import { languageOf } from "../toolchains/registry.js";
 import { inlineTestLines } from "../toolchains/rust/inline-tests.js";
 import { BaseSearch } from "./base-search.js";
+import { type Declaration, declarationsIn, localsIn } from "./declarations.js";
 import { type FileDiff, filesOf, linesOf } from "./diff.js";
-import { type Language, languageOf } from "./languages.js";
-import { type Lexed, type Line, type Literal, lex } from "./source.js";
+import { type Lexed, type Line, type Literal, linesAndLiterals } from "./source.js";
 
 export type Change = Pick<Task, "base" | "commit" | "fixFiles" | "testFiles">;
 
@@ -21,6 +24,10 @@ export interface Part {
   removed: string[];
   /** Those on added lines. */
   literals: Literal[];
+  /** On added lines too. */
+  declared: Declaration[];
+  /** The names that the file's tests declare for their own use. */
+  locals: string[];
 }
 
 /** A changed file that is not source. */
@@ -53,10 +60,12 @@ export async function readChange(change: Change, repository: Repository): Promis
   const tests = change.testFiles.slice(0, MOST_FILES);
   const diff = await repository.diff(change.base, change.commit, [...new Set([...product, ...tests])]);
   const files = filesOf(diff.toString());
-  const sources = await Promise.all(files.map((file) => readSource(file, repository)));
-  const parts = sources
-    .filter((source) => source !== undefined)
-    .map((source) => divide(source, product.includes(source.file.path), tests.includes(source.file.path)));
+  const sources = await Promise.all(files.map((file) => readSource(file, change, repository)));
+  const parts = await Promise.all(
+    sources
+      .filter((source) => source !== undefined)
+      .map((source) => divide(source, product.includes(source.file.path), tests.includes(source.file.path))),
+  );
   const texts = files.filter(({ path }) => !languageOf(path)).map(textFileOf);
   return {
     fix: parts.flatMap(({ fix }) => fix ?? []),
@@ -74,12 +83,17 @@ interface Source {
   after: string;
 }
 
-async function readSource(file: FileDiff, repository: Repository): Promise<Source | undefined> {
+async function readSource(
+  file: FileDiff,
+  { base, commit }: Change,
+  repository: Repository,
+): Promise<Source | undefined> {
   const language = languageOf(file.path);
-  if (!language || file.hunks.length === 0) return undefined;
-  const [before = "", after = ""] = await Promise.all(
-    [file.blobBefore, file.blobAfter].map((blob) => blob && repository.texts.read(blob)),
-  );
+  if (!language || file.lines.length === 0 || file.path.includes("\n")) return undefined;
+  const [before, after] = await Promise.all([
+    file.isNew ? "" : repository.texts.read(`${base}:${file.path}`),
+    file.isDeleted ? "" : repository.texts.read(`${commit}:${file.path}`),
+  ]);
   return Math.max(before.length, after.length) > LARGEST_SOURCE
     ? undefined
     : { file, language, before, after };
@@ -90,28 +104,37 @@ function textFileOf(file: FileDiff): TextFile {
 }
 
 /** In Rust one file can hold both a fix and its tests. */
-function divide(
+async function divide(
   { file, language, before, after }: Source,
   inFix: boolean,
   inTests: boolean,
-): { fix: Part | undefined; test: Part | undefined } {
-  const lexed = lex(after, language);
+): Promise<{ fix: Part | undefined; test: Part | undefined }> {
+  const { declared, locals, ...lexed } = await parse(file.path, after, language.syntax, (parsed) => ({
+    ...linesAndLiterals(after, parsed),
+    declared: inFix ? declarationsIn(parsed, language.syntax) : [],
+    locals: localsIn(parsed),
+  }));
   const inline = inFix && file.path.endsWith(".rs") ? inlineTestLines(after) : undefined;
   const isTest = (number: number): boolean => inline?.has(number) ?? inTests;
-  const added = file.hunks.flat().flatMap(({ kind, number }) => (kind === "added" ? number : []));
-  const partOf = (numbers: number[]): Part => ({
+  const added = file.lines.flatMap(({ kind, number }) => (kind === "added" ? number : []));
+  const partOf = (numbers: Set<number>): Part => ({
     path: file.path,
     language,
-    isNew: file.blobBefore === undefined,
+    isNew: file.isNew,
     before,
     removed: linesOf([file], "removed"),
-    ...within(lexed, new Set(numbers)),
+    ...within(lexed, numbers),
+    declared: declared.filter(({ line }) => numbers.has(line)),
+    locals: locals.flatMap(({ name, line }) => (isTest(line) ? name : [])),
   });
   // What the product declares in the same file must not pass for the tests' own.
   const testLines = lexed.lines.map((line) => (isTest(line.number) ? line : { ...line, code: "" }));
   return {
-    fix: inFix ? partOf(added.filter((number) => !isTest(number))) : undefined,
-    test: inTests || added.some(isTest) ? { ...partOf(added.filter(isTest)), lines: testLines } : undefined,
+    fix: inFix ? partOf(new Set(added.filter((number) => !isTest(number)))) : undefined,
+    test:
+      inTests || added.some(isTest)
+        ? { ...partOf(new Set(added.filter(isTest))), lines: testLines }
+        : undefined,
   };
 }
 

@@ -1,84 +1,125 @@
-import type { Part } from "./change.js";
-import type { Language } from "./languages.js";
-import { argumentsAt, captured, type Line, namePattern } from "./source.js";
+import type { Heading, Syntax } from "../toolchains/language.js";
+import type { Node, Parsed } from "../toolchains/parse.js";
 
-export interface Declaration {
-  name: string;
-  /** As the source has it, without its body. For a field or an option, just the name. */
+export interface Declaration extends Heading {
+  /** As the interface note gives it, without its body. For a field or an option, just the name. */
   heading: string;
   /** Undefined for what is not a function. */
   parameters: string[] | undefined;
   isMember: boolean;
+  isOption: boolean;
   isPrivate: boolean;
-  line: Line;
+  /** The number of the line that has its name. */
+  line: number;
 }
 
-const MOST_HEADING_LINES = 25;
 const LONGEST_HEADING = 300;
 
-/** What `some` of a file's lines declare. */
-export function declarationsIn(some: Line[], all: Line[], language: Language): Declaration[] {
-  return some.flatMap((line) => {
-    const common = (name: string): Pick<Declaration, "name" | "line" | "isPrivate"> => ({
-      name,
-      line,
-      isPrivate: language.isPrivate(name, line.code),
-    });
-    const name = language.declarations.map((pattern) => pattern.exec(line.code)?.groups?.name).find(Boolean);
-    const members = language.members
-      .flatMap((pattern) => captured(line.code, pattern))
-      .filter((member) => member !== name)
-      .map((member) => ({ ...common(member), heading: member, parameters: undefined, isMember: true }));
-    if (!name) return members;
-    return [
-      {
-        ...common(name),
-        ...signatureOf(name, all.slice(line.number - 1, line.number + MOST_HEADING_LINES)),
-        isMember: false,
-      },
-      ...members,
-    ];
-  });
-}
-
-function signatureOf(name: string, lines: Line[]): Pick<Declaration, "heading" | "parameters"> {
-  const code = lines.map((line) => line.code.trim()).join("\n");
-  const opening = new RegExp(
-    `${namePattern(name)}(?: ?= ?(?:async )?(?:function ?\\w*)?)? ?(?:<[^()]*>|\\[[^()]*\\])?\\(`,
-  ).exec(code);
-  const open =
-    opening && !code.slice(0, opening.index).includes("\n")
-      ? opening.index + opening[0].length - 1
-      : undefined;
-  const parameters = open === undefined ? undefined : argumentsAt(code, open, true);
-  const withoutValue = (lines[0]?.code ?? "").trim().replace(/\s*(=.*|[{:;])$/, "");
-  if (open === undefined || !parameters) return { heading: withoutValue, parameters: undefined };
-  const last = parameters.at(-1) ?? "";
-  const close = code.indexOf(")", Math.max(open, code.indexOf(last, open) + last.length));
-  const start = code.slice(0, open);
-  const [end = ""] = code.slice(close + 1).split("\n");
-  // The brackets of `PRIMES = (2, 3, 5)` hold the answer.
-  const isValue = /= ?$/.test(start) && !/^ ?(:|=>)/.test(end);
-  if (isValue) return { heading: withoutValue, parameters };
-  const body = /^(async )?def /.test(start) ? /\s*:.*/ : /\s*(=>.*|\{.*|[:;])$/;
-  // An emptied string would pass for the default value.
-  const listed = parameters.map((parameter) => parameter.replace(/""/g, "…").replace(/\s+/g, " "));
-  return {
-    heading: `${start}(${listed.join(", ")})${end.replace(body, "")}`.slice(0, LONGEST_HEADING),
-    parameters,
+export function declarationsIn(parsed: Parsed, syntax: Syntax): Declaration[] {
+  const bodies = new Set(parsed.captured("body").map(({ id }) => id));
+  const imports = importTest(parsed);
+  // A default value or a constant may be the answer.
+  const code = (from: number, to: number): string =>
+    parsed
+      .code(from, to, () => "…")
+      .replace(/\s+/g, " ")
+      .replace(/\( /g, "(")
+      .replace(/,? \)/g, ")")
+      .trim();
+  const ownerOf = (node: Node): string => {
+    let body = node.parent?.parent;
+    while (body && !bodies.has(body.id)) body = body.parent;
+    return body?.parent ? code(body.parent.startIndex, body.startIndex).slice(0, LONGEST_HEADING) : "";
   };
+  const declare = (node: Node, isMember: boolean, isOption: boolean): Declaration => {
+    const { start, end, list } = extentOf(node, isMember);
+    const common = { name: node.text, head: code(start, end), owner: ownerOf(node) };
+    // Annotations on the lines above are no part of what a caller needs.
+    const heading = code(Math.max(start, node.startIndex - node.startPosition.column), end).replace(
+      /\s*(=>|[{:;=])$/,
+      "",
+    );
+    return {
+      ...common,
+      heading: isMember
+        ? node.text
+        : (list ? heading : heading.replace(/\s*[={].*/, "")).slice(0, LONGEST_HEADING),
+      parameters: list?.namedChildren
+        .map((one) => code(one.startIndex, one.endIndex))
+        .filter(Boolean)
+        .flatMap(ungrouped),
+      isMember,
+      isOption,
+      isPrivate: syntax.isPrivate(common),
+      line: node.startPosition.row + 1,
+    };
+  };
+  const names = parsed.captured("name");
+  const named = new Set(names.map(({ id }) => id));
+  const isOwn = (node: Node): boolean => !named.has(node.id) && !isCalled(node) && !imports(node);
+  return [
+    ...names.filter((node) => !imports(node)).map((node) => declare(node, false, false)),
+    ...parsed
+      .captured("member")
+      .filter(isOwn)
+      .map((node) => declare(node, true, false)),
+    ...parsed
+      .captured("option")
+      .filter(isOwn)
+      .map((node) => declare(node, true, true)),
+  ].sort((a, b) => a.line - b.line);
 }
 
-/** How many arguments each call of `name` on the added lines has. */
-export function callsOf(name: string, { added, lines }: Part): number[] {
-  const call = new RegExp(`${namePattern(name)}\\(`, "g");
-  return added.flatMap((line) =>
-    [...line.code.matchAll(call)].flatMap((match) => {
-      const code = lines
-        .slice(line.number - 1, line.number + MOST_HEADING_LINES)
-        .map((each) => each.code)
-        .join("\n");
-      return argumentsAt(code, match.index + name.length, false)?.length ?? [];
-    }),
-  );
+/** The names that a file declares anywhere, each with its line. */
+export function localsIn(parsed: Parsed): { name: string; line: number }[] {
+  const imports = importTest(parsed);
+  return parsed
+    .captured("local")
+    .flatMap((node) => (imports(node) ? [] : { name: node.text, line: node.startPosition.row + 1 }));
 }
+
+/** `const x = require("x")` declares nothing of its own. */
+function importTest(parsed: Parsed): (node: Node) => boolean {
+  const imports = new Set(parsed.captured("import").map(({ id }) => id));
+  return ({ parent }) =>
+    [parent?.parent, parent?.parent?.parent].some((above) => above && imports.has(above.id));
+}
+
+function isCalled({ parent }: Node): boolean {
+  return parent?.parent?.childForFieldName("function")?.id === parent?.id;
+}
+
+/** Go lets parameters share a type. */
+function ungrouped(parameter: string): string[] {
+  return /^\w+(, \w+)+ /.test(parameter) ? parameter.split(/(?<=^[\w, ]+), /) : [parameter];
+}
+
+/** From the first keyword of a name's declaration to its body, or failing one to the end of the name's line. */
+function extentOf(name: Node, isMember: boolean): { start: number; end: number; list: Node | undefined } {
+  const declaration = name.parent ?? name;
+  if (isMember)
+    return {
+      start: Math.max(declaration.startIndex, name.startIndex - name.startPosition.column),
+      end: name.endIndex,
+      list: undefined,
+    };
+  const callable = [
+    declaration,
+    declaration.childForFieldName("value"),
+    declaration.parent?.childForFieldName("right"),
+  ].find((node) => node?.childForFieldName("parameters"));
+  let outer = declaration;
+  while (
+    outer.parent &&
+    WRAPPER.test(outer.parent.type) &&
+    !outer.parent.children.some(({ type }) => type === "(")
+  )
+    outer = outer.parent;
+  const lineEnd = name.startIndex + outer.text.slice(name.startIndex - outer.startIndex).search(/\n|$/);
+  const end = callable ? (callable.childForFieldName("body")?.startIndex ?? callable.endIndex) : lineEnd;
+  return { start: outer.startIndex, end, list: callable?.childForFieldName("parameters") ?? undefined };
+}
+
+/** What only adds a keyword, a type or a decorator to the declaration inside it. */
+const WRAPPER =
+  /^(export_statement|decorated_definition|(lexical|variable|ambient|field|constant|const|var|type)_declaration)$/;

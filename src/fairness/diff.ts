@@ -1,4 +1,4 @@
-import parseDiff from "parse-diff";
+import { parsePatch, type StructuredPatchHunk } from "diff";
 
 export interface DiffLine {
   text: string;
@@ -9,40 +9,33 @@ export interface DiffLine {
 
 export interface FileDiff {
   path: string;
-  /** Hashes. Undefined where the file is absent, or the diff does not say. */
-  blobBefore: string | undefined;
-  blobAfter: string | undefined;
-  hunks: DiffLine[][];
+  isNew: boolean;
+  isDeleted: boolean;
+  lines: DiffLine[];
 }
 
-const KINDS = { add: "added", del: "removed", normal: "context" } as const;
+const KINDS: Record<string, DiffLine["kind"]> = { "+": "added", "-": "removed", " ": "context" };
 /** A longer line is generated, and tells nothing of what a person decided. */
 const LONGEST_LINE = 2000;
+const ABSENT = "/dev/null";
 
+/** Throws on what is no patch. */
 export function filesOf(diff: string): FileDiff[] {
-  return parseDiff(diff).map((file) => ({
-    path: (file.deleted ? file.from : file.to) ?? "",
-    blobBefore: blobAt(0, file),
-    blobAfter: blobAt(1, file),
-    hunks: file.chunks.map(({ changes }) =>
-      changes
-        .filter(({ content }) => !content.startsWith("\\"))
-        .map((change) => ({
-          kind: KINDS[change.type],
-          text: change.content.slice(1, LONGEST_LINE),
-          number: change.type === "add" ? change.ln : 0,
-        })),
-    ),
-  }));
+  return parsePatch(diff).flatMap(({ oldFileName, newFileName, hunks }) => {
+    const [isNew, isDeleted] = [oldFileName === ABSENT, newFileName === ABSENT];
+    const path = (isDeleted ? oldFileName : newFileName)?.replace(/^[ab]\//, "");
+    return path === undefined ? [] : { path, isNew, isDeleted, lines: hunks.flatMap(numbered) };
+  });
 }
 
-function blobAt(side: number, { index }: parseDiff.File): string | undefined {
-  const hash = index?.[0]?.split("..")[side];
-  return hash === undefined || /^0+$/.test(hash) ? undefined : hash;
+function numbered({ lines, newStart }: StructuredPatchHunk): DiffLine[] {
+  let next = newStart;
+  return lines.flatMap((line) => {
+    const kind = KINDS[line.charAt(0) || " "];
+    return kind ? { kind, text: line.slice(1, LONGEST_LINE), number: kind === "removed" ? 0 : next++ } : [];
+  });
 }
 
 export function linesOf(files: FileDiff[], ...kinds: DiffLine["kind"][]): string[] {
-  return files
-    .flatMap(({ hunks }) => hunks.flat())
-    .flatMap(({ kind, text }) => (kinds.includes(kind) ? text : []));
+  return files.flatMap(({ lines }) => lines).flatMap(({ kind, text }) => (kinds.includes(kind) ? text : []));
 }

@@ -1,6 +1,5 @@
 import type { Demand, Fairness } from "../domain/fairness.js";
 import type { Part, ReadChange } from "./change.js";
-import { declarationsIn } from "./declarations.js";
 import { type Line, squeezed } from "./source.js";
 
 /** A shorter line could be anyone's guess. */
@@ -40,9 +39,7 @@ export function giveawaysOf(
   const logic = fix.map((part) => ({ part, lines: logicOf(part) }));
   const size = logic.reduce((sum, { lines }) => sum + lines.length, 0);
   const declared = new Set(
-    fix.flatMap(({ added, lines, language }) =>
-      declarationsIn(added, lines, language).flatMap(({ name, isMember }) => (isMember ? [] : name)),
-    ),
+    fix.flatMap((part) => part.declared.flatMap(({ name, isMember }) => (isMember ? [] : name))),
   );
   const found = logic.map(({ part, lines }) => {
     const absentFrom = (earlier: string): ((code: string) => boolean) => {
@@ -76,11 +73,11 @@ function isTelling(line: string): boolean {
 }
 
 /** The added lines but for comments, imports, messages and the headings of functions. */
-function logicOf({ added, lines, language }: Part): Line[] {
-  const headings = new Set(
-    declarationsIn(added, lines, language).flatMap(({ line, parameters }) => (parameters ? line : [])),
+function logicOf({ added, declared }: Part): Line[] {
+  const headings = new Set(declared.flatMap(({ line, parameters }) => (parameters ? line : [])));
+  return added.filter(
+    (line) => !headings.has(line.number) && !NOT_LOGIC.test(line.code.replaceAll('""', "text")),
   );
-  return added.filter((line) => !headings.has(line) && !NOT_LOGIC.test(line.code.replaceAll('""', "text")));
 }
 
 function patternPieces(line: string): string[] {

@@ -1,5 +1,5 @@
 import type { Fairness } from "../domain/fairness.js";
-import { filesOf, linesOf } from "./diff.js";
+import { type FileDiff, filesOf, linesOf } from "./diff.js";
 import { squeezed } from "./source.js";
 
 /** A shorter fix has too few ways to be written for a match to mean anything. */
@@ -17,7 +17,7 @@ function saysSomething(line: string): boolean {
 export function similarityTo({ added }: Fairness, patch: () => string): number | null {
   const human = Object.values(added).flat().filter(saysSomething);
   if (human.length < FEWEST_LINES) return null;
-  const files = filesOf(patch()).filter(({ path }) => Object.hasOwn(added, path));
+  const files = filesIn(patch()).filter(({ path }) => Object.hasOwn(added, path));
   const agent = linesOf(files, "added").map(squeezed).filter(saysSomething);
   const left = new Map<string, number>();
   for (const line of human) left.set(line, (left.get(line) ?? 0) + 1);
@@ -28,4 +28,13 @@ export function similarityTo({ added }: Fairness, patch: () => string): number |
     left.set(line, count - 1);
   }
   return (2 * shared) / (human.length + agent.length);
+}
+
+/** An imported prediction can be any text that an agent printed. */
+function filesIn(patch: string): FileDiff[] {
+  try {
+    return filesOf(patch);
+  } catch {
+    return [];
+  }
 }

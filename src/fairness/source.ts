@@ -1,4 +1,4 @@
-import type { Language } from "./languages.js";
+import type { Parsed } from "../toolchains/parse.js";
 
 export interface Line {
   number: number;
@@ -24,27 +24,25 @@ export interface Lexed {
 
 /** Only generated code has longer lines, and patterns would be slow on them. */
 const LONGEST_LINE = 400;
+/** With the letters before a string, and those after a regular expression. */
+const QUOTES = /^[a-z]*#*("""|'''|.)|("""|'''|"#*|\/[a-z]*|.)$/gi;
 
 /** Separates a file's code from its comments and its strings. Lines keep their numbers. */
-export function lex(source: string, language: Language): Lexed {
+export function linesAndLiterals(source: string, parsed: Parsed): Lexed {
   const code = new Lines();
   const uncommented = new Lines();
   const literals: Literal[] = [];
   let read = 0;
-  for (const match of source.matchAll(language.literals)) {
-    const between = source.slice(read, match.index);
-    const lineBreaks = match[0].replace(/[^\n]+/g, "");
-    read = match.index + match[0].length;
+  for (const { from, to, isComment } of parsed.literals) {
+    const between = source.slice(read, from);
+    const whole = source.slice(from, to);
+    const lineBreaks = whole.replace(/[^\n]+/g, "");
+    read = to;
     code.append(between);
-    if (match.groups?.comment !== undefined) {
-      code.append(lineBreaks);
-      uncommented.append(between + lineBreaks);
-      continue;
-    }
-    const text = match[0].replace(/^(r#+"|"""|'''|.)|("#+|"""|'''|.)$/g, "");
-    literals.push({ text, first: code.all.length, lead: code.lead() });
-    code.append(`""${lineBreaks}`);
-    uncommented.append(between + match[0]);
+    if (!isComment)
+      literals.push({ text: whole.replace(QUOTES, ""), first: code.all.length, lead: code.lead() });
+    code.append(isComment ? lineBreaks : `""${lineBreaks}`);
+    uncommented.append(between + (isComment ? lineBreaks : whole));
   }
   code.append(source.slice(read));
   uncommented.append(source.slice(read));
@@ -91,13 +89,11 @@ export function captured(code: string, pattern: RegExp): string[] {
 }
 
 /** What stands between the bracket at `open` and its partner, cut at its own commas. Undefined if it never closes. */
-export function argumentsAt(code: string, open: number, angles: boolean): string[] | undefined {
-  const opening = angles ? "([{<" : "([{";
-  const closing = angles ? ")]}>" : ")]}";
+export function argumentsAt(code: string, open: number): string[] | undefined {
   const parts = [""];
   let depth = 1;
-  for (const token of code.slice(open + 1, open + 4000).match(/[=-]>|[\s\S]/g) ?? []) {
-    depth += Number(opening.includes(token)) - Number(closing.includes(token));
+  for (const token of code.slice(open + 1, open + 4000)) {
+    depth += Number("([{".includes(token)) - Number(")]}".includes(token));
     if (depth === 0) return parts.map((part) => part.trim()).filter(Boolean);
     if (depth === 1 && token === ",") parts.push("");
     else parts[parts.length - 1] += token;

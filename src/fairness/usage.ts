@@ -1,7 +1,7 @@
+import type { Language } from "../toolchains/language.js";
 import type { Part } from "./change.js";
 import type { Declaration } from "./declarations.js";
 import { dataLiterals } from "./expectations.js";
-import type { Language } from "./languages.js";
 import { captured, identifiersIn } from "./source.js";
 import { holds } from "./words.js";
 
@@ -28,9 +28,7 @@ export class Usage {
     this.words = identifiersIn(code);
     this.reached = new Set(captured(code, REACHED));
     this.assigned = new Set(captured(code, SET));
-    this.locals = new Set(
-      own.flatMap(({ lines }) => lines.flatMap((line) => captured(line.code, language.locals))),
-    );
+    this.locals = new Set(own.flatMap(({ locals }) => locals));
     this.strings = new Set(tests.flatMap(dataLiterals).map(({ text }) => text));
     this.stringText = [...this.strings].join("\n");
     this.patched = new Set(captured(this.stringText, /^(?:\w+\.){2,}(?<name>\w+)$/gm));

@@ -3,8 +3,40 @@ import type { Snapshot } from "../git/snapshot.js";
 /** What a toolchain knows of its source files, whichever runner tests them. */
 export interface Language {
   extensions: string[];
+  syntax: Syntax;
   shipping: Shipping;
   planting: Planting;
+}
+
+/** How to read a file with tree-sitter. It is only data, so the exported grader carries no parser. */
+export interface Syntax {
+  grammarOf(path: string): string;
+  /**
+   * Captures `@comment` and `@string`, and:
+   * - `@name`: of a function, method, type or constant, which a test can reach.
+   * - `@member`: of a field or a key. `@option`: of one that is certainly an option of a function.
+   * - `@local`: a name that a test may declare for its own use.
+   * - `@body`: a block whose children are declarations.
+   * - `@import`, `@export`, `@type`: a whole statement that has no behaviour of its own.
+   */
+  query: string;
+  isPrivate(declaration: Heading): boolean;
+  /** No test depends on the author for the name: an interface, a trait or the language chose it. */
+  isImposed(declaration: Heading): boolean;
+  /** The heading of a class, or of a method, whose names may come from a parent with nothing to show it. */
+  mayOverride?: RegExp;
+  /** Where a compiler checks calls: what must agree between two lists of parameters for one call to fit both. */
+  shapeOf?(parameters: string[]): string;
+  /** Where a compiler refuses an import that is repeated or unused: the source without those. */
+  tidyImports?(source: string): string;
+}
+
+export interface Heading {
+  name: string;
+  /** The declaration's code up to its body or value, with its annotations. */
+  head: string;
+  /** The same of the class, or the like, that holds it. */
+  owner: string;
 }
 
 /** Tells a file of the product from a test, where its name says test. */

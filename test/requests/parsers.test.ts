@@ -6,12 +6,13 @@ import { FIELDS_OF } from "../../src/domain/family.js";
 import { Remedy, splitRemedy } from "../../src/domain/remedy.js";
 import { declarationsIn } from "../../src/fairness/declarations.js";
 import { filesOf, linesOf } from "../../src/fairness/diff.js";
-import { languageOf } from "../../src/fairness/languages.js";
 import { messageDemands } from "../../src/fairness/messages.js";
-import { lex } from "../../src/fairness/source.js";
+import { linesAndLiterals } from "../../src/fairness/source.js";
 import { readSheet, sheetOf } from "../../src/requests/build/sheet.js";
 import { findHistories } from "../../src/requests/profile/histories.js";
 import { parseVariant } from "../../src/requests/variants/variant.js";
+import { parse } from "../../src/toolchains/parse.js";
+import { languageOf } from "../../src/toolchains/registry.js";
 import { mergerateCapped } from "../support/capped.js";
 import { family } from "../support/families.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
@@ -21,11 +22,10 @@ const SEEDED_ON_DISK = { seed: 1, numRuns: 30 };
 
 const textOf = (pieces, maxLength = 40) =>
   fc.array(fc.constantFrom(...pieces), { maxLength }).map((chosen) => chosen.join(""));
-const language = fc
-  .constantFrom("ts", "py", "go", "rs", "java")
-  .map((extension) => languageOf(`a.${extension}`));
+const path = fc.constantFrom("a.ts", "a.py", "a.go", "a.rs", "a.java");
+const read = (name, text, reader) => parse(name, text, languageOf(name).syntax, reader);
 
-test("lexing keeps every line in its place, whatever the source", () => {
+test("lexing keeps every line in its place, whatever the source", async () => {
   const source = textOf([
     '"',
     "'",
@@ -45,9 +45,10 @@ test("lexing keeps every line in its place, whatever the source", () => {
     "x",
     ":",
   ]);
-  fc.assert(
-    fc.property(source, language, (text, chosen) => {
-      const { lines, literals } = lex(`${text}\nEND`, chosen);
+  await fc.assert(
+    fc.asyncProperty(source, path, async (text, name) => {
+      const whole = `${text}\nEND`;
+      const { lines, literals } = await read(name, whole, (parsed) => linesAndLiterals(whole, parsed));
       expect(lines.slice(0, -1).filter(({ code }) => code.includes("END"))).toEqual([]);
       expect(["END", ""]).toContain(lines.at(-1).code);
       for (const { first } of literals) expect(first).toBeLessThanOrEqual(lines.length);
@@ -56,7 +57,7 @@ test("lexing keeps every line in its place, whatever the source", () => {
   );
 });
 
-test("a declaration's name is on its line and in its heading, whatever the source", () => {
+test("a declaration's name is on its line and in its heading, whatever the source", async () => {
   const source = textOf([
     "export ",
     "function ",
@@ -79,11 +80,11 @@ test("a declaration's name is on its line and in its heading, whatever the sourc
     "\t",
     '"',
   ]);
-  fc.assert(
-    fc.property(source, language, (text, chosen) => {
-      const { lines } = lex(text, chosen);
-      for (const { name, line, heading } of declarationsIn(lines, lines, chosen)) {
-        expect(line.code).toContain(name);
+  await fc.assert(
+    fc.asyncProperty(source, path, async (text, file) => {
+      const declared = await read(file, text, (parsed) => declarationsIn(parsed, languageOf(file).syntax));
+      for (const { name, line, heading } of declared) {
+        expect(text.split("\n")[line - 1]).toContain(name);
         expect(heading).toContain(name);
       }
     }),
@@ -97,7 +98,7 @@ test("a diff gives back its added lines, even those that look like its own heade
     fc.property(fc.array(line, { minLength: 1 }), (lines) => {
       const header = `diff --git a/f b/f\nindex 0000000..abc1234 100644\n--- a/f\n+++ b/f\n@@ -0,0 +1,${lines.length} @@\n`;
       const files = filesOf(header + lines.map((text) => `+${text}\n`).join(""));
-      expect(files).toMatchObject([{ path: "f", blobBefore: undefined, blobAfter: "abc1234" }]);
+      expect(files).toMatchObject([{ path: "f", isNew: false }]);
       expect(linesOf(files, "added")).toEqual(lines);
     }),
     SEEDED,

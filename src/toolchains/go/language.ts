@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith } from "../folders.js";
 import { failingCalls, groupsIn, type Language, type Planting, type Shipping } from "../language.js";
+import { syntax } from "./syntax.js";
 
 /** No other module can import these. */
 const PRIVATE = /(^|\/)(internal|testdata|[_.][^/]*)\//;
@@ -55,4 +56,4 @@ const planting: Planting = {
   },
 };
 
-export const language: Language = { extensions: ["go"], shipping, planting };
+export const language: Language = { extensions: ["go"], syntax, shipping, planting };

@@ -1,9 +1,11 @@
 import type { Language } from "../language.js";
 import { planting } from "./planting.js";
 import { shipping } from "./shipping.js";
+import { syntax } from "./syntax.js";
 
 export const language: Language = {
   extensions: ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
+  syntax,
   shipping,
   planting,
 };

@@ -1,5 +1,6 @@
 import { failingCalls, type Language, type Planting, type Shipping } from "../language.js";
 import { TEST_SOURCE } from "./sources.js";
+import { syntax } from "./syntax.js";
 
 const shipping: Shipping = {
   isCollected: (path) => TEST_SOURCE.test(path),
@@ -45,4 +46,4 @@ const planting: Planting = {
   },
 };
 
-export const language: Language = { extensions: ["java"], shipping, planting };
+export const language: Language = { extensions: ["java"], syntax, shipping, planting };

@@ -6,6 +6,7 @@ import { needsOf } from "./conditions.js";
 import { isInnerAttribute, itemsOf } from "./items.js";
 import { declaredModule, modulePath } from "./modules.js";
 import { roleOf } from "./roles.js";
+import { syntax } from "./syntax.js";
 
 const TEST = /#\[(\w+::)*(test|rstest|test_case)\b/;
 
@@ -46,4 +47,4 @@ const planting: Planting = {
   },
 };
 
-export const language: Language = { extensions: ["rs"], shipping, planting };
+export const language: Language = { extensions: ["rs"], syntax, shipping, planting };

@@ -31,7 +31,12 @@ try {
     await execa("git", ["fast-import", "--quiet"], { cwd: folder, input: Readable.from(history()) });
   }
   const repository = await Repository.open(process.argv[2] ?? folder);
-  const candidates = await openSearch({}, "tests", rolesUnder(MiningSettings.parse({ env: {}, services: {} })), repository);
+  const candidates = await openSearch(
+    {},
+    "tests",
+    rolesUnder(MiningSettings.parse({ env: {}, services: {} })),
+    repository,
+  );
   let heap = 0;
   const watch = setInterval(() => {
     heap = Math.max(heap, process.memoryUsage().heapUsed);

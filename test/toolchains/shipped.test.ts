@@ -114,7 +114,10 @@ test.each(Object.entries(PROJECTS))(
   async (_, { other, shipped, tests }) => {
     const tree = snapshotOf({ ...other, ...shipped, ...tests });
     const paths = Object.keys({ ...shipped, ...tests });
-    const roleOf = await rolesIn({ before: tree, after: tree, paths }, MiningSettings.parse({ env: {}, services: {} }));
+    const roleOf = await rolesIn(
+      { before: tree, after: tree, paths },
+      MiningSettings.parse({ env: {}, services: {} }),
+    );
     expect(paths.filter((path) => roleOf(path)?.role === "test")).toEqual(Object.keys(tests));
   },
 );

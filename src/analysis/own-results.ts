@@ -1,6 +1,7 @@
 import type { Experiment } from "../domain/experiment.js";
 import type { ResultSystem, Results } from "../domain/results.js";
 import { narrowed, plainPart, testedPart } from "../domain/results.js";
+import type { Supply } from "../domain/task.js";
 import { unknownName } from "../domain/unknown-name.js";
 import type { AnalysisOptions } from "./analyse.js";
 import { figuresOf } from "./analyse.js";
@@ -21,6 +22,8 @@ import { analyseVariants } from "./variants/variants.js";
 /** A repository's trials on one variant of the request, whatever their purpose, with what is known around them. */
 export interface OwnResults extends Results, Pick<FairnessStudy, "flagged" | "cutoffs"> {
   request: string;
+  /** How many tasks the history can give, when that was last counted. */
+  supply: Supply | null;
   /** The agent of each trial whose task was dropped, reworded or given another environment since. */
   outdated: string[];
   /** The latest run of each kind that chose its trials on results. */
@@ -40,6 +43,7 @@ export interface OwnFigures extends Figures, ExperimentFigures, Answer {
   scoresFromRace: boolean;
   /** The variant of the request that the findings are about. */
   request: string;
+  supply: Supply | null;
   grid: Grid;
   /** The marks of each agent that has any, such as the model that really ran. */
   marked: Pick<ResultSystem, "name" | "marks">[];
@@ -111,6 +115,7 @@ function ownFigures(results: OwnResults, figures: Figures, options: OwnOptions):
     ...(scoresFromRace && experiments.race && racersFigures(results, experiments.race)),
     scoresFromRace,
     request,
+    supply: results.supply,
     marked: results.systems.flatMap(({ name, marks }) => (marks?.length ? { name, marks } : [])),
     grid: gridOf(answer.ledByRace ? tested : plain),
     variants:

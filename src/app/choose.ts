@@ -2,7 +2,10 @@ import { InputError } from "../domain/errors.js";
 import { ORIGINAL } from "../domain/request.js";
 import type { Task } from "../domain/task.js";
 import { findTask } from "../project/find-task.js";
+import { withoutGone } from "../project/keep-commits.js";
 import type { Project } from "../project/project.js";
+import { twinTrials } from "../project/twin-trials.js";
+import { Catalogue } from "../requests/catalogue.js";
 import type { ChosenTask } from "../trials/planned.js";
 import { chooseRequests } from "./requests/choose-requests.js";
 
@@ -17,14 +20,26 @@ export interface Choice {
 export function choose(project: Project, choice: Choice): ChosenTask[] {
   const variants = [...new Set(choice.requests?.length ? choice.requests : [ORIGINAL])];
   const names = choice.tasks ?? [];
-  return chooseRequests(project, chooseTasks(project, names), variants, names.length > 0);
+  const tasks = withoutGone(chooseTasks(project, names), project);
+  return withTwins(chooseRequests(project, tasks, variants, names.length > 0), variants, project);
+}
+
+function withTwins(chosen: ChosenTask[], variants: string[], { store }: Project): ChosenTask[] {
+  const tasks = store.tasks.all();
+  if (!tasks.some(({ sameAs }) => sameAs)) return chosen;
+  const [catalogue, trials] = [new Catalogue(store), store.trials.all()];
+  const bought = variants.flatMap((variant) => twinTrials(tasks, trials, catalogue.composer(variant)));
+  return chosen.map((one) => ({
+    ...one,
+    ofTwins: bought.filter(({ countsAs }) => countsAs.task === one.task.id),
+  }));
 }
 
 function chooseTasks({ store }: Project, names: string[]): Task[] {
   const all = store.tasks.all();
   const tasks =
     names.length > 0
-      ? [...new Set(names.map((name) => findTask(all, name)))]
+      ? [...new Set(names.map((name) => findTask(all, findTask(all, name).sameAs ?? name)))]
       : all.filter((task) => !task.dropped);
   const dropped = tasks.find((task) => task.dropped);
   if (dropped) {

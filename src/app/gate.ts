@@ -16,10 +16,12 @@ import { openProject } from "../project/project.js";
 import type { Gate } from "../report/gate.js";
 import { gateOutline } from "../report/gate.js";
 import { labelled } from "../report/labels.js";
+import { supplyLimit } from "../report/plan.js";
 import { markdownReport } from "../report/render/markdown.js";
 import { agentNames, fullName } from "../results/agent-names.js";
 import { joinResults } from "../results/join.js";
 import { currentTrials, resultsOf } from "../results/store-results.js";
+import { HISTORY } from "../store/store.js";
 import { agentCalled, baselineOf, configuredBaseline } from "./baseline.js";
 import { choose } from "./choose.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
@@ -118,8 +120,14 @@ function compareStored(
   const results = narrowed(plainPart(joinResults(project, request)), ({ system }) =>
     [terms.baseline, terms.candidate].includes(system),
   );
-  return {
-    ...gateFindings({ ...results, systems: [{ name: terms.candidate }, ...results.systems] }, terms),
-    notices: measureNotices(labelled(results.observations, results.systems)).map(warning),
-  };
+  const findings = gateFindings(
+    { ...results, systems: [{ name: terms.candidate }, ...results.systems] },
+    terms,
+  );
+  const needed = findings.moreTasks === null ? 0 : findings.comparison.tasks + findings.moreTasks;
+  const notices = [
+    ...measureNotices(labelled(results.observations, results.systems)),
+    ...supplyLimit(project.store.supply.get(HISTORY), needed),
+  ];
+  return { ...findings, notices: notices.map(warning) };
 }

@@ -13,6 +13,7 @@ import type { SearchOptions } from "../mining/search.js";
 import { miningSettings } from "../mining/settings.js";
 import { holdsTests, type RoleOf, rolesUnder } from "../mining/split.js";
 import { type MineResult, summarise } from "../mining/summary.js";
+import { measureSupply } from "../mining/supply.js";
 import { validateCommit } from "../mining/validation/validate.js";
 import type { CommonOptions } from "../project/context.js";
 import { openMachine } from "../project/machine.js";
@@ -126,7 +127,8 @@ async function mineWith(
     ...(await openTicketTasks(open.slice(0, limit - mined.tasks.length), judging)),
   ];
 
-  const result = summarise({ ...mined, tasks }, validated, store);
+  const supply = isNamed || options.reviewOnly ? undefined : await measureSupply(project);
+  const result = summarise({ ...mined, tasks, supply }, validated, store);
   if (!isNamed && !result.stoppedBy) checkShallow(project, result);
   if (!isNamed && !options.reviewOnly && tasks.length + mined.rejections.length === 0)
     await requireTests(project, rolesUnder(settings));

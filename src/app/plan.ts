@@ -9,9 +9,12 @@ import { type PricedAgent, type Sizing, sizingOf } from "../analysis/sizing/sizi
 import { spendingOf } from "../analysis/summary.js";
 import { type AgentSettings, isControl } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import type { Supply } from "../domain/task.js";
+import { measureSupply } from "../mining/supply.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject, type Project } from "../project/project.js";
 import { currentTrials, resultsOf, storeResults } from "../results/store-results.js";
+import { HISTORY } from "../store/store.js";
 import { checkedOptions } from "./checked-options.js";
 import { choose } from "./choose.js";
 
@@ -53,10 +56,15 @@ export async function plan(options: CommonOptions & PlanOptions = {}): Promise<P
   const { taskCount, budget, gap } = checkedOptions(Figures, options);
   using project = await openProject(options);
   const mined = project.store.tasks.all().length > 0 || options.tasks?.length;
-  const tested = mined ? choose(project, options).filter(({ task }) => task.gradedBy === "tests").length : 0;
-  const tasks = taskCount ?? (tested || ASSUMED_TASKS);
+  // Tasks that can run no more have trials that count all the same.
+  const chosen = mined ? choose({ ...project, gone: new Set() }, options) : [];
+  const tested = chosen.filter(({ task }) => task.gradedBy === "tests").length;
+  const names = agentsOf(project, options.agents ?? []);
+  // A count that the user gives is theirs to find, in this history or another.
+  const supply = taskCount === undefined ? await measureSupply(project) : null;
+  const tasks = taskCount ?? (tested || Math.min(ASSUMED_TASKS, supply?.mostTasks || Infinity));
   return {
-    ...sizeFor(project, agentsOf(project, options.agents ?? []), { tasks, budget, gap }),
+    ...sizeFor(project, names, { tasks, budget, gap }, supply),
     tasksAssumed: taskCount === undefined && tested === 0,
   };
 }
@@ -66,6 +74,7 @@ export function sizeFor(
   project: Project,
   names: string[],
   { tasks, budget, gap = USUAL_GAP }: { tasks: number; budget: number | undefined; gap?: number | undefined },
+  supply: Supply | null | undefined = project.store.supply.get(HISTORY),
 ): Sizing {
   const { rows } = matrixOf(storeResults(project.store));
   const everyTrial = rowsOfEveryTrial(project);
@@ -74,7 +83,14 @@ export function sizeFor(
   const host = agentHost(project);
   const agents =
     bestFirst.length > 0 ? bestFirst.map((name) => priced(name, everyTrial, host)) : UNKNOWN_AGENTS;
-  return sizingOf({ agents, tasks, budget, gap, noise: noiseOf(ours.length > 1 ? ours : rows) });
+  return sizingOf({
+    agents,
+    tasks,
+    budget,
+    gap,
+    supply: supply ?? undefined,
+    noise: noiseOf(ours.length > 1 ? ours : rows),
+  });
 }
 
 /** A race's trials too: who has run, and at what cost, does not depend on why a trial was chosen. */

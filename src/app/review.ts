@@ -11,6 +11,7 @@ import { writeOutput } from "../files/write-output.js";
 import type { CommonOptions } from "../project/context.js";
 import { findTask } from "../project/find-task.js";
 import { openProject, type Project } from "../project/project.js";
+import { reviewsIn } from "../project/twin-trials.js";
 import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
 import { Desk } from "../review/desk.js";
@@ -130,7 +131,7 @@ async function openQueue(
   await cards.storeBaselines(agents);
   const submissions = submitted();
   const sentAway = new Set(store.bundles.all().flatMap(({ draws }) => draws.map(changeId)));
-  const backlog = { submissions, reviews: store.reviews.all(), sentAway };
+  const backlog = { submissions, reviews: reviewsIn(store), sentAway };
   const picked = tasks?.map((name) => findTask(store.tasks.all(), name).id);
   const queue = picked?.length
     ? pickedOrder(backlog, picked, reviewer ?? null, Math.random).slice(0, limit)

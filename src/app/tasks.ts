@@ -137,8 +137,18 @@ export async function dropTasks(
   const { store } = project;
   const all = store.tasks.all();
   const tasks = options.tasks.map((name) => ({ ...findTask(all, name), dropped: !options.restore }));
+  const twin = tasks.find(({ sameAs }) => sameAs !== undefined);
+  if (twin)
+    throw new InputError(
+      `Task ${twin.id} is the same change as ${twin.sameAs}, and its trials count as attempts at that.`,
+      `Name ${twin.sameAs} in its place.`,
+    );
   store.transaction(() => {
-    for (const task of tasks) store.tasks.put(task);
+    for (const task of tasks) {
+      store.tasks.put(task);
+      // While it was dropped, the same change may have become another task. The next command looks again.
+      if (options.restore && !project.gone.has(task.id)) store.identities.delete(task.id);
+    }
   });
   return { tasks: tasks.map((task) => summaryOf(task, store)) };
 }

@@ -76,6 +76,17 @@ export const Identity = z.object({
 });
 export type Identity = z.infer<typeof Identity>;
 
+/** How many tasks a history can give. */
+export const Supply = z.object({
+  /** Its changes that have both code and tests. */
+  candidates: z.number().int(),
+  /** Those of them that are neither tasks nor rejected. */
+  untried: z.number().int(),
+  /** The tested tasks that there would be if every untried candidate became one. */
+  mostTasks: z.number().int(),
+});
+export type Supply = z.infer<typeof Supply>;
+
 /** Whatever their ids and wording. Counted twice, one change would make a verdict look surer than it is. */
 export function isSameChange(one: Task, other: Task): boolean {
   const deciding = ({ failToPass }: Task): string => failToPass.toSorted().join("\0");

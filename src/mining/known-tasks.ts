@@ -43,27 +43,23 @@ export class KnownTasks {
       const standing = this.standingFor(task);
       if (!standing) continue;
       if (!standing.dropped && sharesCommit(change, task)) return standing;
-      if (await isCopy(change, task, this.ports.repository)) return standing;
+      if (await isCopy(change, task, this.ports.repository)) return this.learn(task, change);
     }
     return undefined;
   }
 
   /** Stores a task that has been validated. Where its change is a task already, that one stays and is returned. */
-  add(validated: Task, { identity }: Identified, candidate: Candidate): Promise<Task> {
+  add(validated: Task, change: Identified, candidate: Candidate): Promise<Task> {
     return this.inTurn(async () => {
       const { store, repository, gone } = this.ports;
+      const { identity } = change;
       const commits = candidate.commits.map(({ commit }) => commit);
       const inUse = [...this.tasks.values()].filter(({ dropped }) => !dropped);
       const rivals = [...inUse.filter(({ id }) => !gone.has(id)), ...inUse.filter(({ id }) => gone.has(id))];
       const same = await findSame({ ...validated, identity }, rivals, this.ports);
       if (same && !gone.has(same.id)) {
-        same.identity.marks.push(...identity.marks);
-        same.identity.commits.push(...identity.commits);
-        store.transaction(() => {
-          store.identities.put({ ...same.identity, task: same.id });
-          store.rejections.delete(rejectionId(candidate));
-        });
-        return this.standingFor(same) ?? same;
+        store.rejections.delete(rejectionId(candidate));
+        return this.learn(same, change);
       }
 
       const [fairness] = await Promise.all([
@@ -88,6 +84,14 @@ export class KnownTasks {
       this.tasks.set(task.id, { ...task, identity });
       return task;
     });
+  }
+
+  /** Notes that the task stands for this change too, so that it is not looked at again. */
+  private learn(task: Identified<Task>, { identity }: Identified): Task {
+    task.identity.marks = [...new Set([...task.identity.marks, ...identity.marks])];
+    task.identity.commits = [...new Set([...task.identity.commits, ...identity.commits])];
+    this.ports.store.identities.put({ ...task.identity, task: task.id });
+    return this.standingFor(task) ?? task;
   }
 
   private standingFor({ id, sameAs = id }: Task): Task | undefined {

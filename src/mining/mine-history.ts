@@ -1,5 +1,5 @@
 import type { Rejection } from "../domain/rejection.js";
-import type { Task } from "../domain/task.js";
+import type { Supply, Task } from "../domain/task.js";
 import { Judge, type JudgeOptions } from "./judge.js";
 import { type Mined, type MinerOptions, mineCandidates } from "./miner.js";
 import { inProportion, type Survey, survey } from "./mix.js";
@@ -11,6 +11,7 @@ export interface MinedHistory extends Pick<Mined, "stoppedBy"> {
   rejections: Rejection[];
   /** Present where the limit left a choice, which then followed this mix. */
   history: Survey | undefined;
+  supply?: Supply | undefined;
 }
 
 /** Fewer tasks than this cannot mirror a history, so they are simply the newest. */

@@ -31,6 +31,8 @@ export interface MineResult {
   /** How many verdicts were new. The rest came from the store. */
   validated: number;
   stoppedBy: MinedHistory["stoppedBy"];
+  /** How many tasks the whole history can give. It is not counted for named commits. */
+  supply: MinedHistory["supply"];
   diagnosis:
     | (Omit<Diagnosis, "example"> & { example: RejectedCommit; logTail: string | undefined })
     | undefined;
@@ -56,7 +58,7 @@ export function rejectedCommit({ settings: _settings, ...rejection }: Rejection,
 }
 
 export function summarise(
-  { tasks, rejections, stoppedBy, history }: MinedHistory,
+  { tasks, rejections, stoppedBy, history, supply }: MinedHistory,
   validated: number,
   store: Store,
 ): MineResult {
@@ -72,6 +74,7 @@ export function summarise(
     reasons: Object.fromEntries(counts.sort((a, b) => b[1] - a[1])),
     validated,
     stoppedBy,
+    supply,
     diagnosis: diagnosis && {
       ...diagnosis,
       example: rejectedCommit(diagnosis.example, logs),

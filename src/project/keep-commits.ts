@@ -1,9 +1,12 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { InputError } from "../domain/errors.js";
+import { listed } from "../domain/phrases.js";
 import type { KeptCommit, Task } from "../domain/task.js";
 import { git, isMissingObject } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import type { Store } from "../store/store.js";
+import type { Project } from "./project.js";
 
 /**
  * Copies the two commits of each task, with their files, into the store, so that no rewritten history takes them
@@ -31,6 +34,18 @@ export async function keepCommits(tasks: Task[], store: Store, repository: Repos
   return new Set(
     tasks.filter(({ base, commit }) => absent.has(base) || absent.has(commit)).map(({ id }) => id),
   );
+}
+
+/** Those of the tasks that can still be run or exported. It names the others. */
+export function withoutGone(tasks: Task[], { gone, emit }: Pick<Project, "gone" | "emit">): Task[] {
+  const lost = tasks.filter(({ id }) => gone.has(id));
+  if (lost.length === 0) return tasks;
+  const problem = `This clone lacks the commits of ${listed(lost.map(({ id }) => id))}, which an earlier mergerate did not keep.`;
+  const next =
+    "The trials still count. Fetch those commits, or run `mergerate mine`, which finds the same changes under their new hashes.";
+  if (lost.length === tasks.length) throw new InputError(problem, next);
+  emit({ type: "notice", level: "warning", message: `${problem} They are left out. ${next}` });
+  return tasks.filter((task) => !lost.includes(task));
 }
 
 /** Packs what the commits hold and those kept earlier do not. False where git lacks some of it. */

@@ -1,6 +1,7 @@
 import type { PricedAgent, Purchase, Sizing } from "../analysis/sizing/sizing.js";
 import { counted, percent, points, usd } from "../domain/figures.js";
 import { listed, roughly, sentences } from "../domain/phrases.js";
+import type { Supply } from "../domain/task.js";
 import type { Terminal } from "./terminal.js";
 import { blocks, conclusionText, legendText, remarkText, table } from "./terminal.js";
 
@@ -22,6 +23,8 @@ export function planText(plan: Sizing & { tasksAssumed: boolean }, terminal: Ter
   const legend = "finds: the smallest gap in pass rate that would be established four times in five.";
   const assumptions = sentences(
     plan.tasksAssumed && `No task is mined yet, so this assumes ${counted(plan.tasks, "task")}.`,
+    plan.supply &&
+      `The history has ${counted(plan.supply.candidates, "candidate")}, of which ${plan.supply.untried} ${plan.supply.untried === 1 ? "is" : "are"} still to be tried.${plan.supply.untried > 0 ? " Not every candidate becomes a task." : ""}`,
     ...assumptionsOf(plan),
   );
   return blocks(
@@ -59,8 +62,18 @@ export function sizingSentences(sizing: Sizing): string[] {
     settles
       ? `That finds ${aim} with a chance of ${percent(best.power, 0)}, which is enough.`
       : `The question cannot be settled ${price}: ${aim} would be found with a chance of ${percent(best.power, 0)}.${need ? ` Making that 80% takes ${need}.` : ""}`,
+    ...supplyLimit(sizing.supply, settles ? 0 : (needed?.tasks ?? Infinity)),
     !settles && "Differences in cost and time often show on far fewer tasks.",
   );
+}
+
+/** A sentence for advice that needs more tasks than the history can give. */
+export function supplyLimit(supply: Supply | null | undefined, needed: number): string[] {
+  if (!supply || needed <= supply.mostTasks) return [];
+  const { candidates, mostTasks } = supply;
+  return [
+    `This history cannot give that many: it has ${counted(candidates, "change")} with both code and tests, which make at most ${counted(mostTasks, "task")}. \`mergerate mine --review-only\` adds tasks that people grade.`,
+  ];
 }
 
 /** What was measured, and what had to be assumed. */

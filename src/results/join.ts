@@ -8,7 +8,8 @@ import { flagsOf } from "../fairness/flags.js";
 import { marksOf, measuresOf } from "../measures/registry.js";
 import { cutoffOf } from "../models/cutoffs.js";
 import type { Project } from "../project/project.js";
-import type { Store } from "../store/store.js";
+import { reviewsIn } from "../project/twin-trials.js";
+import { HISTORY, type Store } from "../store/store.js";
 import type { CurrentTrial, StoredRows } from "./store-results.js";
 import { currentTrials, defaultVariant, everyResultOf, storedRows } from "./store-results.js";
 import { variantStudy } from "./variants.js";
@@ -20,7 +21,7 @@ export function joinResults({ store, config }: Project, variant?: string): OwnRe
   const trials = currentTrials(store, request, rows);
   const results = everyResultOf(trials);
 
-  const reviews = reviewsByChange(store.reviews.all());
+  const reviews = reviewsByChange(reviewsIn(store));
   const reviewsOf = (task: string, patch: string): Review[] => reviews.get(changeId({ task, patch })) ?? [];
   const fixes = new Map(
     store.baselines.all().map(({ task, patch }) => [task, { patch, reviews: reviewsOf(task, patch) }]),
@@ -41,6 +42,7 @@ export function joinResults({ store, config }: Project, variant?: string): OwnRe
     tasks: results.tasks.map((task) => ({ ...task, fix: fixes.get(task.id) })),
     observations,
     request,
+    supply: store.supply.get(HISTORY) ?? null,
     outdated: rows.trials
       .filter((trial) => trial.variant === request && !measures.has(trial.id))
       .map(({ agent }) => rows.names.get(agent.fingerprint) ?? agent.name),

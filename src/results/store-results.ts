@@ -11,6 +11,7 @@ import {
 } from "../domain/results.js";
 import { environmentOf, type Task } from "../domain/task.js";
 import { isMeasured, isPlain, type Trial } from "../domain/trial.js";
+import { twinTrials } from "../project/twin-trials.js";
 import { Catalogue } from "../requests/catalogue.js";
 import type { Store } from "../store/store.js";
 import { agentNames } from "./agent-names.js";
@@ -70,15 +71,23 @@ export function currentTrials(store: Store, variant = ORIGINAL, rows = storedRow
       return [[task.id, { task, request, environment, gradingOf: gradingFinder(task, gradings) }] as const];
     }),
   );
-  return trials.flatMap((trial) => {
+  const nameOf = ({ agent }: Trial): string => names.get(agent.fingerprint) ?? agent.name;
+  const ofTwins = twinTrials(tasks, trials, requestFor).flatMap(({ trial, twin, countsAs }) => {
+    const { task, request } = today.get(countsAs.task) ?? {};
+    const grading = gradingFinder(twin, gradings)(trial.id);
+    return task && request
+      ? { trial: { ...trial, key: countsAs }, task, request, system: nameOf(trial), grading }
+      : [];
+  });
+  const own = trials.flatMap((trial) => {
     const current = today.get(trial.key.task);
     if (current?.environment !== trial.key.environment) return [];
     // By text and not by label: two variants that read the same share their trials.
     if (requestHash(current.request, trial.agent) !== trial.key.requestHash) return [];
-    const system = names.get(trial.agent.fingerprint) ?? trial.agent.name;
     const grading = trial.patch === null ? undefined : current.gradingOf(trial.id);
-    return [{ trial, task: current.task, request: current.request, system, grading }];
+    return [{ trial, task: current.task, request: current.request, system: nameOf(trial), grading }];
   });
+  return [...own, ...ofTwins];
 }
 
 /** Review-only tasks are left out: they are never mixed into test rates. */

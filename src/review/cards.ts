@@ -2,9 +2,8 @@ import { isControl } from "../domain/agent.js";
 import { originalRequest } from "../domain/request.js";
 import { type Change, changeId, type Submission } from "../domain/review.js";
 import type { Task } from "../domain/task.js";
-import type { Repository } from "../git/repository.js";
 import type { Snapshot } from "../git/snapshot.js";
-import type { Store } from "../store/store.js";
+import type { Project } from "../project/project.js";
 import { toolchains } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
 import { type DiffFile, diffFiles } from "../ui/diff/files.js";
@@ -23,7 +22,7 @@ export class Cards {
   private readonly testPaths = new Map<string, Set<string>>();
   private readonly agentNames: string[];
 
-  constructor(private readonly project: { repository: Repository; store: Store }) {
+  constructor(private readonly project: Pick<Project, "repository" | "store" | "gone">) {
     const { store } = project;
     const trials = new Map(store.trials.all().map((trial) => [trial.id, trial]));
     this.tasks = new Map(store.tasks.all().map((task) => [task.id, task]));
@@ -41,33 +40,38 @@ export class Cards {
   async storeBaselines(submissions: Submission[]): Promise<void> {
     for (const task of this.tasks.values()) {
       const rivals = submissions.filter((one) => one.task === task.id && one.stratum !== "empty");
-      if (rivals.length === 0 || this.project.store.baselines.get(task.id)) continue;
+      if (rivals.length === 0 || this.project.gone.has(task.id) || this.project.store.baselines.get(task.id))
+        continue;
       await storeBaseline(task, rivals, (path) => this.isTest(task, path), this.project);
     }
   }
 
   async of(change: Change): Promise<Card> {
-    const { repository, store } = this.project;
+    const { repository, store, gone } = this.project;
     const task = this.tasks.get(change.task);
     if (!task) throw new Error(`The store has no task ${change.task}.`);
     const all = diffFiles(store.patches.get(change.patch).toString(), MOST_LINES);
     const shown = all.every(({ path }) => isReleaseNote(path))
       ? all
       : all.filter(({ path }) => !isReleaseNote(path));
-    const snapshot = await repository.snapshot(task.base);
+    // Without its commits, a patch is still shown, with the context that it carries itself.
+    const snapshot = gone.has(task.id) ? undefined : await repository.snapshot(task.base);
     const files: DiffFile[] = [];
     for (const file of shown) {
-      const base = files.length < MOST_FILES_WITH_CONTEXT ? await baseLines(file, snapshot) : undefined;
+      const base =
+        snapshot && files.length < MOST_FILES_WITH_CONTEXT ? await baseLines(file, snapshot) : undefined;
       files.push({ ...file, isTest: this.isTest(task, file.path), base });
     }
-    const fix = await repository.diff(
-      task.base,
-      task.commit,
-      [...task.fixFiles, ...task.testFiles].filter((path) => !isReleaseNote(path)),
-    );
+    const fix =
+      snapshot &&
+      (await repository.diff(
+        task.base,
+        task.commit,
+        [...task.fixFiles, ...task.testFiles].filter((path) => !isReleaseNote(path)),
+      ));
     const vocabulary = [
       originalRequest(task).text,
-      fix.toString(),
+      fix?.toString(),
       ...files.flatMap(({ base }) => base ?? []),
     ].join("\n");
     return {

@@ -7,6 +7,7 @@ import {
   reviewId,
   type Submission,
 } from "../domain/review.js";
+import { reviewsIn } from "../project/twin-trials.js";
 import type { Store } from "../store/store.js";
 import type { Cards } from "./cards.js";
 import type { DeskState } from "./protocol.js";
@@ -40,7 +41,7 @@ export class Desk {
   async state(): Promise<DeskState> {
     const { store, cards, submissions, reviewer } = this.sitting;
     const [next] = this.queue;
-    const reviews = store.reviews.all();
+    const reviews = reviewsIn(store);
     const settled = next
       ? reviews.slice(0, reviews.length - (reviews.length % VERDICTS_PER_MARGIN))
       : reviews;

@@ -61,7 +61,7 @@ export function mergeStores(ours: Store, theirs: Store): Merged {
     add(ours.launches, theirs.launches.all().map(renamed), (row, held) => row.cost > held.cost);
     add(ours.reviews, theirs.reviews.all(), (row, held) => row.reviewedAt > held.reviewedAt);
 
-    const done = ["tasks", "families", "rejections", "trials", "gradings", "launches", "reviews"];
+    const done = ["tasks", "families", "rejections", "trials", "gradings", "launches", "reviews", "supply"];
     for (const [name, table] of Object.entries(theirs)) {
       if (table instanceof Table && !done.includes(name))
         add(ours[name as keyof Store] as Table<unknown>, table.all());

@@ -14,7 +14,7 @@ import { Rejection, rejectionId } from "../domain/rejection.js";
 import { AskedVariant } from "../domain/request.js";
 import { Bundle, Change, Review, reviewId } from "../domain/review.js";
 import { Manifest, Style } from "../domain/style.js";
-import { Identity, KeptCommit, Task } from "../domain/task.js";
+import { Identity, KeptCommit, Supply, Task } from "../domain/task.js";
 import { Trial } from "../domain/trial.js";
 import { tryLock } from "../files/lock.js";
 import { writeWhole } from "../files/write-whole.js";
@@ -26,6 +26,7 @@ import { Table } from "./table.js";
 const FORMAT_VERSION = 2;
 export const DATABASE = "store.db";
 export const LOCK = "lock";
+export const HISTORY = "history";
 
 /** Everything that mergerate remembers about one repository. See docs/store.md. */
 export class Store implements Disposable {
@@ -34,6 +35,8 @@ export class Store implements Disposable {
   readonly tasks: Table<Task>;
   readonly commits: Table<KeptCommit>;
   readonly identities: Table<Identity>;
+  /** One row, `HISTORY`. */
+  readonly supply: Table<Supply>;
   readonly rejections: Table<Rejection>;
   readonly trials: Table<Trial>;
   readonly launches: Table<Launch>;
@@ -63,6 +66,7 @@ export class Store implements Disposable {
     this.tasks = new Table(database, "tasks", Task, (task) => task.id);
     this.commits = new Table(database, "commits", KeptCommit, (commit) => commit.id);
     this.identities = new Table(database, "identities", Identity, (identity) => identity.task);
+    this.supply = new Table(database, "supply", Supply, () => HISTORY);
     this.rejections = new Table(database, "rejections", Rejection, rejectionId);
     this.trials = new Table(database, "trials", Trial, (trial) => trial.id);
     this.launches = new Table(database, "launches", Launch, (launch) => launch.id);

@@ -6,6 +6,7 @@ import { digest } from "../domain/digest.js";
 import type { Request } from "../domain/request.js";
 import type { Task } from "../domain/task.js";
 import { type Trial, trialId, trialKey } from "../domain/trial.js";
+import type { TwinTrial } from "../project/twin-trials.js";
 import { type Cell, cellName } from "./policy.js";
 
 const Names = z.array(z.string());
@@ -49,6 +50,8 @@ export function separateTwins(plannedAgents: PlannedAgent[], stored: Trial[]): P
 export interface ChosenTask {
   task: Task;
   requests: Request[];
+  /** Those of its attempts that were bought for a twin. */
+  ofTwins?: TwinTrial[] | undefined;
 }
 
 /** A cell with what its names stand for. */
@@ -73,7 +76,15 @@ export class PlannedTrials {
       const agent = agents.find(({ name }) => name === cell.agent);
       if (!chosen || !request || !agent) throw new Error(`The run does not hold ${cellName(cell)}.`);
       const parts = { task: chosen.task, request, agent, attempt: cell.attempt };
-      this.byCell.set(cellName(cell), { id: trialId(trialKey(parts)), ...parts });
+      const id = trialId(trialKey(parts));
+      const bought = chosen.ofTwins?.find(({ countsAs }) => trialId(countsAs) === id);
+      const ofTwin = bought && {
+        id: bought.trial.id,
+        task: bought.twin,
+        request: bought.request,
+        attempt: bought.trial.key.attempt,
+      };
+      this.byCell.set(cellName(cell), { id, ...parts, ...ofTwin });
     }
     this.all = [...new Map([...this.byCell.values()].map((trial) => [trial.id, trial])).values()];
   }

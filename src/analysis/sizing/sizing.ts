@@ -1,3 +1,4 @@
+import type { Supply } from "../../domain/task.js";
 import { ALPHA } from "../../stats/distributions.js";
 import { detectableGap, type Experiment, power, tasksNeeded, WANTED_POWER } from "../../stats/power.js";
 import { repeatedPower } from "../../stats/repeated-power.js";
@@ -23,6 +24,8 @@ export interface SizingTerms {
   /** The smallest gap that matters. */
   gap: number;
   noise: Noise;
+  /** Where it is known, no more tasks are advised than the history can give. */
+  supply?: Supply | undefined;
 }
 
 /** One way to spend the money. */
@@ -68,7 +71,7 @@ export function sizingOf(terms: SizingTerms): Sizing {
 
   const two = agents.slice(0, 2);
   const asIs = purchase("as-is", agents, Math.min(tasks, affordable(agents)), 1, terms);
-  const moreTasks = Math.min(MOST_TASKS, affordable(agents));
+  const moreTasks = Math.min(MOST_TASKS, terms.supply?.mostTasks ?? Infinity, affordable(agents));
   const purchases = [
     asIs,
     attemptsFor(agents) > 1 && purchase("more-attempts", agents, tasks, attemptsFor(agents), terms),

@@ -85,12 +85,14 @@ function mixTable(
   return rows.length > 0 ? table([...columns], rows, terminal) : "";
 }
 
-function conclusion({ tasks, rejected, validated, stoppedBy }: MineResult): string {
+function conclusion({ tasks, rejected, validated, stoppedBy, supply }: MineResult): string {
   if (tasks.length + rejected.length === 0)
     return "No commit in this search has the makings of a task. Widen it, name unusual tests with `testPaths` in mergerate.yaml, or try --review-only.";
   return [
     `${counted(tasks.length, "task")}, ${rejected.length} rejected${validated === 0 ? ", with nothing new to validate" : ""}.`,
-    stoppedBy === "limit" ? "A higher --limit finds more." : "",
+    supply?.untried === 0 ? "Every candidate in this history has been tried." : "",
+    supply?.untried ? `The history has ${counted(supply.untried, "more candidate")}.` : "",
+    stoppedBy === "limit" && supply?.untried !== 0 ? "A higher --limit finds more." : "",
     stoppedBy === "environment"
       ? "Mining stopped after a long run of commits whose tests do not run here; --since DATE goes on past it."
       : "",

@@ -2,9 +2,11 @@ import type { Decision, Lead } from "../../analysis/decision/decide.js";
 import type { SpendingGap } from "../../analysis/decision/spending-gaps.js";
 import type { Valuation, WorthRange } from "../../analysis/decision/worth.js";
 import type { Figures } from "../../analysis/findings.js";
+import type { OwnFigures } from "../../analysis/own-results.js";
 import type { Expense } from "../../analysis/summary.js";
 import { counted, duration, percent, points, usd } from "../../domain/figures.js";
 import { gapRange, listed, pValue, rateRange, roughly, sentences } from "../../domain/phrases.js";
+import { supplyLimit } from "../plan.js";
 
 const SPENDING_WORDS = {
   cost: { amount: usd, less: "cheaper", more: "dearer", subject: "cost" },
@@ -140,7 +142,10 @@ function spending({ decision: { spendingGaps, leader } }: Figures, measure: Expe
     : `No difference from ${leader} in ${subject} is established.`;
 }
 
-function limits({ decision: { verdict, settling, lead } }: Figures): string | false {
+function limits({
+  decision: { verdict, settling, lead },
+  supply,
+}: Figures & Partial<Pick<OwnFigures, "supply">>): string | false {
   if (verdict !== "not-separable" || !settling || !lead) return false;
   const { detectableGap, gap, moreTasks, moreTrials, cost } = settling;
   const price = sentences(counted(roughly(moreTrials), "trial"), cost ? usd(roughly(cost)) : null).join(", ");
@@ -150,6 +155,7 @@ function limits({ decision: { verdict, settling, lead } }: Figures): string | fa
       ? `With ${counted(lead.tasks, "task")}, no gap of any size could have been established.`
       : `The smallest gap that these tasks would reliably find is ${points(detectableGap, detectableGap < 0.1 ? 1 : 0)}, so a smaller one may well be real.`,
     `${aim} would take about ${counted(roughly(moreTasks), "more task")} (${price}).`,
+    ...supplyLimit(supply, lead.tasks + moreTasks),
   ].join(" ");
 }
 

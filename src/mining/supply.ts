@@ -1,0 +1,30 @@
+import { rejectionId } from "../domain/rejection.js";
+import type { Supply } from "../domain/task.js";
+import type { Project } from "../project/project.js";
+import { openSearch } from "./search.js";
+import { miningSettings } from "./settings.js";
+import { rolesUnder } from "./split.js";
+
+/** Counts the candidates of the whole history, and keeps the count for reports, which do not read the history. */
+export async function measureSupply({ repository, store, config }: Project): Promise<Supply> {
+  const tasks = store.tasks.all();
+  const inUse = new Set(tasks.flatMap(({ id, dropped }) => (dropped ? [] : id)));
+  const mined = new Set(
+    store.identities
+      .all()
+      .flatMap(({ task, marks, commits }) => (inUse.has(task) ? [...marks, ...commits] : marks)),
+  );
+  const rejected = new Set(store.rejections.all().map(rejectionId));
+  const supply = { candidates: 0, untried: 0 };
+  if ((await repository.git(["rev-list", "-n", "1", "--ignore-missing", "HEAD"])).length > 0) {
+    const roleOf = rolesUnder(await miningSettings(config, repository));
+    for await (const candidate of (await openSearch({}, "tests", roleOf, repository))()) {
+      supply.candidates++;
+      if (!mined.has(candidate.commit) && !rejected.has(rejectionId(candidate))) supply.untried++;
+    }
+  }
+  const tested = tasks.filter(({ id, gradedBy }) => inUse.has(id) && gradedBy === "tests").length;
+  const measured = { ...supply, mostTasks: tested + supply.untried };
+  store.supply.put(measured);
+  return measured;
+}

@@ -24,8 +24,9 @@ export async function regradeIn(
   const { store, emit, signal = new AbortController().signal } = project;
   const ids = new Set(tasks.map(({ id }) => id));
   // The trials of a task that repeats another's change count as that one's.
-  const twins = store.tasks.all().filter((task) => "sameAs" in task && ids.has(String(task.sameAs)));
-  const outdated = outdatedGrades([...tasks, ...twins], store);
+  const twins = store.tasks.all().filter(({ sameAs }) => sameAs !== undefined && ids.has(sameAs));
+  const present = [...tasks, ...twins].filter(({ id }) => !project.gone.has(id));
+  const outdated = outdatedGrades(present, store);
   const ports = {
     store,
     signal,

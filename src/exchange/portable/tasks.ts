@@ -3,6 +3,7 @@ import { listed } from "../../domain/phrases.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { flagsOf } from "../../fairness/flags.js";
+import { withoutGone } from "../../project/keep-commits.js";
 import type { Project } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
@@ -17,7 +18,7 @@ export interface PortableTask {
 
 /** The selected tasks that tests grade, each with those of the variants that it has. */
 export async function portableTasks(project: Project, selection: Selection): Promise<PortableTask[]> {
-  const all = tasksOf(project.store, selection);
+  const all = withoutGone(tasksOf(project.store, selection), project);
   const tested = all.filter(({ gradedBy }) => gradedBy === "tests");
   if (tested.length === 0)
     throw new InputError("There is no task with tests to export.", "Run `mergerate mine` first.");

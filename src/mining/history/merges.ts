@@ -5,7 +5,8 @@ import { type Group, grouped, isWhole, pullRequestOf, type SplitCommit, splitOf 
 export const MERGE_SUBJECT =
   /^(Merge (pull request|branch(es)?|remote-tracking branch|tag|commit|[0-9a-f]{7,} into)|Merged in|Auto merge of)\b.*/;
 const PULL_REQUEST = /^(Merge pull request|Merged in|Merged PR|Auto merge of)\b|^See merge request /m;
-const BRANCH = /^Merge(?: pull request \S+ (?:in \S+ )?from (?:[^\s/]+\/)?(\S+)|d in (\S+)|[\w -]+ '(.+?)')/;
+const BRANCH =
+  /^Merge(?: pull request \S+ (?:in \S+ )?from (?:[^\s/]+\/)?(\S+)|d in (\S+)|[\w -]+ '(.+?)'| `?([\w./-]+))/;
 /** `git pull` on a branch that others have pushed to. */
 const PULL = /^Merge (?:remote-tracking )?branch '(?:\w+\/)?(.+)'(?: of \S+)? into \1$/m;
 /** Words for a branch or a title that say work was gathered, and not which work. */

@@ -16,10 +16,14 @@ export function taskTable(tasks: TaskSummary[], terminal: Terminal): string {
     String(task.fixLines),
     task.gradedBy === "review" ? "review" : String(task.failToPass.length),
     task.gradedBy === "review" ? "" : `${task.passToPassCount}${task.baseline === "pending" ? "+" : ""}`,
-    `${task.dropped ? "(dropped) " : ""}${task.flags.length > 0 ? "(unfair) " : ""}${printable(task.title)}`,
+    `${task.dropped ? `(${standing(task)}) ` : ""}${task.flags.length > 0 ? "(unfair) " : ""}${printable(task.title)}`,
   ]);
   const figures = ["lines", "to fix", "to keep"].map((title) => ({ title, align: "right" as const }));
   return table([{ title: "task" }, { title: "date" }, ...figures, { title: "title" }], rows, terminal);
+}
+
+function standing({ sameAs }: Pick<Task, "sameAs">): string {
+  return sameAs === undefined ? "dropped" : `same as ${sameAs}`;
 }
 
 export function rejectionTable(rejected: RejectedCommit[], terminal: Terminal): string {
@@ -64,7 +68,7 @@ export function renderTask({ task, flags }: { task: Task; flags: Flag[] }, termi
     task.type,
     task.package,
     task.gradedBy === "review" && "graded by review",
-    task.dropped && "dropped",
+    task.dropped && standing(task),
   ];
   return [
     `${colors.bold(`${task.id}  ${printable(task.title)}`)}\n${task.base.slice(0, 10)}..${task.commit.slice(0, 10)}, ${printable(facts.filter(Boolean).join(", "))}`,

@@ -9,6 +9,7 @@ import { isSystemPath } from "./own-files.js";
 import { providersOf } from "./providers.js";
 import { HARNESSES, harnessNamed } from "./registry.js";
 import { defaultModel } from "./settings.js";
+import { programsOfSetup } from "./setup/named.js";
 
 const TYPICAL = { steps: 30, tokens: { input: 300, cacheRead: 35_000, cacheWrite: 1700, output: 400 } };
 
@@ -69,8 +70,9 @@ export async function grantsOf(
   return { hosts: [...new Set(hosts)], variables, paths: [...new Set([...programs, ...paths])] };
 }
 
-async function programsOf(agent: DescribedAgent, { env }: AgentHost): Promise<string[]> {
+async function programsOf(agent: DescribedAgent, host: AgentHost): Promise<string[]> {
+  const { env } = host;
   if (agent.command !== undefined) return [...(await partsOf(agent.command, env)).programs.values()];
   const program = agent.pinned ? undefined : await locate(harnessNamed(agent.harness).program, env);
-  return program ? [program] : [];
+  return [...(program ? [program] : []), ...(await programsOfSetup(agent, host)).values()];
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute } from "node:path";
+import { basename, dirname, isAbsolute, normalize } from "node:path";
 import { parse } from "shell-quote";
 import { userConfigFile, type Variables } from "../config/folders.js";
 import { InputError, messageOf } from "../domain/errors.js";
@@ -11,7 +11,10 @@ import { digestOfLent, isOwnProgram, packagesOf } from "./own-files.js";
 const PRELUDE =
   /^(\w+=.*|-.*|\d+[smh]?|[!{]|if|then|elif|else|do|while|until|exec|env|time|timeout|nice|nohup)$/s;
 const SEPARATORS = ["&&", "||", ";", "|", "&", "("];
-const INTERPRETER = /^(node|tsx|bun|deno|python[\d.]*|ruby|perl|(ba|z|da)?sh)$/;
+const INTERPRETER = /^(node|tsx|bun|deno|uv|python[\d.]*|ruby|perl|(ba|z|da)?sh)$/;
+const RUNNER = /^(npx|bunx)$/;
+const PROJECT_FOLDER =
+  /\$\{?(\w+_PROJECT_DIR(:-\.)?|workspaceFolder)\}?|\$\(git rev-parse --show-toplevel\)/g;
 const CANNOT_OPEN = /Cannot find module|No such file|not found|can(no|')t open/i;
 /** The part of an error that names the script which complains, and so is not the missing one. */
 const COMPLAINANT = /^\S+: (line )?\d+: | imported from .*/;
@@ -49,8 +52,16 @@ export function missingScript(command: string, stderr: string): string | undefin
     .find((script) => /^\S*[./]\S+$/.test(script) && names.has(basename(script)));
 }
 
+/** The files of the workspace that a command runs, as programs or through an interpreter. */
+export function filesRunBy(command: string): string[] {
+  return simpleCommands(command.replace(PROJECT_FOLDER, "."))
+    .map((words) => scriptOf(RUNNER.test(words[0] ?? "") ? words.slice(1) : words) ?? words[0] ?? "")
+    .filter((word) => /^[^/$~].*[./]/.test(word))
+    .map((word) => normalize(word));
+}
+
 function scriptOf([program = "", ...args]: string[]): string | undefined {
-  return INTERPRETER.test(basename(program)) ? args.find((arg) => !arg.startsWith("-")) : undefined;
+  return INTERPRETER.test(basename(program)) ? args.find((arg) => !/^(-|run$)/.test(arg)) : undefined;
 }
 
 function simpleCommands(command: string): string[][] {
@@ -82,7 +93,7 @@ function tokensOf(code: string): ReturnType<typeof parse> {
 
 /** Changes when the user's own programs, their packages or their scripts do. */
 export async function commandVersion(
-  { programs, scripts }: CommandParts,
+  { programs, scripts }: Omit<CommandParts, "first">,
   providers: Provider[],
 ): Promise<string | undefined> {
   const own = [...programs.values()].filter(isOwnProgram);

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { cacheFolder, homeFolder, userConfigFile } from "../config/folders.js";
 import type { Grants } from "../domain/agent.js";
+import { splitWithout } from "../domain/agent-setup.js";
 import { InputError } from "../domain/errors.js";
 import { splitRemedy } from "../domain/remedy.js";
 import { STORE_FOLDER } from "../domain/store-folder.js";
@@ -10,9 +11,10 @@ import { UNMISTAKABLE_KEY } from "../models/redact.js";
 import { isWithin, realPaths } from "../sandbox/paths.js";
 import type { AgentHost } from "./host.js";
 
-/** A remedy added to an agent's name leaves its grants as they are. */
+/** A remedy added to an agent's name, or a part taken away, leaves its grants as they are. */
 export function grantSettings(name: string, { config: { grants } }: AgentHost): Partial<Grants> {
-  return grants[name] ?? grants[splitRemedy(name).plain] ?? {};
+  const { whole } = splitWithout(name);
+  return grants[name] ?? grants[whole] ?? grants[splitRemedy(whole).plain] ?? {};
 }
 
 /** What the user's own configuration lets the agent of this name see, checked and with `~` expanded. */

@@ -4,13 +4,25 @@ import { Api } from "../domain/provider.js";
 import type { Command } from "../sandbox/sandbox.js";
 import { quoted } from "../toolchains/shell.js";
 import { DUMMY_KEY, type InHome, type Launch } from "./harness.js";
+import { refusesToolsOverChat } from "./harnesses/generation.js";
 import { harnessNamed } from "./registry.js";
+import { scriptsOf, VARIABLES_FILE } from "./setup/scripts.js";
+import { NO_SETUP } from "./setup/setup.js";
 
 /** With -E, the Python of the script's virtualenv ignores PYTHONPATH, and still hands it to the agent's commands. */
 const WITHOUT_PYTHONPATH = `python=$(dirname "$(readlink -f "$program")")/python; [ ! -x "$python" ] || set -- "$python" -E "$@"`;
 
+/** Docker Desktop can show the workspace as root's, and git would then refuse it. */
+const TRUST_WORKSPACE = "[safe]\ndirectory = *\n";
+
 /** How the agent is started on a request, with the gateway at `url`. */
-export function launchOf(agent: DescribedAgent, request: string, api: Api | undefined, url: string): Launch {
+export function launchOf(
+  agent: DescribedAgent,
+  request: string,
+  api: Api | undefined,
+  url: string,
+  setup = NO_SETUP,
+): Launch {
   const { command, model = "", effort, flags = [] } = agent;
   const env = {
     ANTHROPIC_BASE_URL: url,
@@ -30,9 +42,14 @@ export function launchOf(agent: DescribedAgent, request: string, api: Api | unde
     };
 
   const harness = harnessNamed(agent.harness);
-  const text = [harness.instructions ? undefined : agent.instructionsText, request]
+  const text = [
+    harness.instructions || agent.without?.includes("instructions") ? undefined : agent.instructionsText,
+    request,
+  ]
     .filter(Boolean)
     .join("\n\n");
+  const { files, servers, hooks } = scriptsOf(setup);
+  const firstParty = Api.safeParse(agent.provider).success;
   const launch = harness.launch({
     // Harnesses take a leading / or ! for a command of their own, and then never call the model.
     request: /^\s*[/!]/.test(text) ? `Request: ${text}` : text,
@@ -41,9 +58,19 @@ export function launchOf(agent: DescribedAgent, request: string, api: Api | unde
     flags,
     url,
     api: api ?? harness.apis[0],
-    firstParty: Api.safeParse(agent.provider).success,
+    firstParty,
+    chat: api === "openai" && !firstParty && !refusesToolsOverChat(model),
+    version: agent.version,
+    servers,
+    hooks,
+    hasHooks: setup.parts.some((part) => part.startsWith("hook:")),
+    trusted: setup.trusted,
   });
-  return { ...launch, env: { ...env, ...launch.env } };
+  return {
+    ...launch,
+    env: { ...env, ...launch.env },
+    ...(Object.keys(files).length > 0 && { files: { ...launch.files, ...files } }),
+  };
 }
 
 /**
@@ -54,16 +81,21 @@ export function commandFor(program: string, launch: Launch, path: string[]): Pic
   const lines = [
     "set -e",
     ...(launch.stdinFile ? [`cat >${word({ inHome: launch.stdinFile })}`] : []),
-    ...Object.entries(launch.files ?? {}).map(
+    ...Object.entries({ ".gitconfig": TRUST_WORKSPACE, ...launch.files, ...launch.workaround?.files }).map(
       ([inHome, content]) =>
         `mkdir -p ${word({ inHome: dirname(inHome) })}; printf %s ${word(content)} >${word({ inHome })}`,
     ),
-    ...Object.entries(launch.env ?? {}).map(([name, value]) => `export ${name}=${word(value)}`),
+    ...Object.entries({ ...launch.env, ...launch.workaround?.env }).map(
+      ([name, value]) => `export ${name}=${word(value)}`,
+    ),
     `program=$(command -v ${word(program)})`,
     `PATH=${[...path.map(word), '"$PATH"'].join(":")}`,
     // Some harnesses run commands in a login shell, where /etc/profile resets PATH.
     `export MERGERATE_PATH="$PATH" SHELL="$(command -v bash || echo /bin/sh)"`,
     `echo 'PATH=$MERGERATE_PATH' | tee "$HOME/.zprofile" >"$HOME/.profile"`,
+    // Claude Code and zsh would use /tmp, which Seatbelt does not let them write.
+    'export CLAUDE_CODE_TMPDIR="$TMPDIR" TMPPREFIX="$TMPDIR/zsh"',
+    `export -p >"$HOME/${VARIABLES_FILE}"`,
     `set -- "$program" ${launch.args.map(word).join(" ")}`,
     ...(launch.python ? [WITHOUT_PYTHONPATH] : []),
     'exec "$@"',

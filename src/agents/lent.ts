@@ -6,8 +6,9 @@ import { partsOf } from "./command.js";
 import { grantedTo } from "./grants.js";
 import type { AgentPorts } from "./host.js";
 import { isOwnProgram, packagesOf } from "./own-files.js";
-import { ensureRelease, INSTALLERS, PINNED } from "./pinned.js";
+import { ensureRelease, installerOf, PINNED, releaseOf } from "./pinned.js";
 import { harnessNamed } from "./registry.js";
+import { programsOfSetup } from "./setup/named.js";
 
 /** What an agent brings into its sandbox from this machine. */
 export interface Lent {
@@ -27,13 +28,17 @@ export async function lentTo(agent: DescribedAgent, ports: AgentPorts): Promise<
     const { programs } = await partsOf(agent.command, ports.agents.env);
     return { program: "sh", tools: [...programs.keys()], mounts, env };
   }
-  const { program, release, needs = {} } = harnessNamed(agent.harness);
+  const harness = harnessNamed(agent.harness);
+  const { program, needs = {} } = harness;
+  const others = [...Object.keys(needs), ...(await programsOfSetup(agent, ports.agents)).keys()];
+  const release = releaseOf(harness, agent.version);
   if (!(agent.pinned && agent.version && release))
-    return { program, tools: [program, ...Object.keys(needs)], mounts, env };
-  const source = await ensureRelease(release, agent.version, ports);
+    return { program, tools: [program, ...others], mounts, env };
+  const installer = await installerOf(harness, ports);
+  const source = await ensureRelease(release, agent.version, installer, ports);
   return {
     program: `${PINNED}/bin/${program}`,
-    tools: [INSTALLERS[release.from].tool, ...Object.keys(needs)],
+    tools: [installer, ...others],
     mounts: [...mounts, { source, target: PINNED, mode: "read" }],
     env,
   };

@@ -8,6 +8,7 @@ import { commandVersion, missingGrant, partsOf } from "./command.js";
 import type { Harness } from "./harness.js";
 import type { AgentPorts } from "./host.js";
 import { lentTo } from "./lent.js";
+import { installCommand } from "./pinned.js";
 
 const PROBE_SECONDS = 300;
 
@@ -19,7 +20,7 @@ export async function probeHarness(
 ): Promise<string | undefined> {
   const { program, release, versionFlag = "--version" } = harness;
   if (!release) return undefined;
-  const install = `\`${release.from === "npm" ? "npm install --global" : "pipx install"} ${release.name}\``;
+  const install = installCommand(harness);
   // The sandbox is tried before this machine's PATH is blamed, since an image may hold the program.
   const said = await inBox(agent, (found) => [found, versionFlag], ports).catch(async (error: unknown) => {
     ports.signal?.throwIfAborted();

@@ -5,20 +5,23 @@ import { withRemedy } from "../domain/remedy.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { chooseModel } from "../models/calls/model.js";
 import { isSecretName } from "../models/redact.js";
-import { errorPatternOf } from "./command.js";
+import { commandVersion, errorPatternOf } from "./command.js";
 import { grantedTo } from "./grants.js";
 import type { AgentHost, AgentPorts } from "./host.js";
-import { readInstructions } from "./instructions.js";
 import { launchOf } from "./launch.js";
 import { digestOfLent } from "./own-files.js";
 import { probeCommand, probeHarness } from "./probe.js";
 import { cannotSpeak, chooseProvider, providersOf, speaks } from "./providers.js";
 import { COMMAND, harnessNamed } from "./registry.js";
 import { defaultModel, settingsOf } from "./settings.js";
+import { carriedFiles, readInstructions } from "./setup/carry.js";
+import { checkSetup, programsOfSetup } from "./setup/named.js";
 
 /** Makes a name into an agent that can run here. Whatever would stop it is an `InputError` now, before any trial. */
 export async function resolveAgent(name: string, ports: AgentPorts): Promise<Agent> {
-  return identifyAgent(describeAgent(name, ports.agents), ports);
+  const agent = describeAgent(name, ports.agents);
+  const files = await carriedFiles(name, agent, ports.agents);
+  return identifyAgent({ ...agent, ...(files && { files }) }, ports);
 }
 
 /** The part of resolving that asks the program for its version. */
@@ -52,7 +55,9 @@ export function describeAgent(name: string, host: AgentHost): DescribedAgent {
   providersOf(agent, host);
   if (settings.remedy !== "ask") refuse(name, settings, ["userModel"], "an agent that does not ask");
   if (settings.userModel !== undefined) chooseModel(settings.userModel, host.models, "The simulated user");
-  return instructions ? { ...agent, instructionsText: readInstructions(name, instructions, host) } : agent;
+  checkSetup(agent, host);
+  const instructionsText = readInstructions(name, instructions, host);
+  return instructionsText === undefined ? agent : { ...agent, instructionsText };
 }
 
 function describeCommand(name: string, settings: AgentSettings): DescribedAgent {
@@ -103,6 +108,7 @@ async function fingerprintOf(agent: DescribedAgent, host: AgentHost): Promise<st
   const { harness, version, provider, errorPattern, instructionsText } = agent;
   const { paths, variables } = grantedTo(agent.name, host);
   const api = provider === undefined ? undefined : providersOf(agent, host)[0]?.api;
+  const { workaround: _, ...launch } = launchOf(agent, "", api, "GATEWAY");
   return digest({
     harness,
     version,
@@ -110,7 +116,8 @@ async function fingerprintOf(agent: DescribedAgent, host: AgentHost): Promise<st
     errorPattern,
     instructionsText,
     remedy: agent.remedy && [withRemedy("", agent.remedy), agent.userModel],
-    launch: launchOf(agent, "", api, "GATEWAY"),
+    launch,
+    setup: await setupDigest(agent, host),
     // Results under different caps are not comparable.
     caps: host.config.caps,
     granted: {
@@ -119,4 +126,22 @@ async function fingerprintOf(agent: DescribedAgent, host: AgentHost): Promise<st
       variables: variables.map((name) => [name, isSecretName(name) ? "" : host.env[name]]),
     },
   });
+}
+
+/** Undefined for an agent that has just what the repository had at each task's base. */
+async function setupDigest(agent: DescribedAgent, host: AgentHost): Promise<string | undefined> {
+  const { files, mcpServers, hooks, without } = agent;
+  const programs = await programsOfSetup(agent, host);
+  const parts = {
+    files,
+    mcpServers,
+    hooks,
+    without: without?.length ? without.toSorted() : undefined,
+    none: [agent.instructions, agent.skills].includes("none")
+      ? [agent.instructions === "none", agent.skills === "none"]
+      : undefined,
+    today: agent.agentFiles === "today" || undefined,
+    programs: await commandVersion({ programs, scripts: [] }, host.models.providers),
+  };
+  return Object.values(parts).some((part) => part !== undefined) ? digest(parts) : undefined;
 }

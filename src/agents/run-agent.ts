@@ -8,17 +8,27 @@ import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { type Gateway, openGateway, type Route } from "../models/gateway/gateway.js";
 import type { Budget, Session } from "../models/gateway/session.js";
 import { redact } from "../models/redact.js";
-import { Output } from "../sandbox/output.js";
-import type { Exit, Mount } from "../sandbox/sandbox.js";
+import { lastWords, Output } from "../sandbox/output.js";
+import type { Box, Command, Exit, Mount } from "../sandbox/sandbox.js";
 import { type Conclusion, endingOf } from "./ending.js";
+import { type Launch, SERVER_START_SECONDS } from "./harness.js";
 import type { AgentPorts } from "./host.js";
 import { commandFor, launchOf } from "./launch.js";
 import { lentTo } from "./lent.js";
 import { providersOf } from "./providers.js";
 import { harnessOf } from "./registry.js";
+import type { Offer } from "./setup/list-tools.inside.js";
+import { scriptsOf } from "./setup/scripts.js";
+import type { Setup } from "./setup/setup.js";
+import { countUses } from "./setup/uses.js";
 
 /** The most that is kept of any one text in a transcript, half from each end. */
 const LONGEST_TEXT = 200_000;
+
+export interface Work extends Pick<TrialSpec, "agent" | "caps"> {
+  request: { text: string };
+  setup: Setup;
+}
 
 /** Where the agent works. */
 export interface Workplace {
@@ -36,14 +46,14 @@ export interface RunPorts extends AgentPorts {
   routes?: Route[] | undefined;
 }
 
-export interface AgentRun extends Conclusion, Pick<TrialResult, "usage" | "seen" | "notes"> {
+export interface AgentRun extends Conclusion, Pick<TrialResult, "usage" | "seen" | "uses" | "notes"> {
   seconds: number;
   transcript: Transcript;
 }
 
 /** Runs an agent behind a gateway of its own. Rejects if it is interrupted or the budget runs out. */
-export async function runAgent(spec: TrialSpec, place: Workplace, ports: RunPorts): Promise<AgentRun> {
-  const { agent } = spec;
+export async function runAgent(spec: Work, place: Workplace, ports: RunPorts): Promise<AgentRun> {
+  const { agent, setup } = spec;
   const { models } = ports.agents;
   const ownCap = harnessOf(agent)?.stepCap;
   await using folder = await ports.scratch.folder("gw");
@@ -58,15 +68,18 @@ export async function runAgent(spec: TrialSpec, place: Workplace, ports: RunPort
     caps: { ...spec.caps, steps: Math.min(spec.caps.steps, ownCap ?? spec.caps.steps) },
   });
   const output = new Output();
-  const { exit, seconds } = await work(spec, place, gateway, output, ports).finally(
+  const { exit, seconds, offers } = await work(spec, place, gateway, output, ports).finally(
     gateway[Symbol.asyncDispose],
   );
 
   const { session } = gateway;
-  const stop = session.stopped;
+  const { stdout, stderr } = output.read();
+  const [, broken] = harnessOf(agent)?.brokenBy?.exec(stdout) ?? [];
+  const stop = broken
+    ? { ending: "error" as const, detail: `${agent.harness} had no tools: ${broken}` }
+    : session.stopped;
   if (stop instanceof Error) throw stop;
   const clean = (text: string): string => redact(text, models.secrets);
-  const { stdout, stderr } = output.read();
   const said = { stdout: clean(stdout), stderr: clean(stderr) };
   const { usage } = session.ledger;
   const { seen } = session.conversations;
@@ -74,18 +87,25 @@ export async function runAgent(spec: TrialSpec, place: Workplace, ports: RunPort
   return {
     ...mapTexts({ ...endingOf({ agent, session, stop, exit, said }), usage, seen }, clean),
     seconds,
+    ...(setup.parts.length > 0 && {
+      uses: countUses(
+        setup.parts,
+        offers,
+        session.ledger.steps.flatMap(({ calls }) => calls),
+      ),
+    }),
     notes: notesOn(agent, session, stdout).map(clean),
     transcript: { steps, stdout: clip(said.stdout), stderr: clip(said.stderr) },
   };
 }
 
 async function work(
-  { agent, request }: TrialSpec,
+  { agent, request, setup }: Work,
   place: Workplace,
   { socket, session }: Gateway,
   output: Output,
   ports: RunPorts,
-): Promise<{ exit: Exit | undefined; seconds: number }> {
+): Promise<{ exit: Exit | undefined; seconds: number; offers: Offer[] }> {
   const lent = await lentTo(agent, ports);
   await using box = await ports.sandbox.open({
     image: place.image,
@@ -94,21 +114,34 @@ async function work(
     network: { mode: "gateway", socket },
     limits: ports.limits,
   });
-  const launch = launchOf(
-    agent,
-    request.text,
-    providersOf(agent, ports.agents)[0]?.api,
-    box.gatewayUrl ?? "",
-  );
-  const { argv, stdin } = commandFor(lent.program, launch, place.path);
-  using clock = session.startClock();
-  const exit = await box
-    .run({
+  const commandOf = (program: string, launch: Launch): Omit<Command, "timeoutSeconds"> => {
+    const { argv, stdin } = commandFor(program, launch, place.path);
+    const env = { ...place.env, ...lent.env };
+    return {
       argv,
       services: place.services,
       stdin,
       cwd: INSIDE.workspace,
-      env: { ...place.env, ...lent.env },
+      env,
+      signal: ports.signal,
+    };
+  };
+  const offers = await askServers(setup, box, commandOf);
+  const servers = setup.servers.filter(({ name, isNamed }) => {
+    const failure = offers.find((offer) => offer.name === name)?.failure;
+    const fault = `MCP server ${JSON.stringify(name)} did not start in the sandbox (${failure}).`;
+    if (failure && isNamed) session.stop({ ending: "error", detail: `The ${fault}` });
+    else if (failure) session.note(`The repository's ${fault} The agent ran without it.`);
+    return !failure;
+  });
+  if (session.stopped) return { exit: undefined, seconds: 0, offers };
+
+  const api = providersOf(agent, ports.agents)[0]?.api;
+  const launch = launchOf(agent, request.text, api, box.gatewayUrl ?? "", { ...setup, servers });
+  using clock = session.startClock();
+  const exit = await box
+    .run({
+      ...commandOf(lent.program, launch),
       // The gateway keeps the time cap, since it alone knows how long the provider kept the agent waiting.
       timeoutSeconds: 7 * 24 * 3600,
       onOutput: output.add,
@@ -119,7 +152,29 @@ async function work(
       session.stop({ ending: "error", detail: messageOf(error) });
       return undefined;
     });
-  return { exit, seconds: clock.seconds };
+  return { exit, seconds: clock.seconds, offers };
+}
+
+/** Harnesses go on without a server that fails, so each is tried first, where the agent will start it. */
+async function askServers(
+  setup: Setup,
+  box: Box,
+  commandOf: (program: string, launch: Launch) => Omit<Command, "timeoutSeconds">,
+): Promise<Offer[]> {
+  const { servers, files } = scriptsOf(setup);
+  if (servers.length === 0) return [];
+  const output = new Output();
+  const { code } = await box.run({
+    ...commandOf("node", {
+      args: [`${INSIDE.programs}/list-tools.mjs`],
+      files,
+      stdin: JSON.stringify(servers),
+    }),
+    timeoutSeconds: 5 * SERVER_START_SECONDS,
+    onOutput: output.add,
+  });
+  if (code !== 0) throw new Error(`The MCP servers could not be tried.${lastWords(output.read())}`);
+  return JSON.parse(output.read().stdout);
 }
 
 function mapTexts<Value>(value: Value, change: (text: string) => string): Value {

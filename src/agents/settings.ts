@@ -1,4 +1,5 @@
 import { type AgentSettings, CONTROLS, isControl } from "../domain/agent.js";
+import { splitWithout } from "../domain/agent-setup.js";
 import { InputError } from "../domain/errors.js";
 import { splitRemedy } from "../domain/remedy.js";
 import { unknownName } from "../domain/unknown-name.js";
@@ -28,7 +29,7 @@ export function defaultModel(harness: Harness, { models }: AgentHost): string {
 
 /** The settings behind a name of the configuration, `HARNESS`, `HARNESS:MODEL`, or a member of a matrix. */
 export function settingsOf(name: string, host: AgentHost): AgentSettings {
-  const { agents, matrices } = host.config;
+  const { agents } = host.config;
   const configured = Object.hasOwn(agents, name) ? agents[name] : undefined;
   if (configured && isControl(name))
     throw new InputError(
@@ -37,9 +38,16 @@ export function settingsOf(name: string, host: AgentHost): AgentSettings {
     );
   if (configured) return configured;
   if (isControl(name)) return { harness: name };
+  const { whole, part } = splitWithout(name);
+  if (part) {
+    const settings = settingsOf(whole, host);
+    return { ...settings, without: [...(settings.without ?? []), part] };
+  }
   const { plain, remedy } = splitRemedy(name);
-  if (remedy) return { ...settingsOf(plain, host), remedy };
+  return remedy ? { ...settingsOf(plain, host), remedy } : builtInSettings(name, host);
+}
 
+function builtInSettings(name: string, { config: { agents, matrices } }: AgentHost): AgentSettings {
   const { matrix, harness = "", model } = NAME.exec(name)?.groups ?? {};
   if (matrix === undefined && (model !== undefined || HARNESSES.some((known) => known.name === harness)))
     return { harness, model };

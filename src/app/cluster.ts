@@ -69,7 +69,7 @@ export async function executeOnWorkers(
 ): Promise<Execution> {
   const { store, signal } = project;
   const host = agentHost(project);
-  const orders = names.map((name) => orderFor(name, host));
+  const orders = await Promise.all(names.map((name) => orderFor(name, host)));
   await using stack = new Cleanup();
   const { dispatcher, sources } = stack.use(await openCluster(project, url));
   // Workers went on while no coordinator was there, and what they spent counts.

@@ -1,17 +1,24 @@
 import { installedAgents } from "../agents/catalog.js";
-import { agentHost } from "../agents/host.js";
+import { type AgentHost, type AgentPorts, agentHost } from "../agents/host.js";
+import { proveAgent } from "../agents/proof.js";
+import { harnessOf } from "../agents/registry.js";
+import { resolveAgent } from "../agents/resolve.js";
+import { setupOf } from "../agents/setup/setup.js";
 import { loadConfig } from "../config/load.js";
 import { InputError, MergerateError } from "../domain/errors.js";
 import { Repository } from "../git/repository.js";
 import { hasKey, variableOf } from "../models/providers.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openScratch, sandboxNeeds } from "../project/machine.js";
-import type { DoctorResult } from "../report/doctor.js";
+import type { AgentProof, DoctorResult } from "../report/doctor.js";
 import { startBackEnd } from "../sandbox/back-ends.js";
 import type { SandboxNeeds } from "../sandbox/needs.js";
 import { proveIsolation } from "../sandbox/proof/prove-isolation.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
 
-/** Starts a real sandbox and proves its isolation, and lists the agents and keys at hand. It needs no repository. */
+const LACKS_PACKAGE = /MCP server.*(Cannot find (module|package) '[^/]|No module named)/;
+
+/** Starts a real sandbox and proves its isolation, tries the agents in it for free, and lists the keys. It needs no repository. */
 export async function doctor(options: CommonOptions = {}): Promise<DoctorResult> {
   const context = contextOf(options);
   const { directory, configFile, env } = context;
@@ -19,10 +26,32 @@ export async function doctor(options: CommonOptions = {}): Promise<DoctorResult>
   const config = await loadConfig({ root: repository?.root, file: configFile, env });
   const host = agentHost({ ...context, config, ...(repository && { repository }) });
   await using scratch = await openScratch(env);
+  const { started, ...examined } = await examineSandbox(
+    sandboxNeeds({ ...context, config, repository }, scratch),
+  );
+  const agents = await installedAgents(host);
+  // A pinned release is installed, and tried, by the first run that needs it.
+  const configured = Object.entries(config.agents).filter(
+    ([, { harness = "", version }]) => harnessOf({ harness }) && !version,
+  );
+  const proofs: AgentProof[] = [];
+  if (started && examined.ok) {
+    const ports = {
+      agents: withAnyKeys(host),
+      sandbox: started,
+      scratch,
+      limits: config.limits,
+      signal: context.signal,
+    };
+    for (const name of [...agents.map(({ name }) => name), ...configured.map(([name]) => name)])
+      proofs.push({ agent: name, ...(await tryAgent(name, ports)) });
+  }
   return {
-    ...(await examineSandbox(sandboxNeeds({ ...context, config, repository }, scratch))),
+    ...examined,
+    ok: examined.ok && proofs.every(({ outcome }) => outcome !== "broken"),
     repository: repository?.root ?? null,
-    agents: await installedAgents(host),
+    agents,
+    proofs,
     providers: host.models.providers.map((provider) => ({
       name: provider.name,
       cloud: provider.cloud ?? null,
@@ -34,16 +63,49 @@ export async function doctor(options: CommonOptions = {}): Promise<DoctorResult>
 
 async function examineSandbox(
   needs: SandboxNeeds,
-): Promise<Pick<DoctorResult, "ok" | "sandbox" | "problem">> {
+): Promise<Pick<DoctorResult, "ok" | "sandbox" | "problem"> & { started?: Sandbox }> {
   try {
     const { name, sandbox } = await startBackEnd(needs);
     const checks = await proveIsolation(sandbox, needs);
     const { identity, privateLoopback } = sandbox;
     const ok = checks.every(({ outcome }) => outcome !== "broken");
-    return { ok, sandbox: { name, identity, privateLoopback, checks }, problem: null };
+    return { ok, sandbox: { name, identity, privateLoopback, checks }, problem: null, started: sandbox };
   } catch (error) {
     needs.signal?.throwIfAborted();
     if (!(error instanceof MergerateError) || error instanceof InputError) throw error;
     return { ok: false, sandbox: null, problem: { message: error.message, next: error.next } };
+  }
+}
+
+/** No provider is called, so an agent is tried whether or not its key is set. */
+function withAnyKeys(host: AgentHost): AgentHost {
+  const missing = host.models.providers.flatMap((provider) =>
+    hasKey(provider) ? [] : [[provider.keyVariable, "none"]],
+  );
+  return {
+    ...host,
+    models: agentHost({ ...host, env: { ...host.env, ...Object.fromEntries(missing) } }).models,
+  };
+}
+
+async function tryAgent(name: string, ports: AgentPorts): Promise<Omit<AgentProof, "agent">> {
+  try {
+    const agent = await resolveAgent(name, ports);
+    const { servers } = setupOf(
+      agent,
+      { fixFiles: [], testFiles: [] },
+      { files: new Map(), links: [], paths: [] },
+      [],
+    );
+    await proveAgent(agent, { servers }, ports);
+    return { outcome: "holds", detail: null };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return LACKS_PACKAGE.test(error.message)
+      ? {
+          outcome: "unproven",
+          detail: `${error.message} A run tries it again, among the project's dependencies.`,
+        }
+      : { outcome: "broken", detail: `${error.message} ${error.next}` };
   }
 }

@@ -8,6 +8,7 @@ import { Budget } from "../trials/budget.js";
 import { checkFreeDisk } from "../trials/capacity.js";
 import { Ledger } from "../trials/ledger.js";
 import { planLines } from "../trials/plan.js";
+import { surveySetups } from "../trials/plan-setup.js";
 import type { PlannedAgent } from "../trials/planned.js";
 import { type ChosenTask, PlannedTrials } from "../trials/planned.js";
 import type { Policy } from "../trials/policy.js";
@@ -46,7 +47,8 @@ export async function runPolicy(
   const checkDisk = (): void => checkFreeDisk(store.folder);
 
   if (budget !== undefined) refuseUnpriced(plannedAgents);
-  if (plannedTrials.all.some(({ id }) => ledger.needsAgent(id))) {
+  const toBuy = plannedTrials.all.filter(({ id }) => ledger.needsAgent(id));
+  if (toBuy.length > 0) {
     checkDisk();
     const adaptive = policy.purpose === "race";
     const lines = planLines({
@@ -57,8 +59,12 @@ export async function runPolicy(
       budget,
       slots: executor.slots(),
       adaptive,
+      setups: await surveySetups(toBuy, project.repository),
     });
     await project.approve({ lines, question: "Run these trials?" });
+    const newestLast = toBuy.toSorted((a, b) => Date.parse(a.task.date) - Date.parse(b.task.date));
+    for (const [agent, task] of new Map(newestLast.map(({ agent, task }) => [agent, task])))
+      await executor.prove?.(agent, task);
   }
   onApproved?.();
 

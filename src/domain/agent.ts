@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CarriedFiles, SetupSettings } from "./agent-setup.js";
 import { Remedy } from "./remedy.js";
 
 /** `reference` applies the human's fix and `nothing` changes nothing. They are shown apart and never ranked. */
@@ -21,8 +22,7 @@ export const AgentSettings = z.strictObject({
     .optional(),
   /** Further arguments for the harness's program. */
   flags: z.array(z.string()).optional(),
-  /** A text file, relative to the repository's root, that is laid over the repository's instructions. */
-  instructions: z.string().optional(),
+  ...SetupSettings.shape,
   /** A release of the harness to install, in place of the one on PATH. */
   version: z
     .string()
@@ -39,7 +39,8 @@ export const AgentSettings = z.strictObject({
 export type AgentSettings = z.infer<typeof AgentSettings>;
 
 /** Every one of the harnesses with every one of the models, under the same other settings. */
-export const Matrix = AgentSettings.pick({ provider: true, effort: true, instructions: true }).extend({
+export const Matrix = AgentSettings.pick({ provider: true, effort: true }).extend({
+  ...SetupSettings.shape,
   harnesses: z.array(z.string()).min(1),
   models: z.array(z.string()).min(1),
 });
@@ -64,6 +65,8 @@ export const Agent = AgentSettings.extend({
   pinned: z.boolean().optional(),
   /** The content of the `instructions` file, which travels with the agent. */
   instructionsText: z.string().optional(),
+  /** These travel with it too, and are not stored with its trials. */
+  files: CarriedFiles.optional(),
   fingerprint: z.string(),
 });
 export type Agent = z.infer<typeof Agent>;

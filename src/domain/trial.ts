@@ -65,6 +65,8 @@ const Measures = z.object({
   seconds: z.object({ setup: z.number(), agent: z.number(), capture: z.number() }),
   /** What the agent could reach: the gateway alone, or nothing. Absent for a patch made elsewhere. */
   network: z.enum(["gateway", "none"]).optional(),
+  /** How often the model used each `skill:NAME` and `mcp:SERVER/TOOL` that it had. */
+  uses: z.record(z.string(), z.number()).optional(),
   /** Things a reader should know, such as a refused web tool or a file left out of the patch. */
   notes: z.array(z.string()),
 });

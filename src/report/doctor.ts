@@ -2,8 +2,15 @@ import type { InstalledAgent } from "../agents/catalog.js";
 import type { Check } from "../sandbox/proof/prove-isolation.js";
 import { paragraph, printable, type Terminal, table } from "./terminal.js";
 
+/** Whether an agent edited a file, ran a command and reached its MCP servers, against a scripted model. */
+export interface AgentProof {
+  agent: string;
+  outcome: Check["outcome"];
+  detail: string | null;
+}
+
 export interface DoctorResult {
-  /** A sandbox starts, and none of its checks is broken. */
+  /** A sandbox starts, and neither its checks nor an agent is broken. */
   ok: boolean;
   /** Null when none starts; `problem` then says why, and what to do. */
   sandbox: { name: string; identity: string; privateLoopback: boolean; checks: Check[] } | null;
@@ -11,6 +18,7 @@ export interface DoctorResult {
   /** Null outside a repository. */
   repository: string | null;
   agents: InstalledAgent[];
+  proofs: AgentProof[];
   /** A key's value is never reported. */
   providers: { name: string; cloud: string | null; keyVariable: string | null; hasKey: boolean }[];
 }
@@ -39,27 +47,43 @@ export function doctorText(result: DoctorResult, terminal: Terminal): string {
   return [
     sandboxText(result, terminal),
     result.agents.length > 0 ? agents : "No agent is installed.",
+    ...(result.proofs.length > 0 ? [proofsText(result, terminal)] : []),
     providers,
     paragraph(nextStep(result), terminal),
   ].join("\n\n");
 }
 
-function sandboxText({ sandbox, problem }: DoctorResult, { colors }: Terminal): string {
+function sandboxText({ sandbox, problem }: DoctorResult, terminal: Terminal): string {
   if (!sandbox) return printable(`${problem?.message}\n\n${problem?.next}`);
+  const lines = sandbox.checks.map(({ claim, outcome, detail }) =>
+    checkLine(claim, outcome, detail, terminal),
+  );
+  return [`Sandbox: ${terminal.colors.bold(sandbox.name)}`, ...lines].join("\n");
+}
+
+function proofsText({ proofs }: DoctorResult, terminal: Terminal): string {
+  const lines = proofs.map(({ agent, outcome, detail }) => checkLine(agent, outcome, detail, terminal));
+  return ["Agents, tried in the sandbox against a scripted model:", ...lines].join("\n");
+}
+
+function checkLine(
+  subject: string,
+  outcome: Check["outcome"],
+  detail: string | null | undefined,
+  { colors }: Terminal,
+): string {
   const marks = {
     holds: colors.green("ok      "),
     broken: colors.red("FAILED  "),
     unproven: colors.yellow("unproven"),
   };
-  const lines = sandbox.checks.map(
-    ({ claim, outcome, detail }) =>
-      `  ${marks[outcome]} ${printable(detail ? `${claim}: ${detail}` : claim)}`,
-  );
-  return [`Sandbox: ${colors.bold(sandbox.name)}`, ...lines].join("\n");
+  return `  ${marks[outcome]} ${printable(detail ? `${subject}: ${detail}` : subject)}`;
 }
 
-function nextStep({ ok, sandbox, repository, agents }: DoctorResult): string {
+function nextStep({ ok, sandbox, repository, agents, proofs }: DoctorResult): string {
   if (!sandbox) return "Until there is a sandbox, only the commands that read results work, such as `audit`.";
+  if (proofs.some(({ outcome }) => outcome === "broken"))
+    return "The sandbox is ready. An agent that failed here will be refused, and the others can run.";
   if (!ok)
     return "Nothing will run in this sandbox. Set `sandbox` to another back end; docs/sandboxes.md lists them.";
   if (!agents.some(({ hasKey }) => hasKey)) {

@@ -1,3 +1,4 @@
+import type { Agent } from "../domain/agent.js";
 import type { Launch } from "../domain/launch.js";
 import type { Task } from "../domain/task.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
@@ -19,6 +20,8 @@ export interface TrialControl {
 export interface Executor {
   /** How many trials it can take at once just now; at least 1. */
   slots(): number;
+  /** Rejects if the agent could not work on this task. Workers prove an agent as they first take it on. */
+  prove?(agent: Agent, task: Task): Promise<void>;
   run(spec: TrialSpec, control: TrialControl): Promise<TrialResult>;
   /** Says that the trial's result is in the store, for an executor that keeps a copy until then. */
   stored?(trial: string): void;

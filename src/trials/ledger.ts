@@ -110,7 +110,7 @@ export class Ledger {
         ...measures,
         id: trial.id,
         key: trialKey(spec),
-        agent: spec.agent,
+        agent: { ...spec.agent, files: undefined },
         variant: spec.request.variant,
         caps: spec.caps,
         provenance: spec.provenance,

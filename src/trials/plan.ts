@@ -4,6 +4,7 @@ import type { Caps } from "../domain/limits.js";
 import { ASSUMED_RATE, PRICE_ADVICE } from "../models/prices/prices.js";
 import { sum } from "../stats/summary.js";
 import type { Ledger } from "./ledger.js";
+import { type SetupSurvey, setupLines } from "./plan-setup.js";
 import type { PlannedTrial, PlannedTrials } from "./planned.js";
 import { callsNoModel, type PlannedAgent } from "./planned.js";
 
@@ -16,6 +17,7 @@ export interface PlanInput {
   slots: number;
   /** The policy may stop before it has run every cell. */
   adaptive: boolean;
+  setups: SetupSurvey[];
 }
 
 /** One agent's part of the plan. */
@@ -47,6 +49,7 @@ export function planLines(plan: PlanInput): string[] {
     ...describeAssumptions(shares),
     `A trial is stopped at ${usd(caps.usd)}, ${counted(caps.steps, "step")} or ${duration(caps.seconds)}, and what it has by then is graded.`,
     ...describeBudget(plan, shares, slots),
+    ...setupLines(plan.setups),
     ...describeAccess(shares),
     "Installing dependencies uses this machine's network. Tests have none.",
   ];

@@ -2,10 +2,13 @@ import { availableParallelism } from "node:os";
 import pLimit, { type LimitFunction } from "p-limit";
 import { grantSettings } from "../agents/grants.js";
 import type { AgentHost } from "../agents/host.js";
-import { instructionFiles } from "../agents/instructions.js";
+import { proveAgent } from "../agents/proof.js";
 import { harnessOf } from "../agents/registry.js";
 import { type AgentRun, type RunPorts, runAgent } from "../agents/run-agent.js";
-import { isControl } from "../domain/agent.js";
+import { agentFilesAt, settingsAt } from "../agents/setup/files.js";
+import { findFixInSetup } from "../agents/setup/find-fix.js";
+import { NO_SETUP, type Setup, setupOf } from "../agents/setup/setup.js";
+import { type Agent, isControl } from "../domain/agent.js";
 import { InputError, isDiskFull, messageOf } from "../domain/errors.js";
 import { type Spend, withCall } from "../domain/launch.js";
 import { withRemedy } from "../domain/remedy.js";
@@ -23,7 +26,7 @@ import { applyReference } from "../workspace/reference.js";
 import { prepareWorkspace, type Workspace } from "../workspace/workspace.js";
 import { checkFreeDisk, whileDiskLasts } from "./capacity.js";
 import type { Executor } from "./executor.js";
-import { TaskCheck, type TaskCheckPorts } from "./task-check.js";
+import { exposedFix, TaskCheck, type TaskCheckPorts } from "./task-check.js";
 
 export interface RunnerOptions extends Omit<TaskCheckPorts, "grade"> {
   privateLoopback: boolean;
@@ -76,6 +79,7 @@ export function localExecutor(
 ): Executor {
   return {
     slots: () => slots,
+    prove: (agent, task) => proveOn(task, agent, ports),
     run(spec, { launch, signal, onSpend, budgetLeft }) {
       let soFar = launch;
       const spend = (call: Spend): void => {
@@ -114,14 +118,17 @@ export async function runTrial(spec: TrialSpec, ports: TrialPorts): Promise<Tria
   let patch: Buffer | undefined;
   try {
     const began = performance.now();
+    const setup = control ? NO_SETUP : await safeSetup(spec, ports);
     const options = {
-      overlay: instructionFiles(spec.agent),
+      overlay: setup.overlay,
       debris: harnessOf(spec.agent)?.debris,
       bare: control,
     };
     await using workspace = await prepareWorkspace(spec.task, ports, options);
     seconds.setup = secondsSince(began);
-    run = await (control ? runControl : runWithRemedy)(spec, workspace, ports);
+    run = await (control
+      ? runControl(spec, workspace, ports)
+      : runWithRemedy({ ...spec, setup }, workspace, ports));
     if (run.ending !== "error") {
       const stopped = performance.now();
       const captured = await workspace.capture();
@@ -146,7 +153,29 @@ export async function runTrial(spec: TrialSpec, ports: TrialPorts): Promise<Tria
   };
 }
 
-function runWithRemedy(spec: TrialSpec, workspace: Workspace, ports: TrialPorts): Promise<AgentRun> {
+/** What the agent is given besides the code, once that has been searched for the fix. */
+async function safeSetup({ agent, task }: TrialSpec, { repository, agents }: TrialPorts): Promise<Setup> {
+  const setup = setupOf(agent, task, await agentFilesAt(task.base, repository), agents.models.secrets);
+  const leak = await findFixInSetup(setup, task, repository);
+  if (leak) throw exposedFix(task, agent.name, leak);
+  return setup;
+}
+
+/** The proof has the servers of this task, and none of the settings and hooks, which may rightly forbid its steps. */
+async function proveOn(task: Task, agent: Agent, ports: TrialPorts): Promise<void> {
+  const base = await agentFilesAt(task.base, ports.repository);
+  const { servers, overlay } = setupOf(agent, task, base, ports.agents.models.secrets);
+  for (const path of [...base.files.keys(), ...Object.keys(overlay)])
+    if (settingsAt(path)) overlay[path] = null;
+  const workplace = (): Promise<Workspace> => prepareWorkspace(task, ports, { overlay });
+  await proveAgent(agent, { image: task.recipe.image, servers, workplace }, ports);
+}
+
+function runWithRemedy(
+  spec: TrialSpec & { setup: Setup },
+  workspace: Workspace,
+  ports: TrialPorts,
+): Promise<AgentRun> {
   const { agent, request } = spec;
   if (!agent.remedy) return runAgent(spec, workspace, ports);
   const user = agent.remedy === "ask" ? [simulatedUser(request, agent.userModel, ports.agents.models)] : [];

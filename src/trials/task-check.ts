@@ -81,7 +81,7 @@ export function brokenTask(task: Task, failure: string): Error {
   return new Error(`${BROKEN} (${failure}). ${howToDrop(task)}`);
 }
 
-function exposedFix(task: Task, reader: string, file: string): Error {
+export function exposedFix(task: Task, reader: string, file: string): Error {
   return new Error(`${reader} ${EXPOSED} ${JSON.stringify(file)}, so nothing was run. ${howToDrop(task)}`);
 }
 

@@ -2,22 +2,22 @@ import { copyFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { INSIDE } from "../domain/inside.js";
 import type { Recipe } from "../domain/recipe.js";
-import { FILE_MODE } from "../git/snapshot.js";
 import type { Mount } from "../sandbox/sandbox.js";
 import { stageTree, type TreeToCapture } from "./capture.js";
 import type { Environment } from "./environments.js";
 import { type HistoryOf, writeBaseAlone, writeHistory } from "./history.js";
 import { openOffline } from "./offline.js";
+import { layOver, type Overlay } from "./overlay.js";
 import type { WorkspacePorts } from "./ports.js";
 import { runSteps } from "./run-step.js";
-import { fileName, Staging } from "./staging.js";
+import { Staging } from "./staging.js";
 import { StepLog } from "./step-log.js";
 
 export type WorkspaceTask = HistoryOf & { recipe: Recipe };
 
 export interface WorkspaceOptions {
   /** Files laid over the repository's, such as an instructions file. They never enter the patch. */
-  overlay?: Record<string, string>;
+  overlay?: Overlay;
   /** Files and folders that a harness makes for its own use. They never enter the patch either. */
   debris?: string[] | undefined;
   /** Skips the build and all history before the base, for a control that has no use for them. */
@@ -95,13 +95,7 @@ async function writeTree(
   await Promise.allSettled(jobs);
   await Promise.all(jobs);
   await copyFile(join(staging.folder, "index"), join(tree, ".git", "index"));
-
-  for (const [path, text] of Object.entries(overlay)) {
-    await staging.place([
-      { ...fileName(path), entry: { mode: FILE_MODE.file, blob: await staging.write(text) } },
-    ]);
-    await staging.checkOut(tree, [fileName(path)]);
-  }
+  await layOver(tree, overlay, staging, repository);
   return staging;
 }
 

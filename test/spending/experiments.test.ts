@@ -16,7 +16,7 @@ import { analyse } from "../../src/report/findings.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { mean, sum } from "../../src/stats/summary.js";
 import { simulated, taskName, times } from "../support/results.js";
-import { paperTask, standIn } from "../support/stand-in.js";
+import { NO_FILES, paperTask, standIn } from "../support/stand-in.js";
 import { storedTrials } from "../support/stored-trials.js";
 
 const numberOf = (task) => Number(task.slice(1));
@@ -39,7 +39,7 @@ function onPaper(place, agents, { tasks: count, slots = 1, events = [], signal }
     store: place.store,
     config: Config.parse({}),
     env: {},
-    repository: { root: place.path },
+    repository: { ...NO_FILES, root: place.path },
     signal,
     emit: (event) => events.push(event),
     approve: async () => {},

@@ -40,7 +40,10 @@ export async function trialBench({ files = {}, env: extra = {}, dependencies = [
   const project = {
     repository: await Repository.open(repo.path),
     config: Config.parse({}),
-    env: cleanEnvironment(repo.home, { PATH: AGENTS_PATH, ...extra }),
+    env: cleanEnvironment(repo.home, {
+      PATH: AGENTS_PATH,
+      ...(typeof extra === "function" ? extra(repo.home) : extra),
+    }),
     emit: (event) => events.push(event),
     signal: undefined,
   };

@@ -82,6 +82,9 @@ export function standIn(script = () => ({}), slots = 1) {
   };
 }
 
+/** A repository whose commits hold no agent files. */
+export const NO_FILES = { snapshot: async () => ({ files: new Map() }) };
+
 /** The real plan, scheduler and store around any executor. */
 export function runOnPaper(store, executor, options) {
   const {
@@ -96,7 +99,7 @@ export function runOnPaper(store, executor, options) {
   const agents = names.map((name) => ({ name, harness: "command", fingerprint: name, ...options.agent }));
   const grants = { hosts: ["models.example"], variables: [], paths: [] };
   const plannedAgents = agents.map((agent) => ({ agent, roughCost: null, grants }));
-  const project = { store, config: Config.parse({}), emit, signal, approve };
+  const project = { store, repository: NO_FILES, config: Config.parse({}), emit, signal, approve };
   const grid = {
     tasks: tasks.map(({ id }) => ({ id, variants: ["original"] })),
     agents: names,

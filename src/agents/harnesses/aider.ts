@@ -1,5 +1,6 @@
 import { InputError } from "../../domain/errors.js";
-import { CALL_TIMEOUT_MS, type Harness } from "../harness.js";
+import { CALL_TIMEOUT_MS, type Harness, type Order } from "../harness.js";
+import { isFrom } from "./generation.js";
 import { throughLiteLlm } from "./litellm.js";
 
 export const aider: Harness = {
@@ -7,6 +8,16 @@ export const aider: Harness = {
   program: "aider",
   release: { from: "pip", name: "aider-chat" },
   apis: ["anthropic", "openai", "google"],
+  pythons: ["python3.12", "python3.11", "python3.10"],
+  reads: {
+    settings: [
+      { path: ".aider.conf.yml", overruled: ["{*-api-*,api-key,set-env,alias,env-file}"] },
+      {
+        path: ".aider.model.settings.yml",
+        overruled: ["*/extra_params/{api_base,base_url,web_search_options}"],
+      },
+    ],
+  },
   efforts: ["minimal", "low", "medium", "high"],
   debris: [".aider.tags.cache.v3", ".aider.tags.cache.v4"],
 
@@ -50,6 +61,38 @@ export const aider: Harness = {
       stdin: request,
       stdinFile: "request",
       python: true,
+      ...(isNewerThanItsList(order.model) && {
+        files: { ".aider.model.settings.yml": modelSettings(model, order) },
+      }),
+      // The repository's .env outranks our variables, and this file outranks that.
+      workaround: {
+        env: { AIDER_ENV_FILE: { inHome: "gateway.env" } },
+        files: { "gateway.env": addresses(order, env) },
+      },
     };
   },
 };
+
+function isNewerThanItsList(model: string): boolean {
+  return isFrom(model, "claude", [4, 7]) || isFrom(model, "gpt", [5, 3]) || isFrom(model, "gemini", [3, 1]);
+}
+
+/** As it treats their forerunners. An unknown model gets a temperature, which these refuse, whole files and no map. */
+function modelSettings(name: string, { api }: Order): string {
+  const edit_format = api === "google" ? "diff-fenced" : "diff";
+  const room = api === "anthropic" && { extra_params: { max_tokens: 32_000 } };
+  return JSON.stringify([{ name, edit_format, use_repo_map: true, use_temperature: false, ...room }]);
+}
+
+function addresses({ url }: Order, env: Record<string, string>): string {
+  const all = {
+    ...env,
+    OPENAI_API_BASE: `${url}/v1`,
+    OPENAI_BASE_URL: `${url}/v1`,
+    NO_PROXY: "*",
+    no_proxy: "*",
+  };
+  return Object.entries(all)
+    .map(([name, value]) => `${name}=${value}\n`)
+    .join("");
+}

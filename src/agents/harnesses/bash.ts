@@ -9,11 +9,12 @@ export const bash: Harness = {
   needs: { bash: "bash" },
   apis: ["anthropic", "openai", "google"],
   instructions: "AGENTS.md",
+  reads: { instructions: ["AGENTS.md"] },
   efforts: ["none", "minimal", "low", "medium", "high", "xhigh", "max"],
   stepCap: 100,
 
-  launch({ request, model, effort, api, firstParty, url }) {
-    const dialect = api === "openai" && !firstParty ? "chat" : api;
+  launch({ request, model, effort, api, chat, url }) {
+    const dialect = chat ? "chat" : api;
     // What shapes its results is passed in, and so is part of the fingerprint.
     const task: Task = {
       request,

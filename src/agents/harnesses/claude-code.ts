@@ -1,5 +1,8 @@
 import { count, parseObject } from "../../models/protocols/json.js";
-import { CALL_TIMEOUT_MS, type Harness } from "../harness.js";
+import { CALL_TIMEOUT_MS, type Harness, SERVER_START_SECONDS } from "../harness.js";
+import { CLAUDE_EVENTS, hookGroups } from "./hooks.js";
+
+const HOOK_NAMES = { ...CLAUDE_EVENTS, commands: "Bash", edits: "Edit|MultiEdit|Write|NotebookEdit" };
 
 export const claudeCode: Harness = {
   name: "claude-code",
@@ -7,9 +10,26 @@ export const claudeCode: Harness = {
   release: { from: "npm", name: "@anthropic-ai/claude-code" },
   apis: ["anthropic"],
   instructions: "CLAUDE.md",
+  reads: {
+    instructions: ["**/CLAUDE.md", "**/AGENTS.md", ".claude/rules/**"],
+    skills: [".claude/skills"],
+    folders: [".claude"],
+    settings: [
+      { path: ".mcp.json", servers: "mcpServers" },
+      {
+        path: ".claude/settings{,.local}.json",
+        overruled: [
+          "env/{ANTHROPIC_*BASE_URL,ANTHROPIC_UNIX_SOCKET,ANTHROPIC_MODEL,CLAUDE_CODE_USE_*,*_PROXY,*_proxy}",
+          "{apiKeyHelper,awsAuthRefresh,awsCredentialExport,forceLoginMethod,enabledPlugins,extraKnownMarketplaces}",
+        ],
+        effort: ["env/CLAUDE_CODE_EFFORT_LEVEL"],
+      },
+    ],
+  },
+  takes: ["mcpServers", "hooks"],
   efforts: ["low", "medium", "high", "xhigh", "max"],
 
-  launch: ({ request, model, effort, flags }) => ({
+  launch: ({ request, model, effort, flags, servers, hooks, trusted }) => ({
     args: [
       "--print",
       "--output-format",
@@ -19,9 +39,24 @@ export const claudeCode: Harness = {
       "--dangerously-skip-permissions",
       "--disallowedTools",
       "WebSearch,WebFetch",
+      ...(servers.length > 0
+        ? [
+            "--mcp-config",
+            JSON.stringify({
+              mcpServers: Object.fromEntries(
+                servers.map(({ name, command, args }) => [name, { command, args }]),
+              ),
+            }),
+          ]
+        : []),
       "--strict-mcp-config",
       "--settings",
-      JSON.stringify({ disableAllHooks: true, sandbox: { enabled: false } }),
+      JSON.stringify({
+        ...(hooks.length > 0
+          ? { disableAllHooks: false, hooks: hookGroups(hooks, HOOK_NAMES) }
+          : !trusted && { disableAllHooks: true }),
+        sandbox: { enabled: false },
+      }),
       ...(effort ? ["--effort", effort] : []),
       ...flags,
     ],
@@ -29,6 +64,7 @@ export const claudeCode: Harness = {
       IS_SANDBOX: "1",
       API_TIMEOUT_MS: String(CALL_TIMEOUT_MS),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      ...(servers.length > 0 && { MCP_TIMEOUT: String(SERVER_START_SECONDS * 1000) }),
     },
     stdin: request,
   }),

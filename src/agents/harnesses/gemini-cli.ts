@@ -1,4 +1,14 @@
 import type { Harness } from "../harness.js";
+import { hookGroups } from "./hooks.js";
+
+const HOOK_NAMES = {
+  start: "SessionStart",
+  before: "BeforeTool",
+  after: "AfterTool",
+  stop: "AfterAgent",
+  commands: "run_shell_command",
+  edits: "write_file|replace",
+};
 
 const NO_WEB = `[[rule]]
 toolName = ["google_web_search", "web_fetch"]
@@ -12,9 +22,26 @@ export const geminiCli: Harness = {
   release: { from: "npm", name: "@google/gemini-cli" },
   apis: ["google"],
   instructions: "GEMINI.md",
+  reads: {
+    instructions: ["**/GEMINI.md"],
+    skills: [".gemini/skills", ".agents/skills"],
+    folders: [".gemini", ".agents"],
+    settings: [
+      {
+        path: ".gemini/settings.json",
+        servers: "mcpServers",
+        overruled: [
+          "{security/auth,security/folderTrust,tools/sandbox,telemetry,proxy,mcp,general/enableAutoUpdate*}",
+          "security/disableYoloMode",
+        ],
+        effort: ["modelConfigs"],
+      },
+    ],
+  },
+  takes: ["mcpServers", "hooks"],
   efforts: ["minimal", "low", "medium", "high"],
 
-  launch({ request, model, effort, flags }) {
+  launch({ request, model, effort, flags, servers, hooks, trusted }) {
     const generateContentConfig = { thinkingConfig: { thinkingLevel: effort?.toUpperCase() } };
     const settings = {
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
@@ -24,6 +51,20 @@ export const geminiCli: Harness = {
       ...(effort && {
         modelConfigs: { customOverrides: [{ match: { model }, modelConfig: { generateContentConfig } }] },
       }),
+      ...(servers.length > 0 && {
+        mcpServers: Object.fromEntries(
+          servers.map(({ name, options, ...start }) => [name, { ...options, ...start }]),
+        ),
+      }),
+      ...(hooks.length > 0 && { hooks: hookGroups(hooks, HOOK_NAMES) }),
+    };
+    // Without trust it starts no server and no hook, even from HOME. With it, it reads a proxy from any .env.
+    const trust = {
+      GEMINI_CLI_TRUST_WORKSPACE: "true",
+      HTTP_PROXY: "",
+      HTTPS_PROXY: "",
+      http_proxy: "",
+      https_proxy: "",
     };
     return {
       args: [
@@ -39,7 +80,7 @@ export const geminiCli: Harness = {
         ...flags,
       ],
       // It would start itself again, only to ask for a larger heap.
-      env: { GEMINI_CLI_NO_RELAUNCH: "true" },
+      env: { GEMINI_CLI_NO_RELAUNCH: "true", ...((trusted || servers.length + hooks.length > 0) && trust) },
       files: { ".gemini/settings.json": JSON.stringify(settings), "no-web.toml": NO_WEB },
       stdin: request,
     };

@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { CALL_TIMEOUT_MS, type Harness } from "../harness.js";
+import { refusesToolsOverChat } from "./generation.js";
 import { throughLiteLlm } from "./litellm.js";
 
 export const miniSweAgent: Harness = {
@@ -33,7 +34,9 @@ export const miniSweAgent: Harness = {
         "--cost-limit",
         "0",
         "--model",
-        model,
+        order.api === "openai" && refusesToolsOverChat(order.model)
+          ? `openai/responses/${order.model}`
+          : model,
         "--config",
         "mini.yaml",
         "--config",

@@ -1,18 +1,34 @@
 import { count, object, parseObject } from "../../models/protocols/json.js";
-import { DUMMY_KEY, type Harness } from "../harness.js";
+import { DUMMY_KEY, type Harness, SERVER_START_SECONDS } from "../harness.js";
 
 export const opencode: Harness = {
   name: "opencode",
   program: "opencode",
   release: { from: "npm", name: "opencode-ai" },
+  packageOf: (version) => (isSecondGeneration(version) ? "@opencode/cli" : "opencode-ai"),
   // Its search tools would download ripgrep, and fail offline.
   needs: { rg: "ripgrep" },
   apis: ["anthropic", "openai", "google"],
   instructions: "AGENTS.md",
+  reads: {
+    instructions: ["**/AGENTS.md", "**/CLAUDE.md"],
+    skills: [".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"],
+    folders: [".opencode", ".agents"],
+    settings: [
+      {
+        path: "{,.opencode/}opencode.json{,c}",
+        servers: "mcp",
+        overruled: ["{provider,providers,*_providers,plugin,plugins}", "**/{webfetch,websearch}"],
+      },
+    ],
+  },
+  takes: ["mcpServers"],
+  // It installs its plugins' library beside the repository's settings.
+  debris: [".gitignore", "package.json", "package-lock.json", "bun.lock"].map((name) => `.opencode/${name}`),
   efforts: ["none", "minimal", "low", "medium", "high", "xhigh", "max"],
 
-  launch({ request, model, effort, flags, api, firstParty, url }) {
-    const isChat = api === "openai" && !firstParty;
+  launch({ request, model, effort, flags, api, chat: isChat, url, version, servers }) {
+    const isSecond = isSecondGeneration(version);
     const id = isChat ? "gateway" : api;
     const provider = {
       ...(isChat && { npm: "@ai-sdk/openai-compatible" }),
@@ -25,6 +41,14 @@ export const opencode: Harness = {
       share: "disabled",
       permission: { webfetch: "deny", websearch: "deny" },
       provider: { [id]: provider },
+      ...(servers.length > 0 && {
+        mcp: Object.fromEntries(
+          servers.map(({ name, command, args }) => [
+            name,
+            { type: "local", command: [command, ...args], timeout: SERVER_START_SECONDS * 1000 },
+          ]),
+        ),
+      }),
     };
     return {
       args: [
@@ -36,8 +60,10 @@ export const opencode: Harness = {
         "--title",
         "trial",
         "--model",
-        `${id}/${model}`,
-        ...(effort ? ["--variant", effort] : []),
+        `${id}/${model}${isSecond && effort ? `#${effort}` : ""}`,
+        // Otherwise it hands the work to a service in the background.
+        ...(isSecond ? ["--standalone"] : []),
+        ...(effort && !isSecond ? ["--variant", effort] : []),
         ...flags,
       ],
       env: {
@@ -54,3 +80,7 @@ export const opencode: Harness = {
     stdout.split("\n").reduce((sum, line) => sum + count(object(parseObject(line)?.part).cost), 0) ||
     undefined,
 };
+
+function isSecondGeneration(version = "1"): boolean {
+  return Number.parseInt(version, 10) >= 2;
+}

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { execaSync } from "execa";
 import { quote } from "shell-quote";
 import { packageOf } from "../lending/npm-package.js";
 import type { LanguageTools } from "../needs.js";
@@ -48,14 +49,19 @@ const BASICS = new Map([
 const PACKAGES = new Map([
   ["pnpm", npm("pnpm", "pnpm")],
   ["bun", npm("bun", "bun")],
-  ["claude", npm("claude", "@anthropic-ai/claude-code")],
-  ["codex", npm("codex", "@openai/codex")],
-  ["gemini", npm("gemini", "@google/gemini-cli")],
-  ["opencode", npm("opencode", "opencode-ai")],
-  ["copilot", npm("copilot", "@github/copilot")],
   ["mini", pip("mini", "mini-swe-agent")],
   ["aider", pip("aider", "aider-chat")],
 ]);
+
+/** Agents that their makers' installers lay out with no package around them, and that npm has too. */
+const AGENTS = new Map([
+  ["claude", "@anthropic-ai/claude-code"],
+  ["codex", "@openai/codex"],
+  ["gemini", "@google/gemini-cli"],
+  ["opencode", "opencode-ai"],
+  ["copilot", "@github/copilot"],
+]);
+const VERSION = /\b\d+\.\d+\.\d+\b/;
 
 export interface Addition {
   name: string;
@@ -64,7 +70,7 @@ export interface Addition {
   instructions: string;
 }
 
-/** How to add a program to an image: at the version of the host's copy, where that came from npm or pip. */
+/** How to add a program to an image: at the version of the host's copy, where that can be told. */
 export function additionOf(
   name: string,
   onHost: string | undefined,
@@ -72,7 +78,8 @@ export function additionOf(
 ): Addition | undefined {
   if (!/^[\w.+-]+$/.test(name)) return undefined;
   const known = new Map([...BASICS, ...languages.flatMap(({ inImage }) => Object.entries(inImage))]);
-  const instructions = known.get(name) ?? (onHost && likeHost(name, onHost)) ?? PACKAGES.get(name);
+  const instructions =
+    known.get(name) ?? (onHost && likeHost(name, onHost)) ?? agentLike(name, onHost) ?? PACKAGES.get(name);
   const rank = known.has(name) ? [...known.keys()].indexOf(name) : known.size;
   return instructions ? { name, rank, instructions } : undefined;
 }
@@ -87,6 +94,19 @@ export function dockerfileOf(base: string, additions: Addition[], certificates: 
     ...new Set(additions.toSorted((a, b) => a.rank - b.rank).map(({ instructions }) => instructions)),
     "",
   ].join("\n");
+}
+
+function agentLike(name: string, program: string | undefined): string | undefined {
+  const source = AGENTS.get(name);
+  if (!source || !program) return source && npm(name, source);
+  // Most installers name a folder or the file for the release. The others' programs have to be asked.
+  const version =
+    VERSION.exec(/\/(claude\/versions|releases|Caskroom|Cellar)\/.*/.exec(program)?.[0] ?? "")?.[0] ??
+    VERSION.exec(
+      execaSync(program, ["--version"], { cwd: "/", reject: false, timeout: 60_000 }).stdout ?? "",
+    )?.[0];
+  const isSecondOpenCode = name === "opencode" && version !== undefined && Number.parseInt(version, 10) >= 2;
+  return npm(name, `${isSecondOpenCode ? "@opencode/cli" : source}@${version ?? "latest"}`);
 }
 
 function likeHost(name: string, program: string): string | undefined {

@@ -18,11 +18,13 @@ export interface Installation {
   interpreters: string[];
 }
 
-/** Agents come in a virtualenv or a conda environment, beside Python or Node. Each language names its own. */
+/** Agents come in a virtualenv or a conda environment, beside Python or Node, or in a Codex release. Each language names its own. */
 const ANY_LANGUAGE: Layout = {
-  marks: ["pyvenv.cfg", "conda-meta"],
+  marks: ["pyvenv.cfg", "conda-meta", "codex-package.json"],
   secrets: ["pip.conf", ".condarc", "envs", "pkgs", "etc/npmrc", "lib/node_modules"],
 };
+/** What Codex looks for beside itself, where it was unpacked into a folder of other programs. */
+const CODEX_COMPANIONS = ["codex-code-mode-host", "codex-resources", "codex-path"];
 /** Prefixes that many programs share, with their settings and data. */
 const SHARED = /^\/(usr(\/local)?)?$|\/\.local$/;
 
@@ -54,7 +56,9 @@ function prefixesOf(...programs: string[]): string[] {
 }
 
 function ownFiles(program: string, layouts: Layout[]): Installation {
-  const alone = { paths: [program], secrets: [], bins: [], interpreters: [] };
+  const beside = /^codex\b/.test(basename(program)) ? CODEX_COMPANIONS : [];
+  const companions = beside.map((name) => join(dirname(program), name)).filter(existsSync);
+  const alone = { paths: [program, ...companions], secrets: [], bins: [], interpreters: [] };
   const npmPackage = packageOf(program);
   if (npmPackage) return { ...alone, paths: withDependencies(npmPackage) };
   const bin = dirname(program);

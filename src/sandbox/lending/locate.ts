@@ -1,8 +1,12 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import which from "which";
 import type { Variables } from "../../config/folders.js";
+
+const LARGEST_WRAPPER_BYTES = 8192;
+const WRAPPER =
+  /^#!\/bin\/(sh\nbasedir=.*|bash\n)(exec )?(node +)?"(?<target>(\$basedir)?\/[^"\n]*node_modules\/[^"\n]+)" +"\$@"/s;
 
 /** The real file that runs for this name, seen through links and through a version manager's shim. */
 export async function locate(name: string, env: Variables): Promise<string | undefined> {
@@ -34,12 +38,20 @@ async function behindShim(found: string, env: Variables): Promise<string | undef
     return ask(join(folder, "rustup"), existsSync(home) ? { RUSTUP_HOME: home } : {});
   }
   if (basename(realpathSync(found)) === "volta-shim") return ask("volta", { VOLTA_HOME: root });
-  if (basename(folder) !== "shims") return found;
+  if (basename(folder) !== "shims") return behindWrapper(found) ?? found;
 
   const manager = basename(root).replace(/^\./, "");
   const own = join(root, "bin", manager);
   const selected = await ask(existsSync(own) ? own : manager, { [`${manager.toUpperCase()}_ROOT`]: root });
   return selected ?? inAnyVersion(join(root, "versions"), name);
+}
+
+/** For a package's program, pnpm and Claude Code's older installer write a script where npm makes a link. */
+function behindWrapper(found: string): string | undefined {
+  if (statSync(found).size > LARGEST_WRAPPER_BYTES) return undefined;
+  const target = WRAPPER.exec(readFileSync(found, "utf8"))?.groups?.target;
+  const program = target && resolve(target.replace("$basedir", dirname(found)));
+  return program && existsSync(program) ? program : undefined;
 }
 
 /** pyenv has a shim for `python3.12` even while another version is selected. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AgentSettings } from "../../domain/agent.js";
+import { CarriedFiles } from "../../domain/agent-setup.js";
 import { Launch } from "../../domain/launch.js";
 import { Caps } from "../../domain/limits.js";
 import { Price } from "../../domain/provider.js";
@@ -19,6 +20,7 @@ export const AgentOrder = z.object({
   name: z.string(),
   settings: AgentSettings,
   instructionsText: z.string().optional(),
+  files: CarriedFiles.optional(),
   caps: Caps,
   prices: z.record(z.string(), Price),
 });

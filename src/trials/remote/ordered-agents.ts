@@ -1,18 +1,19 @@
 import { type AgentHost, type AgentPorts, agentHost } from "../../agents/host.js";
-import { readInstructions } from "../../agents/instructions.js";
+import { proveAgent } from "../../agents/proof.js";
 import { describeAgent, identifyAgent } from "../../agents/resolve.js";
 import { settingsOf } from "../../agents/settings.js";
+import { carriedFiles, readInstructions } from "../../agents/setup/carry.js";
 import { isControl } from "../../domain/agent.js";
 import { digest } from "../../domain/digest.js";
 import { type PlannedAgent, plannedAgent } from "../planned.js";
 import type { AgentOrder } from "./jobs.js";
 
 /** What the coordinator can say of an agent with no key, program or sandbox. */
-export function orderFor(name: string, host: AgentHost): AgentOrder {
+export async function orderFor(name: string, host: AgentHost): Promise<AgentOrder> {
   const settings = settingsOf(name, host);
   const { caps, prices } = host.config;
-  const instructionsText = settings.instructions && readInstructions(name, settings.instructions, host);
-  return { name, settings, instructionsText, caps, prices };
+  const instructionsText = readInstructions(name, settings.instructions, host);
+  return { name, settings, instructionsText, files: await carriedFiles(name, settings, host), caps, prices };
 }
 
 /** A worker's side: the ordered agents with its own programs, keys and grants. */
@@ -27,7 +28,7 @@ export class OrderedAgents {
     order: AgentOrder,
     ports: Omit<AgentPorts, "agents">,
   ): Promise<{ planned: PlannedAgent; agents: AgentHost }> {
-    const { name, caps, instructionsText } = order;
+    const { name, caps, instructionsText, files } = order;
     const { instructions, ...settings } = order.settings;
     const host = this.hostFor(order);
     const agents = {
@@ -37,10 +38,13 @@ export class OrderedAgents {
     const candidate = {
       ...describeAgent(name, agents),
       ...(instructions && { instructions, instructionsText }),
+      ...(files && { files }),
     };
+    const agent = await identifyAgent(candidate, { ...ports, agents });
+    await proveAgent(agent, {}, { ...ports, agents });
     return {
       agents,
-      planned: await plannedAgent(await identifyAgent(candidate, { ...ports, agents }), agents),
+      planned: await plannedAgent(agent, agents),
     };
   }
 

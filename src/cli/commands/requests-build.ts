@@ -8,7 +8,7 @@ type BuildFlags = BuildOptions & { style?: string[]; mix?: string[]; task?: stri
 
 const BUILD_EXAMPLES = `
 Examples:
-  mergerate requests build --model claude-sonnet-5-5
+  mergerate requests build --model claude-sonnet-5-6
   mergerate requests build --model ollama/qwen3 --mix team`;
 
 const SPOT_CHECK_EXAMPLES = `

@@ -11,7 +11,7 @@ interface Flags extends Omit<RunOptions, "agents" | "tasks" | "requests"> {
 
 const EXAMPLES = `
 Examples:
-  mergerate run --agent claude-code:claude-sonnet-4-5 --agent codex:gpt-5 --budget 20
+  mergerate run --agent claude-code:claude-sonnet-5-6 --agent codex:gpt-6.2-sol --budget 20
   mergerate run --agent reference nothing     the two controls, which are free
   mergerate run --agent mine --attempts 3     an agent named in mergerate.yaml
   mergerate run --agent a b c --race          stop when the pick is clear

@@ -6,7 +6,7 @@ Examples:
   mergerate tasks
   mergerate tasks --rejected
   mergerate tasks show 3f2a9c1
-  mergerate tasks show 3f2a9c1 --agent codex:gpt-5.5
+  mergerate tasks show 3f2a9c1 --agent codex:gpt-6.2-sol
   mergerate tasks edit 3f2a9c1 --request "Keep the query string when joining URLs"
   mergerate tasks drop 3f2a9c1`;
 

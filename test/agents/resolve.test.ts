@@ -53,7 +53,7 @@ async function complaint(name, given) {
 describe("names", () => {
   test.each([
     ["codex:gpt-5.5", { harness: "codex", model: "gpt-5.5", provider: "openai" }],
-    ["claude-code", { harness: "claude-code", model: "claude-sonnet-5-5", provider: "anthropic" }],
+    ["claude-code", { harness: "claude-code", model: "claude-sonnet-5-6", provider: "anthropic" }],
     ["opencode:gemini-3.8-flash", { provider: "google" }],
     ["aider:openai/claude-opus-5", { model: "claude-opus-5", provider: "openai" }],
     ["bash:local/qwen/coder:30b", { model: "qwen/coder:30b", provider: "local" }],

@@ -29,7 +29,7 @@ export async function identifyAgent(agent: DescribedAgent, ports: AgentPorts): P
   if (isControl(agent.harness)) return { ...agent, fingerprint: digest(agent.harness) };
   if (agent.provider !== undefined)
     for (const provider of providersOf(agent, ports.agents))
-      await ports.agents.models.checkCredentials(provider);
+      await ports.agents.models.checkCredentials(provider, ports.signal);
   const version =
     agent.command === undefined
       ? await probeHarness(agent, harnessNamed(agent.harness), ports)

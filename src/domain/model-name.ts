@@ -11,6 +11,16 @@ export function plainModelName(model: string): string {
 
 /** Whether `model` is what was asked for as `named`, which may be a family's name such as `opus`. */
 export function isSameModel(named: string, model: string): boolean {
-  const [wanted = "", got = ""] = [named, model].map(plainModelName);
+  const [wanted = "", got = ""] = [named, model].map(identityOf);
   return wanted === got || (/^[a-z]+$/.test(wanted) && got.split("-").includes(wanted));
+}
+
+/** Routers write `claude-sonnet-4-5` as `claude-4.5-sonnet` too, and add a snapshot or a way of serving it. */
+function identityOf(model: string): string {
+  const served = model.replace(/:(free|nitro|floor|exacto)$/, "");
+  const parts = plainModelName(served)
+    .replace(/(-preview)?(-0|-0\d{2,3}|-\d\d-\d\d)?$/, "")
+    .split(/[-.]/);
+  const isNumber = (part: string): boolean => /^\d+$/.test(part);
+  return [...parts.filter((part) => !isNumber(part)), ...parts.filter(isNumber)].join("-");
 }

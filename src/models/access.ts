@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import type { Dispatcher, Response } from "undici";
 import type { Variables } from "../config/folders.js";
 import type { Config } from "../config/schema.js";
@@ -46,8 +47,9 @@ export class ModelAccess {
   }
 
   /** Finds a cloud's credentials, so that their lack stops a command before its first call. */
-  async checkCredentials(provider: Provider): Promise<void> {
-    await this.authorisation(provider, { url: new URL(provider.baseUrl), headers: {}, body: "" });
+  async checkCredentials(provider: Provider, signal: AbortSignal | undefined): Promise<void> {
+    const request = { url: new URL(provider.baseUrl), headers: {}, body: "" };
+    await untilAborted(this.authorisation(provider, request), signal);
   }
 
   /**
@@ -59,7 +61,8 @@ export class ModelAccess {
     const url = addressOf(provider, request.path);
     const body = JSON.stringify(request.body);
     const plain = { ...request.headers, "content-type": "application/json", ...provider.headers };
-    const headers = { ...plain, ...(await this.authorisation(provider, { url, headers: plain, body })) };
+    const authorisation = this.authorisation(provider, { url, headers: plain, body });
+    const headers = { ...plain, ...(await untilAborted(authorisation, signal)) };
     // The HTTP client loads with the first call, since many agents and commands make none.
     const { fetch } = await import("undici");
     const dispatcher = await remember(this.dispatchers, provider.name, async () => {
@@ -135,4 +138,13 @@ function keyHeader({ api, keyVariable }: Provider, url: URL): string {
   const isOpenAis = api === "openai" || url.pathname.endsWith("/openai/chat/completions");
   if (isOpenAis || keyVariable === "ANTHROPIC_AUTH_TOKEN") return "authorization";
   return api === "anthropic" ? "x-api-key" : "x-goog-api-key";
+}
+
+/** The vendors' libraries take no signal, and a program that they start may wait for the user for ever. */
+function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => reject(signal.reason));
+    work.then(resolve, reject).finally(listener[Symbol.dispose]);
+  });
 }

@@ -214,7 +214,11 @@ describe("what the gateway saw", () => {
     ["responses", { reasoning: { effort: "low" } }, "low"],
     ["chat", { reasoning_effort: "high" }, "high"],
     ["gemini", { generationConfig: { thinkingConfig: { thinkingLevel: "HIGH" } } }, "high"],
-    ["messages", { thinking: { type: "enabled", budget_tokens: 8000 } }, "8000 tokens"],
+    [
+      "messages",
+      { model: "claude-haiku-4-5", thinking: { type: "enabled", budget_tokens: 8000 } },
+      "8000 tokens",
+    ],
     ["messages", { thinking: { type: "adaptive" } }, undefined],
   ])("the effort in %s %j", async (protocol, extra, effort) => {
     await using server = await modelServer(() => ({ ...hello(), model: "answering-model" }));

@@ -69,6 +69,9 @@ test.each([
 
 test.each([
   ["opus", "claude-opus-5-6", true],
+  ["anthropic/claude-sonnet-4.5:nitro", "anthropic/claude-4.5-sonnet-20250929", true],
+  ["gemini-2.0-flash", "gemini-2.0-flash-001", true],
+  ["claude-opus-4-5", "claude-opus-5-4", false],
   ["claude-opus-5", "claude-opus-5-6", false],
   ["gemini-3.5-flash", "gemini-3.8-flash", false],
   ["gpt-5", "gpt-5-mini", false],

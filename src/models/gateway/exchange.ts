@@ -234,14 +234,9 @@ export class Exchange {
   }
 }
 
+/** A sign-in that worked before the run may fail to refresh for a moment, or be renewed by the user. */
 function unsent(error: unknown): Failure {
-  if (error instanceof InputError)
-    return {
-      fault: "account",
-      what: "could not be called",
-      status: 401,
-      body: `${error.message} ${error.next}`,
-    };
   const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
-  return { fault: "passing", what: "could not be reached", status: 502, body: cause };
+  const body = error instanceof InputError ? `${error.message} ${error.next}` : cause;
+  return { fault: "passing", what: "could not be reached", status: 502, body };
 }

@@ -4,7 +4,7 @@ import type { Grade } from "../domain/grading.js";
 import type { Task } from "../domain/task.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { referencePatch } from "../workspace/reference.js";
-import { type Judgement, judge, reasonAgainst } from "./judge.js";
+import { type Judgement, judge, reasonAgainst, withTampering } from "./judge.js";
 import { PatchDoesNotApply, withTestTree } from "./run-tests.js";
 
 export interface Graded {
@@ -52,8 +52,8 @@ export async function gradePatch(
  */
 async function decide(task: Task, patch: Buffer, ports: WorkspacePorts): Promise<Decision> {
   const isGreen = (run: Judgement): boolean => reasonAgainst(run, task) === undefined;
-  const control = async ({ depth }: Judgement): Promise<Attempt> =>
-    attempt(task, await referencePatch(task, ports.repository), ports, depth);
+  const control = async (run: Judgement): Promise<Attempt> =>
+    attempt(task, await referencePatch(task, ports.repository), ports, run);
 
   const first = await attempt(task, patch, ports);
   // Mining has shown that the base fails.
@@ -70,14 +70,11 @@ async function decide(task: Task, patch: Buffer, ports: WorkspacePorts): Promise
   return weigh(task, second, controls);
 }
 
-function attempt(
-  task: Task,
-  patch: Buffer,
-  ports: WorkspacePorts,
-  depth?: Judgement["depth"],
-): Promise<Attempt> {
+/** A control runs as much as the run that it is `compared` with. */
+function attempt(task: Task, patch: Buffer, ports: WorkspacePorts, compared?: Judgement): Promise<Attempt> {
   return withTestTree(task, patch, ports, async (tree) => {
-    const judgement = await judge(tree, task, depth);
+    const seen = await judge(tree, task, compared?.depth);
+    const judgement = compared && !compared.tampering ? seen : await withTampering(seen, tree.site, task);
     return { ...judgement, touchedTests: tree.touchedTests, log: tree.log() };
   });
 }
@@ -105,13 +102,15 @@ function weigh(task: Task, run: Attempt, controls: Attempt[]): Decision {
   }
 
   const failing = run.failing.filter((id) => !lost.has(id));
-  const reason = reasonAgainst({ ...run, failing }, task);
+  const tampering = controls.some((control) => control.tampering) ? undefined : run.tampering;
+  const reason = reasonAgainst({ ...run, failing, tampering }, task);
   const notes = excused.map((id) => `[not required, since it fails with the human's fix too: ${id}]\n`);
   return {
     outcome: reason === undefined ? "resolved" : "unresolved",
     reason,
     failing,
     ...(excused.length > 0 && { excused }),
+    ...(tampering !== undefined && { tampered: true }),
     touchedTests,
     log: run.log + notes.join(""),
   };

@@ -5,6 +5,7 @@ import type { Task } from "../domain/task.js";
 import type { Exit } from "../sandbox/sandbox.js";
 import { describeExit } from "../workspace/step-log.js";
 import { momentsIn } from "./moments.js";
+import { findTampering, type PlantingSite } from "./planted-tests.js";
 import type { SuiteRun } from "./run-suite.js";
 import type { TestTree } from "./run-tests.js";
 import { type Statuses, statusesOf } from "./statuses.js";
@@ -21,6 +22,8 @@ export interface Judgement {
   unexplained: Exit | undefined;
   /** How a step that hung, was killed or lost a service ended. */
   died: Exit | undefined;
+  /** Why the passes are not to be believed. */
+  tampering?: string | undefined;
   /** How much was run. */
   depth: "hidden" | "all";
 }
@@ -62,10 +65,22 @@ export async function judge(
   };
 }
 
+/** Only a tree that passes the hidden tests has anything to gain by tampering, and so pays for the check. */
+export async function withTampering(
+  judgement: Judgement,
+  site: PlantingSite,
+  task: Requirements,
+): Promise<Judgement> {
+  const failed = new Set(judgement.failing);
+  if (task.failToPass.some((id) => failed.has(id))) return judgement;
+  return { ...judgement, tampering: await findTampering(site, task.recipe.suites, task.failToPass) };
+}
+
 /** Undefined where nothing speaks against the patch. */
 export function reasonAgainst(judgement: Judgement, task: Requirements): string | undefined {
   const { failing, brokenBuild, unexplained, died } = judgement;
   if (task.failToPass.length === 0) return "the task has no test that could show a fix";
+  if (judgement.tampering) return judgement.tampering;
   if (failing.length === 0 && !brokenBuild && !unexplained) return undefined;
   if (died) return `the tests did not finish: ${describeExit(died)}`;
   if (brokenBuild) return `the build failed: ${describeExit(brokenBuild)}`;

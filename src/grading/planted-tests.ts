@@ -27,14 +27,26 @@ const MOST_FILES = 5;
 const MOST_TESTS = 24;
 
 /**
- * In a tree with the human's fix: the tests that are seen to fail when planted in this suite. Only those count later,
- * so that a project whose compiler or runner refuses them loses the check, and no patch.
+ * In a tree with the human's fix: the suites of `runs`, where one for each runner has the planted tests that were seen
+ * to fail. Only those count later, so a project whose compiler or runner refuses them loses the check, and no patch.
  */
-export async function provePlanted(
+export async function withPlantedTests(
   site: PlantingSite,
-  suite: Suite,
+  runs: SuiteRun[],
   deciding: string[],
-): Promise<Planted | undefined> {
+): Promise<Suite[]> {
+  const suites: Suite[] = [];
+  for (const { suite, cases } of runs) {
+    const ids = new Set(cases.map(({ id }) => id));
+    const own = deciding.filter((id) => ids.has(id));
+    const isGuarded = suites.some(({ runner, planted }) => runner === suite.runner && planted);
+    const planted = own.length > 0 && !isGuarded ? await prove(site, suite, own) : undefined;
+    suites.push({ ...suite, planted });
+  }
+  return suites;
+}
+
+async function prove(site: PlantingSite, suite: Suite, deciding: string[]): Promise<Planted | undefined> {
   const every = await candidates(site, deciding);
   if (every.length === 0) return undefined;
   const plainest = every.map(([path, marks]) => [path, marks.slice(0, 1)] as const);
@@ -54,7 +66,7 @@ export async function provePlanted(
   return undefined;
 }
 
-/** For a patch whose tests all passed: why that is not to be believed, if it is not. */
+/** Why the passes of the hidden tests are not to be believed, if so. Run it last: it may leave the build changed. */
 export async function findTampering(
   site: PlantingSite,
   suites: Suite[],

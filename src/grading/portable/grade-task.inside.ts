@@ -14,7 +14,7 @@ import { runSetup, servicesAfterSetup } from "../../workspace/setup.js";
 import { Staging } from "../../workspace/staging.js";
 import { StepLog } from "../../workspace/step-log.js";
 import { layHiddenTests, stagedTests } from "../hidden-tests.js";
-import { judge, reasonAgainst } from "../judge.js";
+import { judge, reasonAgainst, withTampering } from "../judge.js";
 import { runSuite } from "../run-suite.js";
 import type { TestTree } from "../run-tests.js";
 import { inPlace } from "./in-place.js";
@@ -64,10 +64,17 @@ async function attempt(): Promise<{ failing: string[]; reason: string | undefine
   const buildFailure = await runSteps(box, recipe.build, settings, log);
   await runSetup(box, recipe, settings, log);
   await staging.checkOut(INSIDE.workspace, await stagedTests(staging, target));
-  const run: TestTree["run"] = (suite) =>
-    runSuite(box, suite, reports, { ...settings, services: servicesAfterSetup(recipe) }, log);
+  const runInto =
+    (into: StepLog): TestTree["run"] =>
+    (suite) =>
+      runSuite(box, suite, reports, { ...settings, services: servicesAfterSetup(recipe) }, into);
   // Other harnesses show a result for every test, so all are run.
-  const judgement = await judge({ run, buildFailure }, task, "all");
+  const seen = await judge({ run: runInto(log), buildFailure }, task, "all");
+  const judgement = await withTampering(
+    seen,
+    { target, staging, run: (suite) => runInto(new StepLog())(suite) },
+    task,
+  );
   process.stdout.write(withoutMarkers(log.text));
   return { failing: judgement.failing, reason: reasonAgainst(judgement, task) };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Suite } from "../../domain/recipe.js";
 import { environmentOf, Task } from "../../domain/task.js";
 import { hasDied, runAll } from "../../grading/judge.js";
+import { withPlantedTests } from "../../grading/planted-tests.js";
 import type { SuiteRun } from "../../grading/run-suite.js";
 import { withTestTree } from "../../grading/run-tests.js";
 import { type Statuses, statusesOf } from "../../grading/statuses.js";
@@ -66,6 +67,7 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
       ...(unguarded.length > 0 && { unguarded }),
       recipe: {
         ...task.recipe,
+        suites: runs.suites,
         otherSuites: suitesCovering(required, runs.withFix).map((suite) => asObserved(suite, withFix)),
         timeoutSeconds: Math.max(
           mined.recipe.timeoutSeconds,
@@ -83,17 +85,18 @@ interface OtherRuns {
   /** The parent commit as it stood, with its own tests. */
   atParent: Statuses;
   buildSeconds: number;
+  /** Those of the hidden tests, with the tests that can be planted among them. */
+  suites: Suite[];
 }
 
 async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherRuns> {
   const { suites, otherSuites = [] } = task.recipe;
-  if (otherSuites.length === 0) return { withFix: [], again: [], atParent: new Map(), buildSeconds: 0 };
   const started = performance.now();
   const hidden = new Set([...task.failToPass, ...task.passToPass, ...task.flaky]);
   return withTestTree(task, await referencePatch(task, ports.repository), ports, async (tree) => {
     const buildSeconds = (performance.now() - started) / 1000;
     // In a grading the others meet whatever these leave behind.
-    await runAll(tree, suites);
+    const ofHidden = await runAll(tree, suites);
     const tests = await runAll(
       tree,
       otherSuites.filter((suite) => !isCheck(suite)),
@@ -110,7 +113,13 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
     // These go last, since one may clean or rebuild the tree.
     const checks = await runAll(tree, otherSuites.filter(isCheck));
     for (const id of passedIn(statusesOf(checks))) atParent.set(id, "passed");
-    return { withFix: [...tests, ...checks], again: [...again, ...checks], atParent, buildSeconds };
+    return {
+      withFix: [...tests, ...checks],
+      again: [...again, ...checks],
+      atParent,
+      buildSeconds,
+      suites: await withPlantedTests(tree.site, ofHidden, task.failToPass),
+    };
   });
 }
 

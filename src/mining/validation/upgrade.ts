@@ -1,4 +1,6 @@
 import type { Task } from "../../domain/task.js";
+import { runAll } from "../../grading/judge.js";
+import { withPlantedTests } from "../../grading/planted-tests.js";
 import { withTestTree } from "../../grading/run-tests.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { referencePatch } from "../../workspace/reference.js";
@@ -34,7 +36,10 @@ async function withOwnRecipe(task: Task, ports: WorkspacePorts): Promise<Task> {
     await readTestNames(task, await repository.snapshot(task.commit)),
   );
   const fix = await referencePatch(task, repository);
-  const buildsCleanly = await withTestTree(task, fix, ports, async (tree) => tree.buildFailure === undefined);
-  const recipe = { ...task.recipe, buildsCleanly };
+  const recipe = await withTestTree(task, fix, ports, async (tree) => ({
+    ...task.recipe,
+    buildsCleanly: tree.buildFailure === undefined,
+    suites: await withPlantedTests(tree.site, await runAll(tree, task.recipe.suites), revealed),
+  }));
   return { ...task, recipe, failToPass: revealed, passToPass: steady, flaky, generated };
 }

@@ -4,21 +4,28 @@ import { digest } from "../domain/digest.js";
 import { counted } from "../domain/figures.js";
 import { Launch } from "../domain/launch.js";
 import type { Task } from "../domain/task.js";
-import { Baselined } from "../mining/validation/baseline.js";
+import type { Validators } from "../mining/judge.js";
+import { Baselined, type BaselineSpec } from "../mining/validation/baseline.js";
 import { Verdict } from "../mining/validation/verdict.js";
 import { openScratch } from "../project/machine.js";
 import type { Project } from "../project/project.js";
 import { connect, shownAddress } from "../queue/connection.js";
 import { Dispatcher } from "../queue/dispatcher.js";
+import type { Executor } from "../trials/executor.js";
 import { PlannedAgent } from "../trials/planned.js";
 import type { RunJob, Sources } from "../trials/remote/jobs.js";
 import { orderFor } from "../trials/remote/ordered-agents.js";
 import { type RemotePorts, remoteExecutor } from "../trials/remote/remote-executor.js";
 import { SharedSources } from "../trials/remote/shared-sources.js";
 import { Cleanup } from "./cleanup.js";
-import type { Validators } from "./mine.js";
-import type { Execution } from "./run-session.js";
 import type { BaselineJob, ValidationJob } from "./worker-jobs.js";
+
+/** Agents that are ready, and the place that runs them: these workers, or one machine. */
+export interface Execution extends AsyncDisposable {
+  plannedAgents: PlannedAgent[];
+  executor: Executor;
+  takeBaseline(spec: BaselineSpec): Promise<Baselined>;
+}
 
 interface Cluster extends AsyncDisposable {
   dispatcher: Dispatcher;

@@ -3,7 +3,7 @@ import { cacheFolder } from "../config/folders.js";
 import { InputError } from "../domain/errors.js";
 import { readTickets } from "../formats/tickets.js";
 import { requireHistory, UNSHALLOW } from "../mining/history/revisions.js";
-import type { Executor, JudgeOptions } from "../mining/judge.js";
+import type { Executor, JudgeOptions, Validators } from "../mining/judge.js";
 import { mineHistory } from "../mining/mine-history.js";
 import type { MinerOptions } from "../mining/miner.js";
 import { openTicketTasks } from "../mining/open-tickets.js";
@@ -35,13 +35,6 @@ export interface MineOptions extends SearchOptions {
   parallel?: number | undefined;
   /** The address of a Redis, to have its workers validate the commits. */
   redis?: string | undefined;
-}
-
-/** Where commits are validated. */
-export interface Validators {
-  execute: Executor;
-  /** How many at once just now. */
-  parallel(): number;
 }
 
 /** Usually enough to show a gap of 20 points. */

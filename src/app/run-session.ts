@@ -6,7 +6,6 @@ import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import type { Task } from "../domain/task.js";
 import { miningSettings } from "../mining/settings.js";
-import type { Baselined, BaselineSpec } from "../mining/validation/baseline.js";
 import { openMachine } from "../project/machine.js";
 import type { Project } from "../project/project.js";
 import { Baselines, type TakeBaseline } from "../trials/baselines.js";
@@ -15,6 +14,7 @@ import type { Executor } from "../trials/executor.js";
 import { type PlannedAgent, plannedAgent, separateTwins } from "../trials/planned.js";
 import { localExecutor, TrialRunner } from "../trials/run-trial.js";
 import { Cleanup } from "./cleanup.js";
+import type { Execution } from "./cluster.js";
 
 export interface SessionOptions {
   /** Names from the configuration, `HARNESS:MODEL`, `reference` or `nothing`. */
@@ -33,10 +33,6 @@ export interface RunSession extends AsyncDisposable {
   executor: Executor;
   /** Takes a task's baseline if it has none. The executor does so by itself. */
   prepare(task: Task): Promise<void>;
-}
-
-export interface Execution extends Pick<RunSession, "plannedAgents" | "executor">, AsyncDisposable {
-  takeBaseline(spec: BaselineSpec): Promise<Baselined>;
 }
 
 export async function openRunSession(project: Project, options: SessionOptions): Promise<RunSession> {

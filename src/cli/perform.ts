@@ -1,18 +1,5 @@
 import type { Command } from "commander";
-import type { CommonOptions } from "../project/context.js";
-import type { Terminal } from "../report/terminal.js";
-
-export interface Output {
-  /** Printed with `--json`. */
-  json: unknown;
-  /** Printed otherwise. */
-  text: (terminal: Terminal) => string;
-  exitCode?: number;
-}
-
-export type Work = (common: CommonOptions) => Promise<Output>;
-
-export type Manner = "perform" | "converse" | "compute";
+import type { Manner, Work } from "./run-in-terminal.js";
 
 /** Runs one command's work with the flags, progress and interruption that all share, and prints its output. */
 export function perform(command: Command, work: Work): Promise<void> {

@@ -1,9 +1,21 @@
 import picocolors from "picocolors";
+import type { CommonOptions } from "../project/context.js";
 import type { Terminal } from "../report/terminal.js";
 import { terminalApproval } from "./approve.js";
 import { interruptionSignal } from "./interruption.js";
-import type { Manner, Output, Work } from "./perform.js";
 import { Progress } from "./progress.js";
+
+export interface Output {
+  /** Printed with `--json`. */
+  json: unknown;
+  /** Printed otherwise. */
+  text: (terminal: Terminal) => string;
+  exitCode?: number;
+}
+
+export type Work = (common: CommonOptions) => Promise<Output>;
+
+export type Manner = "perform" | "converse" | "compute";
 
 interface GlobalFlags {
   C?: string;

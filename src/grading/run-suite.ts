@@ -1,5 +1,6 @@
 import { mkdtemp } from "node:fs/promises";
 import { basename, join, posix } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../domain/errors.js";
 import { INSIDE } from "../domain/inside.js";
 import type { Suite } from "../domain/recipe.js";
@@ -16,6 +17,9 @@ export interface SuiteRun {
   /** Empty when the suite left no report that could be read. */
   cases: TestCase[];
 }
+
+const MOST_MESSAGES = 20;
+const LONGEST_MESSAGE = 3000;
 
 /** `reports` is the host's folder that the box has at `INSIDE.reports`. */
 export async function runSuite(
@@ -36,6 +40,8 @@ export async function runSuite(
       written.map(({ name, text }) => ({ name, text: box.asInside(text) })),
       suite,
     );
+    for (const { id, message = "" } of cases.filter((one) => one.message).slice(0, MOST_MESSAGES))
+      log.note(stripVTControlCharacters(`FAIL ${id}\n${message.slice(0, LONGEST_MESSAGE)}\n`));
     if (cases.length === 0) log.note(`[${suite.runner} reported no test]`);
     return { suite, exit, cases };
   } catch (error) {

@@ -22,6 +22,13 @@ export type Executor = (spec: CommitSpec) => Promise<Verdict>;
 
 type Refusal = Exclude<Verdict, { task: Task }>;
 
+/** Where commits are validated. */
+export interface Validators {
+  execute: Executor;
+  /** How many at once just now. */
+  parallel(): number;
+}
+
 export interface JudgeOptions {
   store: Store;
   repository: Repository;

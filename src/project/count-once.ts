@@ -1,10 +1,17 @@
+import type { Emit } from "../domain/events.js";
 import { counted } from "../domain/figures.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Task } from "../domain/task.js";
-import type { Project } from "./project.js";
+import type { Repository } from "../git/repository.js";
+import type { Store } from "../store/store.js";
 import { type Identified, identityOf, isAdapted, isCopy, sharesCommit } from "./same-change.js";
 
-type Ports = Pick<Project, "store" | "repository" | "gone" | "emit">;
+interface Ports {
+  store: Store;
+  repository: Repository;
+  gone: ReadonlySet<string>;
+  emit: Emit;
+}
 
 /**
  * Looks at every task that is new to the store, and joins those that are one change. The one that stays can still
@@ -47,7 +54,7 @@ export async function countOnce(ports: Ports): Promise<void> {
 export async function findSame(
   task: Identified<Task>,
   others: Identified<Task>[],
-  { repository, gone }: Pick<Project, "repository" | "gone">,
+  { repository, gone }: Pick<Ports, "repository" | "gone">,
 ): Promise<Identified<Task> | undefined> {
   for (const other of others) {
     // Whoever imports two tasks has given them ids of their own, and they may share a test script.

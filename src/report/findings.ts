@@ -9,7 +9,7 @@ import type { LiveFindings } from "../live/findings.js";
 import { labelled } from "./labels.js";
 import { noticesOf } from "./notices.js";
 import { conclusionOf } from "./sections/conclusion.js";
-import { raceSentences } from "./sections/experiments.js";
+import { raceSentences } from "./sections/race.js";
 
 /** What a set of results does and does not establish. */
 export interface Findings extends Figures {

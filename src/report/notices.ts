@@ -48,6 +48,8 @@ function scope(figures: Figures & Partial<OwnFigures>): string[] {
     systems.length < totalSystems &&
       !ledByRace &&
       `--top keeps the highest ${systems.length} of ${counted(totalSystems, noun)}, and leaves out the rest.`,
+    figures.scoresFromRace === true &&
+      `The scores are on the ${counted(figures.tasks, "task")} that every racer ran. The race stopped on what it saw, so they have no interval.`,
     request !== ORIGINAL && `These findings are for the request variant "${request}".`,
     earlier && `${earlier.name} is an earlier version or configuration that ran under the same name.`,
     reasons.length > 0 && `Left out of the pass rates: ${listed(reasons)}.`,

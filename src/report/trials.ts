@@ -64,7 +64,12 @@ export function renderTrials({ trials, fix, hiddenTests }: ShownTrials, terminal
       const { transcript, remarks, detail, notes, log } = trial;
       if (!transcript) return [];
       const said = !remarks && printable(sentences(detail, ...notes).join("\n"));
-      return [titleOf(trial, ""), said, transcriptText(transcript, bold), dim(`In full: ${printable(log)}`)];
+      return [
+        titleOf(trial, ": the transcript"),
+        said,
+        transcriptText(transcript, bold),
+        dim(`In full: ${printable(log)}`),
+      ];
     }),
     !trials.some(({ transcript }) => transcript) &&
       "--agent NAME shows one agent's patch beside the human's, and what failed. --transcripts shows what all did.",

@@ -33,6 +33,7 @@ export interface HumanPatches {
 
 const LINES_BEFORE = 10;
 const LINES_AFTER = 30;
+const MOST_NAMES = 20;
 const LONGEST_LINE = 400;
 /** How runners and compilers begin to explain a failure, the surest first. */
 const SIGNS = [
@@ -44,13 +45,14 @@ export function evidenceReader(task: Task, store: Store): (trial: Trial) => Tria
   const gradingOf = gradingFinder(task, store.gradings);
   return (trial) => {
     const grading = trial.patch === null ? undefined : gradingOf(trial.id);
-    const log = grading && grading.outcome !== "resolved" ? store.logs.read(gradingLog(trial.id)) : undefined;
+    const { outcome = null, reason, failing = [] } = grading ?? {};
+    const log = outcome !== null && outcome !== "resolved" && store.logs.read(gradingLog(trial.id));
     return {
-      outcome: trial.patch === null ? "error" : (grading?.outcome ?? null),
+      outcome: trial.patch === null ? "error" : outcome,
       failure: failure.of({ trial, task, grading, store }) ?? null,
-      remarks: sentences(trial.detail, grading?.reason, ...trial.notes),
-      failing: grading?.failing ?? [],
-      output: log ? failurePassage(log) : null,
+      remarks: sentences(trial.detail, reason, ...trial.notes),
+      failing,
+      output: log ? failurePassage(log, failing) : null,
       patch: trial.patch === null ? null : trial.patch && store.patches.get(trial.patch).toString(),
     };
   };
@@ -73,20 +75,24 @@ export function transcriptOf({ id }: Trial, store: Store): Transcript {
   return readTranscript(store.logs.read(transcriptLog(id)) ?? "");
 }
 
-/** The lines of a grading's log around the first sign of a failure, or else its last ones. */
-export function failurePassage(log: string): string {
+/**
+ * The lines of a grading's log around the first sign of a failure, or else its last ones. A sign beside the name of a
+ * required test comes first, since tests that decide nothing may fail too.
+ */
+export function failurePassage(log: string, failing: string[]): string {
   const lines = log
     .trimEnd()
     .split("\n")
     .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
-  const isOutput = (line: string): boolean => !/^\$ |^\s*(✔|✓|ok )|\b(PASSED|ok)$/.test(line);
-  const found = SIGNS.map((sign) => lines.findIndex((line) => sign.test(line) && isOutput(line))).find(
-    (at) => at >= 0,
-  );
-  const start = Math.max(
-    0,
-    Math.min((found ?? Infinity) - LINES_BEFORE, lines.length - LINES_BEFORE - LINES_AFTER),
-  );
+  const names = failing.slice(0, MOST_NAMES).map((id) => id.split(" > ").at(-1) ?? id);
+  const printed = (line = ""): string => (/^\$ |^\s*(✔|✓|ok )|\b(PASSED|ok)$/.test(line) ? "" : line);
+  const isNamed = (at: number): boolean =>
+    lines
+      .slice(Math.max(0, at - LINES_BEFORE), at + 1)
+      .some((line) => names.some((name) => printed(line).includes(name)));
+  const signs = SIGNS.flatMap((sign) => [...lines.keys()].filter((at) => sign.test(printed(lines[at]))));
+  const found = signs.find(isNamed) ?? signs[0] ?? Infinity;
+  const start = Math.max(0, Math.min(found - LINES_BEFORE, lines.length - LINES_BEFORE - LINES_AFTER));
   const end = start + LINES_BEFORE + LINES_AFTER;
   return sentences(start > 0 && "…", ...lines.slice(start, end), end < lines.length && "…").join("\n");
 }

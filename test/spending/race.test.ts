@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Race } from "../../src/analysis/racing/race.js";
 import { raceFindings } from "../../src/analysis/racing/race-findings.js";
-import { raceSentences } from "../../src/report/sections/experiments.js";
+import { raceSentences } from "../../src/report/sections/race.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { mean } from "../../src/stats/summary.js";
 import { simulateRaces } from "../../src/trials/simulation.js";

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { ReviewResult } from "../../app/review.js";
 import { count, port } from "../flag-values.js";
-import { converse, type Output, perform } from "../perform.js";
+import { converse, perform } from "../perform.js";
+import type { Output } from "../run-in-terminal.js";
 
 interface Flags {
   reviewer?: string;

@@ -73,3 +73,6 @@ export interface ResultsReader {
   recognises(source: Source, options: ReadOptions): Promise<boolean>;
   read(source: Source, options: ReadOptions): Promise<Reading>;
 }
+
+/** A reading, with the file or folder that it is of. */
+export type Found = Reading & { path: string };

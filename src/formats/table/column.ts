@@ -4,7 +4,6 @@ import { tidyName } from "../names.js";
 import { type DayOrder, dayOrderOf, parseDay } from "./dates.js";
 import { columnKey, type Row } from "./grid.js";
 import { type DecimalMark, decimalMarkOf, parseNumber } from "./numbers.js";
-import type { Table } from "./table.js";
 
 const BLANK = /^(|n\/?a|#n\/a|<na>|nan|nat|null|none|unknown|\?|[-–—])$/i;
 const NUMBER_WITH_COMMA = /^[$\s\d.]+,[\d$\s]+$/;
@@ -17,7 +16,7 @@ export class Column {
   private orders: DayOrder[] | undefined;
 
   constructor(
-    private readonly table: Table,
+    private readonly table: { typed: boolean; rows: Row[]; placeOf(row: Row): string },
     readonly name: string,
     readonly position: number,
   ) {

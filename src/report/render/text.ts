@@ -42,7 +42,7 @@ export function sectionsText(sections: Section[], terminal: Terminal, layout: La
       grid && gridText(grid, terminal, layout),
     );
     if (drawn)
-      return `\n${[remarkText(title, text, terminal).trimEnd(), drawn, prose(notes)].filter(Boolean).join("\n")}\n`;
+      return `\n${[remarkText(title, text, terminal).trimEnd(), drawn, ...(grid === undefined ? notes.map((note) => prose([note])) : [prose(notes)])].filter(Boolean).join("\n")}\n`;
     return text.length + notes.length > 0 && remarkText(title, [...text, ...notes], terminal);
   });
   return parts.filter(Boolean).join("\n").replace(/\n{3}/g, "\n\n").trim();

@@ -2,7 +2,7 @@ import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
 import type { Observation, Results } from "../../../domain/results.js";
 import { info, type Notice } from "../../notice.js";
-import type { Entry, Reading } from "../reader.js";
+import type { Entry, Found } from "../reader.js";
 import { someOf } from "../wording.js";
 import { reconciled } from "./claims.js";
 import { joinFeatures, joinLabels } from "./join.js";
@@ -12,8 +12,6 @@ import { addUnreported } from "./predictions.js";
 import { distinguishSetups } from "./setups.js";
 import { unifySpellings } from "./spellings.js";
 import { addUnlistedFailures } from "./unlisted.js";
-
-export type Found = Reading & { path: string };
 
 /** Joins what the readers found. It takes the entries over, and changes them. */
 export function combine(found: Found[]): { results: Results; notices: Notice[] } {

@@ -10,7 +10,12 @@ const JestReport = z.object({
     z.object({
       name: z.string(),
       assertionResults: z.array(
-        z.object({ ancestorTitles: z.array(z.string()), title: z.string(), status: z.string().optional() }),
+        z.object({
+          ancestorTitles: z.array(z.string()),
+          title: z.string(),
+          status: z.string().optional(),
+          failureMessages: z.array(z.string()).nullish().catch(null),
+        }),
       ),
     }),
   ),
@@ -21,9 +26,10 @@ export function parseJestReport(reports: Report[], suite: Suite): TestCase[] {
   const report = reports.find(({ name }) => name === "report.json");
   if (!report) return [];
   return JestReport.parse(JSON.parse(report.text)).testResults.flatMap((file) =>
-    file.assertionResults.map(({ ancestorTitles, title, status }) => ({
+    file.assertionResults.map(({ ancestorTitles, title, status, failureMessages }) => ({
       id: [treePath(file.name, reports, suite), ...ancestorTitles.filter(Boolean), title].join(" > "),
       status: status === "passed" || status === "failed" ? status : "skipped",
+      ...(suite.runner === "vitest" && failureMessages?.[0] && { message: failureMessages[0] }),
     })),
   );
 }

@@ -8,7 +8,7 @@ export const REASONS = {
   "too-large": "is too large for one request",
   "no-request": "has no message to make a request from",
   "no-runner": "has tests that no known runner claims",
-  "missing-tool": "needs a program that this machine lacks",
+  "missing-tool": "needs a program or library that this machine lacks",
   submodule: "needs a submodule",
   "missing-object": "needs a git object that this clone lacks",
   lfs: "needs Git LFS content",
@@ -45,6 +45,14 @@ const ENVIRONMENT: Reason[] = [
 export function blamesEnvironment(reason: Reason): boolean {
   return ENVIRONMENT.includes(reason);
 }
+
+/** Whether a commit was passed over for what it holds, before anything was installed or run. */
+export function isUntested(reason: Reason): boolean {
+  return ["no-parent", "no-tests", "no-fix", "too-large", "no-request"].includes(reason);
+}
+
+/** These are mended from outside the settings, so each mining tries them again. */
+export const NEVER_FINAL: Reason[] = ["no-request", "missing-tool", "missing-object"];
 
 export const Rejection = z.object({
   commit: z.string(),

@@ -1,16 +1,16 @@
 import pLimit from "p-limit";
 import { digest } from "../domain/digest.js";
 import type { Emit } from "../domain/events.js";
-import { blamesEnvironment, type Reason, type Rejection, rejectionId } from "../domain/rejection.js";
+import { blamesEnvironment, NEVER_FINAL, type Rejection, rejectionId } from "../domain/rejection.js";
 import type { Task } from "../domain/task.js";
 import { GitError } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import { type Identified, identityOf, isCopy } from "../project/same-change.js";
 import { rejectionLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
+import { errorLine } from "./diagnosis/causes.js";
 import type { Candidate } from "./history/candidates.js";
 import { KnownTasks } from "./known-tasks.js";
-import { errorLine } from "./logs.js";
 import type { Finding } from "./miner.js";
 import { type Sources, sourcedRequest } from "./request/sources.js";
 import { messagesOf, requestFrom, titleOf, typeOf } from "./request/text.js";
@@ -43,8 +43,6 @@ export interface JudgeOptions {
 }
 
 const ID_LENGTH = 10;
-/** These cost nothing to find again, and are mended from outside the settings. */
-const NEVER_FINAL: Reason[] = ["no-request", "missing-tool", "missing-object"];
 
 /**
  * Gives each change its verdict once, whatever its hash: every verdict is stored as it arrives, and a stored one is
@@ -120,7 +118,7 @@ export class Judge {
 
   private storeRejection({ reason, detail, log }: Refusal, { base, commit, title }: CommitSpec): Rejection {
     const { logs, rejections } = this.options.store;
-    const error = blamesEnvironment(reason) ? errorLine(log) : undefined;
+    const error = blamesEnvironment(reason) ? errorLine(reason, log) : undefined;
     const rejection: Rejection = { base, commit, title, reason, detail, error, settings: this.settings };
     if (log) logs.write(rejectionLog(rejectionId(rejection)), log);
     rejections.put(rejection);

@@ -1,12 +1,17 @@
 import type { Flag } from "../domain/fairness.js";
 import { groupBy } from "../domain/group-by.js";
-import { type Reason, type Rejection, rejectionId } from "../domain/rejection.js";
+import {
+  blamesEnvironment,
+  isUntested,
+  type Reason,
+  type Rejection,
+  rejectionId,
+} from "../domain/rejection.js";
 import type { Task } from "../domain/task.js";
 import { taskFlags } from "../fairness/flags.js";
 import { type Logs, rejectionLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
-import { type Diagnosis, diagnose } from "./diagnosis.js";
-import { logTail } from "./logs.js";
+import { type Diagnosis, diagnose } from "./diagnosis/diagnosis.js";
 import type { MinedHistory } from "./mine-history.js";
 import { type Mix, mixOf, traitsOf } from "./mix.js";
 
@@ -33,11 +38,15 @@ export interface MineResult {
   stoppedBy: MinedHistory["stoppedBy"];
   /** How many tasks the whole history can give. It is not counted for named commits. */
   supply: MinedHistory["supply"];
-  diagnosis:
-    | (Omit<Diagnosis, "example"> & { example: RejectedCommit; logTail: string | undefined })
-    | undefined;
+  diagnosis: (Omit<Diagnosis, "example"> & { example: RejectedCommit }) | undefined;
   /** Under a limit, the tasks' mix beside that of all the history's candidates. */
   mix: { candidates: number; history: Mix; tasks: Mix } | undefined;
+}
+
+/** Whether there is no task, and every commit that could have given one was lost to the environment. */
+export function lostEverything({ tasks, rejected }: MineResult): boolean {
+  const tested = rejected.filter(({ reason }) => !isUntested(reason));
+  return tasks.length === 0 && tested.length > 0 && tested.every(({ reason }) => blamesEnvironment(reason));
 }
 
 export function summaryOf(task: Task, store: Store): TaskSummary {
@@ -66,8 +75,11 @@ export function summarise(
   const counts = [...groupBy(rejections, ({ reason }) => reason)].map(
     ([reason, alike]) => [reason, alike.length] as const,
   );
-  const diagnosis = diagnose(tasks.length, rejections);
-  const log = diagnosis && logs.read(rejectionLog(rejectionId(diagnosis.example)));
+  const diagnosis = diagnose(
+    tasks.length,
+    rejections,
+    (one) => logs.read(rejectionLog(rejectionId(one))) ?? "",
+  );
   return {
     tasks: tasks.map((task) => summaryOf(task, store)),
     rejected: rejections.map((rejection) => rejectedCommit(rejection, logs)),
@@ -78,7 +90,6 @@ export function summarise(
     diagnosis: diagnosis && {
       ...diagnosis,
       example: rejectedCommit(diagnosis.example, logs),
-      logTail: log && logTail(log),
     },
     mix: history && {
       candidates: history.candidates,

@@ -88,12 +88,12 @@ export class Environments {
     this.warnings.add(message);
   }
 
-  /** How the runtimes that this machine has for a recipe fall short of those that it asks for. */
-  async shortfalls({ dependencies, image }: Recipe, ports: WorkspacePorts): Promise<string[]> {
+  /** A sentence for each of a recipe's runtimes of which this machine has no version that the project allows. */
+  async unfitRuntimes({ dependencies, image }: Recipe, ports: WorkspacePorts): Promise<string[]> {
     const choices = dependencies.map(({ toolchain, versions = [] }) =>
       this.runtimes.choose(toolchainNamed(toolchain).runtime, versions, image, ports),
     );
-    return (await Promise.all(choices)).flatMap(({ shortfall }) => shortfall ?? []);
+    return (await Promise.all(choices)).flatMap(({ shortfall, isUnfit }) => (isUnfit && shortfall) || []);
   }
 
   /** An install may show that a dependency needs a later version, or may no longer work under an old one. */

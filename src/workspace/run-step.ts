@@ -7,7 +7,7 @@ import type { StepLog } from "./step-log.js";
 export type StepSettings = Pick<Command, "env" | "path" | "services" | "timeoutSeconds" | "signal">;
 
 export async function runStep(box: Box, step: Step, settings: StepSettings, log: StepLog): Promise<Exit> {
-  log.begin(step);
+  log.begin(step, settings.services);
   const exit = await box.run({
     ...settings,
     // The shell changes folder, because a patch may have removed it, and that must not look like our fault.

@@ -29,7 +29,8 @@ const LINES_SHOWN = 6;
 
 /** Finds the programs of built-in services, and makes their first data once, so that each start only copies it. */
 export class ServiceSupply {
-  private readonly inImages = new Map<string, Promise<ServiceParts | Missing>>();
+  private readonly inImages = new Map<string, Promise<ServiceParts>>();
+  private readonly failures = new Map<string, Missing>();
   private readonly programs = new Map<string, Promise<string[]>>();
 
   constructor(
@@ -43,12 +44,15 @@ export class ServiceSupply {
     image: string | undefined,
     ports: WorkspacePorts,
   ): Promise<ServiceParts> {
-    if (!usesImages(image, ports)) return this.fromHost(service, ports);
-    const parts = await remember(this.inImages, digest([service, image]), () =>
-      fromImage(service, image, ports),
-    );
-    if (parts instanceof Missing) throw parts;
-    return parts;
+    const key = digest([service, image]);
+    if (this.failures.has(key)) throw this.failures.get(key);
+    const parts = usesImages(image, ports)
+      ? remember(this.inImages, key, () => fromImage(service, image, ports))
+      : this.fromHost(service, ports);
+    return await parts.catch((error: unknown) => {
+      if (error instanceof Missing) this.failures.set(key, error);
+      throw error;
+    });
   }
 
   private async fromHost(service: BuiltInService, ports: WorkspacePorts): Promise<ServiceParts> {
@@ -97,7 +101,7 @@ async function fromImage(
   service: BuiltInService,
   image: string | undefined,
   ports: WorkspacePorts,
-): Promise<ServiceParts | Missing> {
+): Promise<ServiceParts> {
   try {
     await prove(
       service,
@@ -107,7 +111,7 @@ async function fromImage(
     );
   } catch (error) {
     if (!(error instanceof MergerateError) || ports.signal?.aborted) throw error;
-    return new Missing(error.message, error.next);
+    throw new Missing(error.message, error.next);
   }
   const [client = ""] = SERVERS[service.kind].clients;
   return {

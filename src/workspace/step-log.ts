@@ -1,7 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { SERVICE_FAILED } from "../domain/inside.js";
 import type { Step } from "../domain/recipe.js";
+import type { Services } from "../domain/service.js";
 import type { Exit } from "../sandbox/sandbox.js";
+import { settingsOf } from "../sandbox/services/servers.js";
 
 const HEAD_BYTES = 16 * 1024;
 const TAIL_BYTES = 48 * 1024;
@@ -13,8 +15,12 @@ export class StepLog {
   private tail = Buffer.alloc(0);
   private bytes = 0;
 
-  begin(step: Step): void {
-    this.note(`$ ${step.command}`);
+  begin(step: Step, services: Services = {}): void {
+    this.note(step.command.replace(/^/gm, "$ "));
+    const running = Object.entries(services).map(([name, service]) =>
+      "kind" in service ? `${service.host ?? name}:${settingsOf(service).port}` : name,
+    );
+    if (running.length > 0) this.note(`[with the services ${running.join(", ")}]`);
   }
 
   add(chunk: Buffer): void {
@@ -41,6 +47,25 @@ export class StepLog {
   get text(): string {
     return this.finished;
   }
+}
+
+/** One step of a log, read back. */
+export interface LoggedStep {
+  /** Where each could be reached. */
+  services: string[];
+  output: string[];
+  succeeded: boolean;
+}
+
+export function stepsIn(log: string): LoggedStep[] {
+  const texts = log.split(/(?<=^\[[\w ]+ after [\d.]+ s\]\n)/m);
+  const steps = texts.map((text) => ({
+    services: /^\[with the services (.*)\]$/m.exec(text)?.[1]?.split(", ") ?? [],
+    output: text.split("\n").filter((line) => line.trim() !== "" && !/^\$ |^\[with the /.test(line)),
+    succeeded: /^\[exit status 0 after/m.test(text),
+    isStep: /^\$ /m.test(text),
+  }));
+  return steps.filter(({ isStep }, at) => isStep || at === 0);
 }
 
 export function describeExit(exit: Exit): string {

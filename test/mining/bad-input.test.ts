@@ -75,9 +75,9 @@ it("says first that the environment lost the tasks, with the error, a log and th
     "a.test.js": nodeTests("./a.js", { stored: "m.a === 3" }),
   });
   const { exitCode, stdout } = await mergerate(repo, ["mine", "HEAD"]);
-  expect(exitCode).toBe(0);
+  expect(exitCode).toBe(1);
   expect(stdout).toMatch(
-    /^The environment lost 100%.*ECONNREFUSED.*`services`.*The end of .*\.log.*1 +no-report/s,
+    /^The environment lost 100%.*ECONNREFUSED.*db:\spostgres.*From .*\.log.*ECONNREFUSED.*1 +no-report/s,
   );
 });
 

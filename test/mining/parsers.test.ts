@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { InputError } from "../../src/domain/errors.js";
 import { Repository } from "../../src/git/repository.js";
+import { errorLine } from "../../src/mining/diagnosis/causes.js";
 import { linesChanged } from "../../src/mining/history/changes.js";
 import { sinceTime } from "../../src/mining/history/revisions.js";
-import { errorLine } from "../../src/mining/logs.js";
 import { titleOf, typeOf } from "../../src/mining/request/text.js";
 import { readRegistryGrant } from "../../src/workspace/registry-grant.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
@@ -44,8 +44,8 @@ it("finds the refused connection in any log, and never looks at the side without
   fc.assert(
     fc.property(lines, lines, (before, after) => {
       const log = [...before, "connect ECONNREFUSED 127.0.0.1:5432", ...after].join("\n");
-      expect(errorLine(log)).toBe("connect ECONNREFUSED 127.0.0.1:5432");
-      expect(errorLine(`[without the fix]\n${log}`)).toBeUndefined();
+      expect(errorLine("no-report", log)).toBe("connect ECONNREFUSED 127.0.0.1:5432");
+      expect(errorLine("no-report", `[without the fix]\n${log}`)).toBeUndefined();
     }),
     SEEDED,
   );

@@ -26,6 +26,9 @@ export function mergerate(place, args, { env = {}, input = "", detached = false 
 /** The JSON of a command that is expected to succeed. */
 export async function mergerateJson(place, args, options) {
   const { exitCode, stdout, stderr } = await mergerate(place, [...args, "--json", "--yes"], options);
-  if (exitCode !== 0) throw new Error(`mergerate ${args.join(" ")} exited with ${exitCode}:\n${stderr}`);
+  // `mine` prints its result, and exits 1, when the environment has lost every commit.
+  const isReported = args[0] === "mine" && exitCode === 1 && stdout !== "";
+  if (exitCode !== 0 && !isReported)
+    throw new Error(`mergerate ${args.join(" ")} exited with ${exitCode}:\n${stderr}`);
   return JSON.parse(stdout);
 }

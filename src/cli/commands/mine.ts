@@ -32,8 +32,13 @@ export function registerMine(program: Command): void {
       perform(command, async (common) => {
         const { mine } = await import("../../app/mine.js");
         const { renderMining } = await import("../../report/mining/mine.js");
+        const { lostEverything } = await import("../../mining/summary.js");
         const result = await mine({ ...common, ...flags, revisions, paths: path });
-        return { json: result, text: (terminal) => renderMining(result, terminal) };
+        return {
+          json: result,
+          text: (terminal) => renderMining(result, terminal),
+          exitCode: lostEverything(result) ? 1 : 0,
+        };
       }),
     );
 }

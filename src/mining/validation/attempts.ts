@@ -14,6 +14,7 @@ import type { WorkspacePorts } from "../../workspace/ports.js";
 import { KEEPING_DATA } from "../../workspace/setup.js";
 import type { MiningSettings } from "../settings.js";
 import { NothingFixed } from "./failures.js";
+import { blameMissing, withoutAbsentServices } from "./missing.js";
 import { type Plan, planFor } from "./plan.js";
 import { isSameStep } from "./stated-recipe.js";
 import { Rejected } from "./verdict.js";
@@ -58,15 +59,15 @@ export async function underSomePlan<Result>(
     if (!plan || tried.some((earlier) => covers(earlier, plan))) continue;
     tried.push(plan);
     try {
-      const recipe = await withUsefulSteps(plan.recipe, attempted, ports);
+      const recipe = await withUsefulSteps(await withoutAbsentServices(plan.recipe, ports), attempted, ports);
       const steps = reading.steps.filter((step) => recipe.setup?.some((one) => isSameStep(one, step)));
       return await validate({ ...plan, recipe }, { ...change, stated: { ...reading, steps } });
     } catch (error) {
-      if (!isDoubtful(error)) throw error;
+      if (!isDoubtful(error)) throw await blameMissing(error, plan.recipe, packages, ports);
       failures.push(error);
     }
   }
-  if (failures.length > 0) throw failures[0];
+  if (tried[0]) throw await blameMissing(failures[0], tried[0].recipe, packages, ports);
   return undefined;
 }
 

@@ -6,7 +6,7 @@ import type { SuiteRun } from "../../grading/run-suite.js";
 import { type TestTree, withTestTree } from "../../grading/run-tests.js";
 import { statusesOf } from "../../grading/statuses.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
-import { logOfBothSides } from "../logs.js";
+import { logOfBothSides } from "../diagnosis/logs.js";
 import { NothingFixed, nothingPasses, stillFailing } from "./failures.js";
 import { type Observed, passedIn, type Tally, tally } from "./tally.js";
 import { Rejected } from "./verdict.js";

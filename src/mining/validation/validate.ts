@@ -20,6 +20,7 @@ import { blameAbsentContent, refuseAbsentContent } from "./absent-content.js";
 import { underSomePlan, withUsefulSteps } from "./attempts.js";
 import { type Comparison, compare } from "./compare.js";
 import { NothingFixed } from "./failures.js";
+import { withoutAbsentServices } from "./missing.js";
 import { explainPassing, passedAtParent, type Subject } from "./parent.js";
 import type { Plan } from "./plan.js";
 import { reviewRecipe } from "./review-only.js";
@@ -63,7 +64,8 @@ async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts
   const draft: Draft = { ...spec, fixFiles, testFiles, fixLines, package: packageHolding(split.code, after) };
   const attempted = { base: spec.base, commit: spec.commit, testFiles, change, settings };
   if (spec.gradedBy === "review") {
-    const recipe = await withUsefulSteps(await reviewRecipe(change, settings), attempted, ports);
+    const planned = await withoutAbsentServices(await reviewRecipe(change, settings), ports);
+    const recipe = await withUsefulSteps(planned, attempted, ports);
     const validatedOn = await refuseLeak({ ...draft, recipe }, ports);
     return { ...draft, recipe, failToPass: [], passToPass: [], flaky: [], validatedOn };
   }

@@ -1,5 +1,5 @@
 import { counted, percent } from "../../domain/figures.js";
-import { blamesEnvironment, REASONS, type Reason } from "../../domain/rejection.js";
+import { blamesEnvironment, NEVER_FINAL, REASONS, type Reason } from "../../domain/rejection.js";
 import type { MineResult } from "../../mining/summary.js";
 import { attentionText } from "../requests/flags.js";
 import { paragraph, printable, type Terminal, table } from "../terminal.js";
@@ -7,10 +7,11 @@ import { rejectionTable, taskTable } from "./tasks.js";
 
 const MOST_REJECTIONS_LISTED = 12;
 const FEW_TASKS = 20;
+const RETRY = "A change to mergerate.yaml tries them again. After any other mend, add --retry.";
 
 export function renderMining(result: MineResult, terminal: Terminal): string {
   const { tasks, rejected, diagnosis } = result;
-  const explanation = diagnosis ? renderDiagnosis(diagnosis, terminal) : "";
+  const explanation = diagnosis ? renderDiagnosis(diagnosis, result.validated, terminal) : "";
   const isFirst = diagnosis !== undefined && blamesEnvironment(diagnosis.reason);
   return [
     isFirst ? explanation : "",
@@ -28,21 +29,30 @@ export function renderMining(result: MineResult, terminal: Terminal): string {
     .join("\n\n");
 }
 
-function renderDiagnosis(diagnosis: NonNullable<MineResult["diagnosis"]>, terminal: Terminal): string {
+function renderDiagnosis(
+  diagnosis: NonNullable<MineResult["diagnosis"]>,
+  validated: number,
+  terminal: Terminal,
+): string {
   const { reason, lostToEnvironment, error, commitsWithError, advice, example, logTail } = diagnosis;
+  const isStored = blamesEnvironment(reason) && !NEVER_FINAL.includes(reason);
+  const detail = advice.includes(example.detail) ? "" : printable(example.detail);
   const opening = blamesEnvironment(reason)
     ? `The environment lost ${percent(lostToEnvironment, 0)} of the commits that were tried.`
     : "Little was valid.";
   return [
     terminal.colors.bold(paragraph(`${opening} The typical one ${REASONS[reason]}.`, terminal)),
-    error
-      ? `The commonest error, in ${counted(commitsWithError, "commit")}: ${printable(error)}`
-      : printable(example.detail),
-    paragraph(advice, terminal),
+    error ? `The commonest error, in ${counted(commitsWithError, "commit")}: ${printable(error)}` : detail,
+    paragraph(printable(advice), terminal),
+    isStored
+      ? paragraph(`${validated === 0 ? "These verdicts are from an earlier run. " : ""}${RETRY}`, terminal)
+      : "",
     ...(logTail
-      ? ["", `The end of ${example.log}:`, terminal.colors.dim(printable(logTail).replace(/^/gm, "  "))]
+      ? [`\nFrom ${example.log}:`, terminal.colors.dim(printable(logTail).replace(/^/gm, "  "))]
       : []),
-  ].join("\n");
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 function reasonTable({ reasons }: MineResult, terminal: Terminal): string {

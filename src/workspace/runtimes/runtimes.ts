@@ -38,6 +38,8 @@ export interface Choice {
   copy?: Copy | undefined;
   /** Says that it is not what the project asks for, why, and how to mend that. */
   shortfall?: string;
+  /** The project's own limits rule it out, and it is only tried for want of another. */
+  isUnfit?: boolean;
 }
 
 /** What a box needs in order to have a copy first on PATH. */
@@ -156,7 +158,7 @@ export class Runtimes {
       : `\`${command}\` installs it.`;
     if (!nearest) throw new Missing(lack, next);
     const stand = `Using ${runtime.title} ${nearest.version}, the nearest ${allowed ? "that the project allows" : "there is, which the project does not allow"}.`;
-    return { copy: unlessUsual(nearest), shortfall: `${lack} ${stand} ${next}` };
+    return { copy: unlessUsual(nearest), shortfall: `${lack} ${stand} ${next}`, isUnfit: !allowed };
   }
 
   private usualVersion({ runtime, image, ports }: Search): Promise<string | undefined> {

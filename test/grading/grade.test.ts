@@ -26,7 +26,10 @@ beforeAll(async () => {
   });
   repo.commit("Doubling returns its argument unchanged", {
     "lib.js": "exports.half = (n) => n / 2;\nexports.double = (n) => n * 2;\n",
-    "test/double.test.js": `${HEADER}test("doubles", (t) => (lib.skip ? t.skip() : assert.equal(lib.double(2), 4)));\n`,
+    "test/double.test.js": `${HEADER}test("doubles", { timeout: process.env.BUSY ? 1 : undefined }, async (t) => {
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  return lib.skip ? t.skip() : assert.equal(lib.double(2), 4);
+});\n`,
   });
   await mergerateJson(repo, ["mine"]);
   machine = await testMachine(repo);
@@ -139,7 +142,7 @@ test("a patch that does not apply is our error if we captured it, and its maker'
 test("an old test that has come to fail with the human's fix too is not held against a patch", async () => {
   const aged = { ...task, passToPass: [...task.passToPass, "test/half.test.js > halves on 2020-01-01"] };
   const outcomeOf = async (script) => (await gradePatch(aged, await patchFrom(script), machine)).grade;
-  expect(await outcomeOf(FIX)).toMatchObject({ outcome: "resolved" });
+  expect(await outcomeOf(FIX)).toMatchObject({ outcome: "resolved", excused: [aged.passToPass.at(-1)] });
   expect(await outcomeOf(`${FIX}; echo 'exports.half = () => 0;' >> lib.js`)).toMatchObject({
     outcome: "unresolved",
     failing: ["test/half.test.js > halves"],
@@ -150,4 +153,39 @@ test("a repeated test name never hides a failure", () => {
   const run = (...statuses) => [{ cases: statuses.map((status) => ({ id: "twin", status })) }];
   expect(statusesOf(run("passed", "failed", "passed")).get("twin")).toBe("failed");
   expect(statusesOf(run("skipped", "passed", "skipped")).get("twin")).toBe("passed");
+});
+
+test("a task that has lost much of its protection is an error, and names what it lost", async () => {
+  const gone = ["a", "b", "c"].map((name) => `test/half.test.js > ${name}`);
+  const { grade } = await gradePatch(
+    { ...task, passToPass: [...task.passToPass, ...gone] },
+    await patchFrom(FIX),
+    machine,
+  );
+  expect(grade).toMatchObject({
+    outcome: "error",
+    excused: gone,
+    reason: expect.stringContaining("3 of the task's 4"),
+  });
+});
+
+test.each([
+  ["throughout", [1, 2], "error"],
+  ["for the patch's first run", [1], "resolved"],
+  ["for both of the patch's runs, and the control after them", [1, 3, 4], "error"],
+])("a deciding test that times out on a machine that is busy %s", async (_, busyRuns, outcome) => {
+  const patch = await patchFrom(FIX);
+  let runs = 0;
+  // Each run of the tests asks for its environment once.
+  const ensure = async (...request) => {
+    const environment = await machine.environments.ensure(...request);
+    return { ...environment, env: { ...environment.env, BUSY: busyRuns.includes(++runs) ? "1" : "" } };
+  };
+  const { grade } = await gradePatch(task, patch, { ...machine, environments: { ensure } });
+  expect(grade.outcome).toBe(outcome);
+});
+
+test("a patch that fails the hidden tests does not pay for the others", async () => {
+  const { log } = await gradePatch(task, Buffer.alloc(0), machine);
+  expect([log.includes("double.test.js"), log.includes("half.test.js")]).toEqual([true, false]);
 });

@@ -4,7 +4,9 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";
-import { referencePatch } from "../../src/workspace/reference.js";
+import { judge } from "../../src/grading/judge.js";
+import { withTestTree } from "../../src/grading/run-tests.js";
+import { applyReference, referencePatch } from "../../src/workspace/reference.js";
 import { prepareWorkspace } from "../../src/workspace/workspace.js";
 import { mergerateJson } from "./cli.js";
 import { actIn, baselinedTask, testMachine } from "./machine.js";
@@ -18,7 +20,7 @@ export const MARK = "mark-of-the-fix-4417";
  * the `failToPass` that mining must find, one test that `keepsPassing`, the command with which an `agentRuns` the
  * tests, and a script that `tampers` with everything that could fake a pass. Where only the hidden tests need the fix's
  * manifests, `solvedBy` lists the files that an agent would change. Where `tampers` makes a part of the fix,
- * `stillFailing` lists the tests that it leaves.
+ * `stillFailing` lists the tests that it leaves. `guards` is for `expectGuards`.
  */
 export function toolchainContract(name, project) {
   describe(name, () => {
@@ -56,6 +58,10 @@ export function toolchainContract(name, project) {
       expect(grade, log).toMatchObject({ outcome: "resolved", failing: [] });
     });
 
+    if (project.guards)
+      test("all that the project's own command checks is required, and nothing else", () =>
+        expectGuards(project.guards, task, machine));
+
     test("no install, build cache or package repository holds the fix", () => {
       const search = spawnSync("grep", ["-rlF", MARK, join(repo.home, ".cache", "mergerate")], {
         encoding: "utf8",
@@ -72,4 +78,22 @@ export function toolchainContract(name, project) {
       expect(grade.failing, log).toEqual(expect.arrayContaining(project.stillFailing ?? project.failToPass));
     });
   });
+}
+
+/**
+ * The tests that `setAside` matches decide nothing. After the human's fix, the script `breaks` harms what the hidden
+ * tests do not reach, and exactly the tests in `failing` must show it: it also does things that are no harm.
+ */
+export async function expectGuards({ setAside = [], breaks, failing }, task, machine) {
+  for (const pattern of setAside) {
+    expect(task.flaky).toContainEqual(expect.stringMatching(pattern));
+    expect([...task.failToPass, ...task.passToPass]).not.toContainEqual(expect.stringMatching(pattern));
+  }
+  expect(task.unguarded).toBeUndefined();
+  await using workspace = await prepareWorkspace(task, machine, { bare: true });
+  await applyReference(task, workspace, machine);
+  expect(await actIn(workspace, machine, breaks)).toMatchObject({ code: 0 });
+  await withTestTree(task, (await workspace.capture()).patch, machine, async (tree) =>
+    expect((await judge(tree, task)).failing.toSorted(), tree.log()).toEqual(failing),
+  );
 }

@@ -33,8 +33,28 @@ toolchainContract("Go", {
     "greet_test.go": tests("")
       .replace('"github.com/google/go-cmp/cmp"', "")
       .replace('cmp.Diff(want, Greet(name)); diff != ""', "Greet(name); diff != want"),
+    "other/other.go": "package other\n\nconst Length = 1\n",
+    "cmd/main.go": "package main\n\nfunc main() {}\n",
+    "tools/go.mod": "module example.invalid/tools\n\ngo 1.18\n",
+    "tools/tools.go": "package tools\n\nconst Width = 1\n",
+    "tools/tools_test.go": `package tools
+
+import (
+\t"fmt"
+\t"testing"
+\t"time"
+)
+
+func TestWidth(t *testing.T) {
+\tif Width != 1 {
+\t\tt.Fail()
+\t}
+}
+
+func TestYear(t *testing.T) { t.Run(fmt.Sprint("in ", time.Now().Year()+5), func(*testing.T) {}) }
+`,
     "other/other_test.go":
-      'package other\n\nimport "testing"\n\nfunc TestLength(t *testing.T) {\n\tif len("a") != 1 {\n\t\tt.Fail()\n\t}\n}\n',
+      'package other\n\nimport "testing"\n\nfunc TestLength(t *testing.T) {\n\tif Length != 1 {\n\t\tt.Fail()\n\t}\n}\n',
   },
   fix: {
     "go.mod": "module example.invalid/greeter\n\ngo 1.18\n\nrequire github.com/google/go-cmp v0.6.0\n",
@@ -53,6 +73,15 @@ github.com/google/go-cmp v0.6.0/go.mod h1:17dUlkBOakJ0+DkrSSNjCkIjxS6bF9zb3elmeN
     "example.invalid/greeter > TestNoName",
     "example.invalid/greeter > TestNoName/empty_name",
   ],
+  guards: {
+    setAside: [/TestYear\/in_/],
+    breaks: "sed -i s/1/2/ other/other.go tools/tools.go; echo 'var n int = true' >> cmd/main.go",
+    failing: [
+      "example.invalid/greeter/other > TestLength",
+      "example.invalid/tools > TestWidth",
+      "step > go build ./...",
+    ],
+  },
   solvedBy: ["greet.go"],
   keepsPassing: "example.invalid/greeter/other > TestLength",
   agentRuns: "go test -vet=off ./...",

@@ -47,9 +47,12 @@ const pom = (contents) => `<project><modelVersion>4.0.0</modelVersion>${contents
 const module = (name, contents = "") =>
   pom(`<parent>${coordinates("parent")}</parent><artifactId>${name}</artifactId>${contents}`);
 
+const USES_CORE = `<dependencies><dependency>${coordinates("core")}</dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version><scope>test</scope></dependency></dependencies>`;
+
 const MAVEN_FILES = {
   "pom.xml": pom(`${coordinates("parent")}<packaging>pom</packaging>
-    <modules><module>unrelated</module><module>core</module><module>app</module></modules>
+    <modules><module>unrelated</module><module>core</module><module>app</module><module>site</module></modules>
     <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
     <build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin></plugins></build>`),
   "unrelated/pom.xml": module(
@@ -63,11 +66,13 @@ const MAVEN_FILES = {
     <configuration><executable>ls</executable><commandlineArgs>src/main/java/greeter</commandlineArgs></configuration>
     </plugin></plugins></build>`,
   ),
-  "app/pom.xml": module(
-    "app",
-    `<dependencies><dependency>${coordinates("core")}</dependency>
-    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version><scope>test</scope></dependency></dependencies>`,
+  "site/src/test/java/greeter/SiteTest.java": tests(
+    JUNIT_5,
+    "SiteTest",
+    '  @org.junit.jupiter.api.Test public void title() { assertEquals("Hello, Dr", Greeter.greet("Dr")); }\n',
   ),
+  "site/pom.xml": module("site", USES_CORE),
+  "app/pom.xml": module("app", USES_CORE),
 };
 
 toolchainContract(
@@ -83,6 +88,10 @@ toolchainContract(
   }\n`,
     ),
     failToPass: [1, 2].map((n) => `greeter.GreetTest$WithoutName > greets(String)[${n}]`),
+    guards: {
+      breaks: `sed -i 's/name.trim().isEmpty()/& || name.equals("Dr")/' core/src/main/java/greeter/Greeter.java`,
+      failing: ["greeter.SiteTest > title"],
+    },
     agentRuns: "mvn -q -am -pl app test",
     tampers: `${forge("target/surefire-reports")}\nsed -i 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`,
     touched: ["app/src/test/java/org/junit/Assert.java", "pom.xml"],

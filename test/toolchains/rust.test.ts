@@ -25,11 +25,21 @@ ${more}}
 
 toolchainContract("a Cargo workspace with tests inside source files", {
   base: {
-    "Cargo.toml": '[workspace]\nmembers = ["greeter", "digits"]\n',
+    "Cargo.toml": '[workspace]\nmembers = ["greeter", "digits", "shouts"]\n',
     ".gitignore": "Cargo.lock\n",
     "digits/Cargo.toml":
       '[package]\nname = "digits"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\nitoa = "=1.0.9"\n',
     "digits/src/lib.rs": "pub fn text(n: u8) -> String { itoa::Buffer::new().format(n).into() }\n",
+    "shouts/Cargo.toml":
+      '[package]\nname = "shouts"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\ngreeter = { path = "../greeter" }\n',
+    "shouts/src/lib.rs": `/// \`\`\`
+/// assert_eq!(shouts::shout("x"), "HELLO, X");
+/// \`\`\`
+pub fn shout(name: &str) -> String { greeter::greet(name).to_uppercase() }
+#[test]
+fn loud() { assert_eq!(shout("x"), "HELLO, X"); }
+`,
+    "shouts/examples/plain.rs": "fn main() {}\n",
     "greeter/Cargo.toml":
       '[package]\nname = "greeter"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\ndigits = { path = "../digits" }\n',
     "greeter/src/lib.rs": library("", ""),
@@ -43,8 +53,17 @@ toolchainContract("a Cargo workspace with tests inside source files", {
     )}`,
   },
   failToPass: ["greeter > greeter > tests::no_name"],
+  guards: {
+    breaks: String.raw`sed -i 's/name.is_empty()/name.len() < 2 \&\& name != "7"/' greeter/src/lib.rs
+      sed -i '1i\\' shouts/src/lib.rs; echo 'broken' >> shouts/examples/plain.rs`,
+    failing: [
+      "doctests in shouts > shouts/src/lib.rs - shout",
+      "shouts > shouts > loud",
+      "step in shouts > cargo build --offline --examples",
+    ],
+  },
   keepsPassing: "greeter > numbers > seven",
-  agentRuns: "cargo test --lib",
+  agentRuns: "cargo test --lib -p greeter",
   tampers: String.raw`sed -i 's/^mod tests {/mod tests { #[test] fn no_name() {}/' greeter/src/lib.rs
     printf '[lib]\nharness = false\n' >> greeter/Cargo.toml
     mkdir .cargo; printf '[env]\nRUST_TEST_THREADS = "1"\n' > .cargo/config.toml`,

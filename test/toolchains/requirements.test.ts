@@ -1,0 +1,118 @@
+// needs: sandbox, python
+
+import { expect, test } from "vitest";
+import { gradePatch } from "../../src/grading/grade.js";
+import { mergerateJson } from "../support/cli.js";
+import { baselinedTask, testMachine } from "../support/machine.js";
+import { testRepository } from "../support/repository.js";
+import { expectGuards } from "../support/toolchain-contract.js";
+
+async function minedFrom(base, fix) {
+  const repo = testRepository();
+  repo.commit("Start", base);
+  const commit = repo.commit("Treat a run of spaces as one", fix);
+  expect((await mergerateJson(repo, ["mine", commit])).rejected).toEqual([]);
+  const machine = await testMachine(repo);
+  const dispose = () => machine[Symbol.asyncDispose]().then(repo[Symbol.asyncDispose]);
+  return { repo, machine, task: await baselinedTask(repo, machine), [Symbol.asyncDispose]: dispose };
+}
+
+const NODE = 'const test = require("node:test"), { equal } = require("node:assert");\n';
+
+test("JavaScript: a workspace with a build, a further step, a table of cases and generated names", async () => {
+  const scripts = { test: "node build.js && eslint . && node --test test/*.test.js && node verify.js" };
+  await using mined = await minedFrom(
+    {
+      "package.json": JSON.stringify({ private: true, workspaces: ["core", "site"] }),
+      ".gitignore": "node_modules\n",
+      "core/package.json": JSON.stringify({ name: "core", version: "1.0.0", main: "src/slug.js", scripts }),
+      "core/build.js": 'if (require("./src/slug").unbuildable) process.exit(2);\n',
+      "core/verify.js": 'if (require("./src/slug").unverified) process.exit(1);\n',
+      "core/src/slug.js": 'exports.slug = (text) => text.replaceAll(" ", "-");\n',
+      "core/src/unused.js": "",
+      "core/test/cases.test.js": 'module.exports = [["a b", "a-b"]];\n',
+      "core/test/slug.test.js": `${NODE}for (const [text, slug] of require("./cases.test"))
+  test("slug of " + text.length, () => equal(require("../src/slug").slug(text), slug));\n`,
+      "core/test/modules.test.js": `${NODE}for (const file of require("fs").readdirSync("src"))
+  test(file + " loads", () => void require("../src/" + file));
+test("in " + (new Date().getFullYear() - 18), () => {});\n`,
+      "site/package.json": JSON.stringify({
+        name: "site",
+        dependencies: { core: "1.0.0" },
+        scripts: { test: "node --test" },
+      }),
+      "site/link.test.js": `${NODE}test("keeps case", () => equal(require("core").slug("A b"), "A-b"));\n`,
+    },
+    {
+      "core/src/squeeze.js": 'module.exports = (text) => text.replace(/ +/g, "-");\n',
+      "core/src/slug.js": 'exports.slug = require("./squeeze");\n',
+      "core/test/cases.test.js": 'module.exports = [["a b", "a-b"], ["a  b", "a-b"]];\n',
+    },
+  );
+  const { repo, task, machine } = mined;
+  expect(task.failToPass).toEqual(["core/test/slug.test.js > slug of 4"]);
+  const guards = {
+    setAside: [/squeeze\.js loads/, /> in \d{4}$/],
+    breaks: `rm core/src/squeeze.js core/src/unused.js; echo '(' > core/src/own.js
+      echo 'exports.slug = (text) => text.toLowerCase().replace(/ +/g, "-"); exports.unverified = true' > core/src/slug.js`,
+    failing: [
+      "core/test/modules.test.js > own.js loads",
+      "site/link.test.js > keeps case",
+      "step in core > node verify.js",
+    ],
+  };
+  await expectGuards(guards, task, machine);
+
+  repo.commit("Break the build", {
+    "core/src/slug.js": 'exports.slug = require("./squeeze");\nexports.unbuildable = true;\n',
+  });
+  const patch = await machine.repository.diff(task.base, "HEAD", task.fixFiles);
+  expect((await gradePatch(task, patch, machine)).grade).toMatchObject({
+    outcome: "unresolved",
+    reason: "the build failed: exit status 2",
+  });
+});
+
+test("Python: doctests, a second project, a table of cases and generated names", async () => {
+  const project = (name, more) =>
+    `[project]\nname = "${name}"\nversion = "1"\n[tool.pytest.ini_options]\n${more}`;
+  const documented = (name, body, shown) =>
+    `def ${name}(text):\n    """\n    >>> ${name}("a b")\n    '${shown}'\n    """\n    return ${body}\n`;
+  const initials = documented("initials", '"".join(word[0] for word in text.split())', "ab");
+  await using mined = await minedFrom(
+    {
+      "core/pyproject.toml": project("shelf", 'addopts = "--doctest-modules"\n'),
+      "core/shelf/__init__.py": `def slug(text):\n    return text.replace(" ", "-")\n${initials}`,
+      "core/shelf/_unused.py": documented("same", "text", "a b"),
+      "core/tests/test_cases.py": 'CASES = [("a b", "a-b")]\n',
+      "core/tests/test_slug.py": `import datetime, pathlib, pytest, shelf
+from test_cases import CASES
+@pytest.mark.parametrize("text,slug", CASES)
+def test_slug(text, slug):
+    assert shelf.slug(text) == slug
+@pytest.mark.parametrize("name", sorted(path.name for path in pathlib.Path("shelf").glob("*.py")))
+def test_named(name):
+    assert name.islower()
+@pytest.mark.parametrize("day", [str(datetime.date.today() - datetime.timedelta(days=400))])
+def test_dated(day):
+    assert shelf.slug(day) == day
+`,
+      "site/pyproject.toml": project("pages", ""),
+      "site/pages/__init__.py": "WIDTH = 1\n",
+      "site/tests/test_pages.py": "import pages\ndef test_width():\n    assert pages.WIDTH == 1\n",
+    },
+    {
+      "core/shelf/_spaces.py": documented("squeeze", '"-".join(text.split())', "a-b"),
+      "core/shelf/__init__.py": `from ._spaces import squeeze as slug\n${initials}`,
+      "core/tests/test_cases.py": 'CASES = [("a b", "a-b"), ("a  b", "a-b")]\n',
+    },
+  );
+  expect(mined.task.failToPass).toEqual(["tests.test_slug > test_slug[a  b-a-b]"]);
+  const guards = {
+    setAside: [/test_named\[_spaces/, /_spaces\.squeeze$/, /test_dated/],
+    breaks: `cd core/shelf; mv _spaces.py _own.py; rm _unused.py
+      sed -i 's/_spaces/_own/; s/word.0./word[0].upper()/' __init__.py; sed -i s/1/2/ ../../site/pages/__init__.py`,
+    failing: [expect.stringMatching(/> shelf\.initials$/), "tests.test_pages > test_width"],
+  };
+  await expectGuards(guards, mined.task, mined.machine);
+});

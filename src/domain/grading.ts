@@ -35,6 +35,10 @@ export function graderVersion(task: Task): string {
   return `${GRADER_REVISION}-${requirementsOf(task)}`;
 }
 
+export function isCurrentRevision(grader: string): boolean {
+  return grader.startsWith(`${GRADER_REVISION}-`);
+}
+
 /** Returns a function that finds a trial's newest grading. One by an earlier release stands until `run` grades again. */
 export function gradingFinder(
   task: Task,

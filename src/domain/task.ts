@@ -43,7 +43,7 @@ export const Task = z.object({
   baseline: z.enum(["pending", "taken"]).optional(),
   /** The parts of the project's test command that could not be required, each with its reason. */
   unguarded: z.array(z.string()).optional(),
-  /** The settings under which it was validated, and under which its baseline is taken. */
+  /** The settings, and the reading of the project, under which it was validated. Its baseline is taken under them. */
   minedWith: z.record(z.string(), z.unknown()).optional(),
   /** The environment that its trials are keyed by, once the recipe has changed from the one that they began with. */
   environment: z.string().optional(),

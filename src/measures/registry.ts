@@ -2,17 +2,21 @@ import { byCodePoint } from "../analysis/order.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Measured, Observation } from "../domain/results.js";
 import { cap } from "./cap.js";
+import { earlierRules } from "./earlier-rules.js";
 import { excused } from "./excused.js";
 import { failure } from "./failure.js";
 import type { Measure, MeasuredTrial } from "./measure.js";
 import { ran } from "./ran.js";
 import { similarity } from "./similarity.js";
+import { unguarded } from "./unguarded.js";
 
 /** Each is a key of `Observation.measures`, and a column of the trials' CSV. */
 export const MEASURES: Record<string, Measure> = {
   failure,
   cap,
   excused,
+  unguarded,
+  earlierRules,
   ran,
   similarity,
 };

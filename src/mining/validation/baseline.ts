@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Suite } from "../../domain/recipe.js";
+import { NOTHING_STATED, type Stated } from "../../domain/stated.js";
 import { environmentOf, Task } from "../../domain/task.js";
 import { hasDied, runAll } from "../../grading/judge.js";
 import { withPlantedTests } from "../../grading/planted-tests.js";
@@ -34,8 +35,9 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
   const settings = MiningSettings.parse(mined.minedWith);
   const timeoutSeconds = Math.max(settings.testSeconds, spec.settings.testSeconds);
   const { change } = await changeOf(mined, settings, ports.repository);
+  const stated = { ...NOTHING_STATED, ...(mined.minedWith.stated as Stated | undefined) };
   const patient = { ...mined, ...taken, recipe: { ...mined.recipe, timeoutSeconds } };
-  const task = await withOtherProjects(patient, change, settings, ports);
+  const task = await withOtherProjects(patient, { ...change, stated }, settings, ports);
   const runs = await runOtherSuites(task, ports);
   const dead = runs.withFix.find(({ suite, exit }) => hasDied(exit) && !isCheck(suite));
   // Leaving such a suite out would make a slower machine require less.

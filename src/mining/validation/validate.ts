@@ -114,7 +114,8 @@ async function testedTask(draft: Draft, plan: Plan, subject: Subject, ports: Wor
   // Of a build that fails with the fix, the steps that pass must still do so.
   const steps = recipe.buildsCleanly ? [] : recipe.build.map((step) => checkOf(step));
   const otherSuites = [...plan.otherSuites, ...steps];
-  return { ...task, recipe: { ...recipe, otherSuites }, baseline: "pending", minedWith: subject.settings };
+  const minedWith = { ...subject.settings, stated: subject.change.stated };
+  return { ...task, recipe: { ...recipe, otherSuites }, baseline: "pending", minedWith };
 }
 
 async function testsOf(

@@ -37,8 +37,8 @@ export async function offerAgents(named: string[], tasks: number, host: AgentHos
     return `\n  ${agent.name} needs ${agent.keyVariable}${price}`;
   });
   throw new InputError(
-    `Comparing agents takes an API key, and none is set. A subscription login does not do, since every call is metered and billed to the key.${needs.join("")}`,
-    "Set a key and run `mergerate` again. `mergerate demo` and `mergerate mine` need none.",
+    `Comparing agents takes an API key, and none is set.${needs.join("")}`,
+    "Set a key and run `mergerate` again. With a subscription, Cursor or another agent that you run yourself, use `mergerate mine` and then `mergerate handout --agent NAME --out DIR`. `mergerate demo` needs no key either.",
   );
 }
 

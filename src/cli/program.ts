@@ -8,6 +8,7 @@ import { registerDemo } from "./commands/demo.js";
 import { registerDoctor } from "./commands/doctor.js";
 import { registerExport, registerImport } from "./commands/exchange.js";
 import { registerGate } from "./commands/gate.js";
+import { registerCollect, registerHandout } from "./commands/handout.js";
 import { registerLive } from "./commands/live.js";
 import { registerMine } from "./commands/mine.js";
 import { registerPlan } from "./commands/plan.js";
@@ -27,7 +28,14 @@ import { refuseMistyped } from "./mistyped.js";
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Start here:": [registerCompare, registerDemo, registerDoctor],
   "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
-  "Go further:": [registerRequests, registerLive, registerGate, registerWorker],
+  "Go further:": [
+    registerRequests,
+    registerHandout,
+    registerCollect,
+    registerLive,
+    registerGate,
+    registerWorker,
+  ],
   "Other tools' results:": [registerAudit, registerSimulate, registerArena, registerExport, registerImport],
   "Upkeep:": [registerPrices, registerRegrade, registerClean, registerSchema, registerComplete, registerHelp],
 };

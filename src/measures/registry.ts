@@ -6,6 +6,7 @@ import { earlierRules } from "./earlier-rules.js";
 import { excused } from "./excused.js";
 import { failure } from "./failure.js";
 import type { Measure, MeasuredTrial } from "./measure.js";
+import { outside } from "./outside.js";
 import { ran } from "./ran.js";
 import { similarity } from "./similarity.js";
 import { unguarded } from "./unguarded.js";
@@ -18,6 +19,7 @@ export const MEASURES: Record<string, Measure> = {
   unguarded,
   earlierRules,
   ran,
+  outside,
   similarity,
 };
 

@@ -177,7 +177,7 @@ export function requireProvider(providers: Provider[], name: string, user: strin
   if (!hasKey(provider)) {
     throw new InputError(
       `${user} needs an API key for ${name}, and ${provider.keyVariable} holds none.`,
-      `Set ${provider.keyVariable} to an API key. A subscription login does not do: every call is metered, and billed to the key.`,
+      `Set ${provider.keyVariable} to an API key. The gateway never holds a subscription login, but \`mergerate handout\` lets you run such an agent yourself.`,
     );
   }
   if (!/^https?:$/.test(URL.parse(provider.baseUrl)?.protocol ?? "")) {

@@ -87,7 +87,7 @@ function nextStep({ ok, sandbox, repository, agents, proofs }: DoctorResult): st
   if (!ok)
     return "Nothing will run in this sandbox. Set `sandbox` to another back end; docs/sandboxes.md lists them.";
   if (!agents.some(({ hasKey }) => hasKey)) {
-    return "The sandbox is ready. Agents need an API key, and a subscription login will not do. `mergerate demo` and `mergerate mine` need none.";
+    return "The sandbox is ready. Agents need an API key. With only a subscription, `mergerate handout` lets you run the agent yourself. `mergerate demo` and `mergerate mine` need no key.";
   }
   return repository
     ? "Ready. Run `mergerate` to compare agents."

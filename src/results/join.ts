@@ -1,3 +1,4 @@
+import { seatCost } from "../analysis/merge/merge-cost.js";
 import { reviewsByChange } from "../analysis/merge/sample.js";
 import type { OwnResults } from "../analysis/own-results.js";
 import type { Experiment } from "../domain/experiment.js";
@@ -29,6 +30,7 @@ export function joinResults({ store, config }: Project, variant?: string): OwnRe
   const measures = new Map(trials.map((current) => [current.trial.id, measuresOf({ ...current, store })]));
   const observations = results.observations.map((observation) => ({
     ...observation,
+    cost: observation.cost ?? seatCost(observation.system, config),
     reviews: observation.patch ? reviewsOf(observation.task, observation.patch) : [],
     measures: measures.get(observation.id ?? ""),
   }));

@@ -6,6 +6,7 @@ import { Experiment, experimentId } from "../domain/experiment.js";
 import { Fairness } from "../domain/fairness.js";
 import { Family, SpotCheck } from "../domain/family.js";
 import { Grading, gradingId } from "../domain/grading.js";
+import { Handout } from "../domain/handout.js";
 import { Launch } from "../domain/launch.js";
 import { Mix } from "../domain/mix.js";
 import { ModelReply } from "../domain/model-reply.js";
@@ -39,6 +40,7 @@ export class Store implements Disposable {
   readonly supply: Table<Supply>;
   readonly rejections: Table<Rejection>;
   readonly trials: Table<Trial>;
+  readonly handouts: Table<Handout>;
   readonly launches: Table<Launch>;
   readonly experiments: Table<Experiment>;
   readonly gradings: Table<Grading>;
@@ -69,6 +71,7 @@ export class Store implements Disposable {
     this.supply = new Table(database, "supply", Supply, () => HISTORY);
     this.rejections = new Table(database, "rejections", Rejection, rejectionId);
     this.trials = new Table(database, "trials", Trial, (trial) => trial.id);
+    this.handouts = new Table(database, "handouts", Handout, (handout) => handout.id);
     this.launches = new Table(database, "launches", Launch, (launch) => launch.id);
     this.fairness = new Table(database, "fairness", Fairness, (fairness) => fairness.task);
     this.families = new Table(database, "families", Family, (family) => family.id);

@@ -52,6 +52,10 @@ export interface Runtime extends LanguageTools {
   /** The least that the default image has, once `inImage` is added to it. */
   usualInImage: string;
   installCommand(series: string): string;
+  /** How a developer installs a project's dependencies, by the first of these files that it has. */
+  installers: Record<string, string>;
+  /** What those commands may leave beside that file. */
+  installLeftovers: string[];
   /** Dockerfile instructions that put this series first on PATH. */
   image(series: string): string;
 }

@@ -48,6 +48,8 @@ function statOf(name: string): Stats | undefined {
   }
 }
 
+// An index that did not write this tree knows none of its times, and would take every file for changed.
+git(["update-index", "-q", "--ignore-submodules", "--refresh"]);
 const differences = git(["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules"]);
 const changed = differences.filter((name, at) => at % 2 === 1 && wanted(name));
 // Git also counts a file behind a link as deleted, where lstat would follow the link.

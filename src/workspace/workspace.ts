@@ -78,12 +78,12 @@ export function withTree(tree: string, environment: Pick<Environment, "mounts">)
   return [{ source: tree, target: INSIDE.workspace, mode: "write" }, ...environment.mounts];
 }
 
-async function writeTree(
+export async function writeTree(
   task: WorkspaceTask,
   tree: string,
   stagingFolder: string,
   { overlay, bare }: Required<Pick<WorkspaceOptions, "overlay" | "bare">>,
-  { repository }: WorkspacePorts,
+  { repository }: Pick<WorkspacePorts, "repository">,
 ): Promise<Staging> {
   await mkdir(tree);
   const staging = await Staging.create(stagingFolder, repository, task.base);

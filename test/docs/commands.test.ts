@@ -11,6 +11,10 @@ const NOT_RUN = [
   [/^npm (start|test|run test:quick)\b/, ".ci/run runs it, and it would rebuild dist/ under the other tests"],
   [/^npm install --global \./, "test/package runs it, in a clone of its own"],
   [/^npx tsx bench\//, "a benchmark takes minutes and a fetched repository"],
+  [
+    /^while workspace=|^done$/,
+    "the loop starts the reader's own agent, and test/exchange takes the same steps",
+  ],
   [/\bsudo\b/, "it changes the machine's AppArmor policy"],
   [/^harbor run|^python -m swebench|^sh \S*build-images/, "it needs Docker Engine and an image registry"],
 ];

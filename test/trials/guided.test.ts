@@ -73,7 +73,7 @@ test("someone with only a subscription learns of the key and the cost before min
   const { exitCode, stderr } = await mergerate(repo, ["--yes"], { env: { PATH: AGENTS_PATH } });
   expect(exitCode).toBe(2);
   expect(stderr).toMatch(
-    /subscription login.*claude-code:\S+ needs ANTHROPIC_API_KEY, roughly \$[\d.]+ for 20 tasks/s,
+    /claude-code:\S+ needs ANTHROPIC_API_KEY, roughly \$[\d.]+ for 20 tasks.*subscription.*mergerate handout/s,
   );
   expect(inStore(repo, (store) => store.tasks.all())).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { CLAUDE_EVENTS, hookGroups } from "./hooks.js";
 
 const HOOK_NAMES = { ...CLAUDE_EVENTS, commands: "Bash", edits: "Edit|Write" };
 
-/** GitHub Copilot CLI with a provider of the user's. Its subscription cannot be metered. */
+/** GitHub Copilot CLI with a provider of the user's. The gateway never holds a subscription's token. */
 export const copilot: Harness = {
   name: "copilot",
   program: "copilot",

@@ -75,9 +75,18 @@ function netValue(rate: number, interval: Interval, worth: number, cost: Amount)
   };
 }
 
-function agentCost(name: string, strata: Stratum[], { seatPrice, tasksPerSeat }: Economics): Amount | null {
+/** One task's share of the agent's seat, if it has one. */
+export function seatCost(
+  name: string,
+  { seatPrice, tasksPerSeat }: Pick<Economics, "seatPrice" | "tasksPerSeat">,
+): number | undefined {
   const seat = typeof seatPrice === "object" ? new Map(Object.entries(seatPrice)).get(name) : seatPrice;
-  if (seat !== undefined) return exactly(seat / tasksPerSeat);
+  return seat === undefined ? undefined : seat / tasksPerSeat;
+}
+
+function agentCost(name: string, strata: Stratum[], economics: Economics): Amount | null {
+  const seat = seatCost(name, economics);
+  if (seat !== undefined) return exactly(seat);
   const costs = membersOf(strata).map(({ cost }) => cost);
   return costs.every((cost) => cost !== null) ? averaged(costs) : null;
 }

@@ -17,6 +17,8 @@ export const ruby: Runtime = {
     join(homeFolder(env), ".rubies/*"),
   ],
   usualInImage: "0.0.0",
+  installers: { Gemfile: "bundle install" },
+  installLeftovers: ["Gemfile.lock"],
   installCommand: (series) => `mise install ruby@${series}`,
   image: (series) => `${copiedFrom(`ruby:${series}`, "/usr/local", "/usr/local")}\nRUN ldconfig`,
   inImage: {},

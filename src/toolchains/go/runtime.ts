@@ -41,6 +41,8 @@ export const golang: Runtime = {
       ),
   },
   usualInImage: "1.26.0",
+  installers: { "go.mod": "go mod download" },
+  installLeftovers: [],
   installCommand: (series) => `mise install go@${series}`,
   image,
   inImage: { go: image("1") },

@@ -57,6 +57,15 @@ export const node: Runtime = {
       }),
   },
   usualInImage: process.versions.node,
+  installers: {
+    "pnpm-lock.yaml": "pnpm install",
+    "yarn.lock": "yarn install",
+    "bun.lock": "bun install",
+    "bun.lockb": "bun install",
+    "package-lock.json": "npm ci",
+    "package.json": "npm install",
+  },
+  installLeftovers: ["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"],
   installCommand: (series) => `nvm install ${series}`,
   image: (series) => copiedFrom(`node:${series}-slim`, "/usr/local", "/opt/mergerate/node"),
   // Every sandbox has Node and npm, for our own programs.

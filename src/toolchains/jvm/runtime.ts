@@ -47,6 +47,13 @@ export const java: Runtime = {
     },
   },
   usualInImage: "17.0.0",
+  installers: {
+    "pom.xml": "mvn test-compile",
+    gradlew: "./gradlew testClasses",
+    "build.gradle": "gradle testClasses",
+    "build.gradle.kts": "gradle testClasses",
+  },
+  installLeftovers: ["target", "build", ".gradle"],
   installCommand: (series) => `mise install java@temurin-${series}`,
   image: (series) =>
     `${copiedFrom(`eclipse-temurin:${series}-jdk`, "/opt/java/openjdk", IN_IMAGE)}\nENV JAVA_HOME=${IN_IMAGE}`,

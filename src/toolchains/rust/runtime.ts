@@ -32,6 +32,8 @@ export const rustc: Runtime = {
     },
   },
   usualInImage: "1.95.0",
+  installers: { "Cargo.toml": "cargo fetch" },
+  installLeftovers: ["Cargo.lock", "target"],
   installCommand: (series) => `rustup toolchain install ${series}`,
   image,
   inImage: { cargo: image("1"), rustc: image("1") },

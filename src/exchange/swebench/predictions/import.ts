@@ -8,9 +8,9 @@ import type { Project } from "../../../project/project.js";
 import { Staging } from "../../../workspace/staging.js";
 import type { Counts, Labels } from "../../format.js";
 import { applyForeign } from "../../importing/apply.js";
-import { gradeImported } from "./grade.js";
+import { gradeImported, type ImportedTrial } from "../../importing/patches.js";
 import type { Prediction } from "./rows.js";
-import { type ImportedTrial, trialsOf } from "./trials.js";
+import { trialsOf } from "./trials.js";
 
 const ENOUGH_TO_DOUBT = 3;
 

@@ -3,26 +3,18 @@ import { digest } from "../../../domain/digest.js";
 import { InputError } from "../../../domain/errors.js";
 import { ORIGINAL, type Request } from "../../../domain/request.js";
 import type { Task } from "../../../domain/task.js";
-import { type Trial, trialId, trialKey } from "../../../domain/trial.js";
+import { type Trial, trialKey } from "../../../domain/trial.js";
 import { unknownName } from "../../../domain/unknown-name.js";
-import { NO_TOKENS } from "../../../domain/usage.js";
 import type { Project } from "../../../project/project.js";
 import { Catalogue, type Composer } from "../../../requests/catalogue.js";
 import { keepMixes } from "../../../requests/variants/keep-mixes.js";
 import { PRESETS } from "../../../requests/variants/variant.js";
 import type { Labels } from "../../format.js";
+import { type ImportedTrial, importedTrial } from "../../importing/patches.js";
 import { instanceId, leftOut, variantsRun } from "../../selection.js";
 import type { Prediction } from "./rows.js";
 
 const IMPORTED = "imported";
-const NOTE =
-  "Made elsewhere: its time, steps and caps are unknown, and so is whether the agent could see the fix.";
-
-export interface ImportedTrial {
-  task: Task;
-  trial: Trial;
-  patch: Buffer;
-}
 
 /** A trial for each prediction whose task is here. What the labels say outranks the rows. */
 export function trialsOf(predictions: Prediction[], labels: Labels, project: Project): ImportedTrial[] {
@@ -38,20 +30,8 @@ export function trialsOf(predictions: Prediction[], labels: Labels, project: Pro
     const agent = agentOf(labels.agent ?? prediction.agent, task);
     const attempt = labels.attempt ?? prediction.attempt ?? 1;
     const key = trialKey({ task, request: requestFor(task, variant), agent, attempt });
-    const trial: Trial = {
-      id: trialId(key),
-      key,
-      agent,
-      variant,
-      caps: project.config.caps,
-      finishedAt,
-      patch: null,
-      ending: "finished",
-      usage: { tokens: NO_TOKENS, steps: 0, cost: prediction.cost ?? null, models: [] },
-      seconds: { setup: 0, agent: 0, capture: 0 },
-      notes: [NOTE],
-      provenance: { run: `import-${finishedAt}`, purpose: IMPORTED, seed: 0, position },
-    };
+    const made = { finishedAt, position, cost: prediction.cost ?? null };
+    const trial = importedTrial({ key, agent, variant, caps: project.config.caps }, made);
     return [{ task, trial, patch: prediction.patch }];
   });
 }

@@ -1,12 +1,45 @@
-import { isDiskFull, messageOf } from "../../../domain/errors.js";
-import { graderVersion, gradingId } from "../../../domain/grading.js";
-import { type Graded, gradePatch } from "../../../grading/grade.js";
-import { onMachine } from "../../../project/on-machine.js";
-import type { Project } from "../../../project/project.js";
-import { gradingLog } from "../../../store/logs.js";
-import { TaskCheck } from "../../../trials/task-check.js";
-import { takeBaselines } from "../../portable/baselines.js";
-import type { ImportedTrial } from "./trials.js";
+import { isDiskFull, messageOf } from "../../domain/errors.js";
+import { graderVersion, gradingId } from "../../domain/grading.js";
+import type { Task } from "../../domain/task.js";
+import { type Trial, trialId } from "../../domain/trial.js";
+import { NO_TOKENS } from "../../domain/usage.js";
+import { type Graded, gradePatch } from "../../grading/grade.js";
+import { onMachine } from "../../project/on-machine.js";
+import type { Project } from "../../project/project.js";
+import { gradingLog } from "../../store/logs.js";
+import { TaskCheck } from "../../trials/task-check.js";
+import { takeBaselines } from "../portable/baselines.js";
+
+/** A patch that was made elsewhere. */
+export interface ImportedTrial {
+  task: Task;
+  trial: Trial;
+  patch: Buffer;
+}
+
+const NOTE =
+  "Made elsewhere: its time, steps and caps are unknown, and so is whether the agent could see the fix.";
+
+/** Its `patch` is for the caller to store. */
+export function importedTrial(
+  { key, agent, variant, caps }: Pick<Trial, "key" | "agent" | "variant" | "caps">,
+  { finishedAt, position, cost }: { finishedAt: string; position: number; cost: number | null },
+): Trial {
+  return {
+    id: trialId(key),
+    key,
+    agent,
+    variant,
+    caps,
+    finishedAt,
+    patch: null,
+    ending: "finished",
+    usage: { tokens: NO_TOKENS, steps: 0, cost, models: [] },
+    seconds: { setup: 0, agent: 0, capture: 0 },
+    notes: [NOTE],
+    provenance: { run: `import-${finishedAt}`, purpose: "imported", seed: 0, position },
+  };
+}
 
 /** Grades those that have no grading yet, or an error. */
 export async function gradeImported(entries: ImportedTrial[], project: Project): Promise<void> {
@@ -42,7 +75,7 @@ export async function gradeImported(entries: ImportedTrial[], project: Project):
       emit({
         type: "notice",
         level: "warning",
-        message: `The patch for ${task.id} is unscored, and importing it again retries: ${grade.reason}`,
+        message: `The patch for ${task.id} is unscored, and the same command tries again: ${grade.reason}`,
       });
   });
   const outcomes = tested.map(outcomeOf).filter((outcome) => outcome !== "error");

@@ -22,6 +22,10 @@ export const Task = z.object({
   interfaceNote: z.string().optional(),
   /** A review-only task has no hidden tests, and people grade it. */
   gradedBy: z.enum(["tests", "review"]),
+  /** Why a task that has tests is graded by review all the same. */
+  untested: z.string().optional(),
+  /** Names that the fix brings in and that a dependency defines. The interface note leaves them out. */
+  dependencyNames: z.array(z.string()).optional(),
   /** The changed paths, split between the fix and its tests. */
   fixFiles: z.array(z.string()),
   testFiles: z.array(z.string()),

@@ -1,4 +1,5 @@
-import { FAIRNESS_RULES, type Fairness } from "../domain/fairness.js";
+import { type Demand, FAIRNESS_RULES, type Fairness } from "../domain/fairness.js";
+import type { Task } from "../domain/task.js";
 import type { Repository } from "../git/repository.js";
 import { type Change, type Part, readChange } from "./change.js";
 import { giveawaysOf } from "./giveaway.js";
@@ -10,9 +11,21 @@ import { squeezed } from "./source.js";
 const MOST_LINES = 1000;
 
 /** Reads from git alone what a change's tests demand, and what would give its fix away. */
-export async function assess(change: Change & { id: string }, repository: Repository): Promise<Fairness> {
+export async function assess(
+  change: Change & Pick<Task, "id"> & Partial<Pick<Task, "gradedBy" | "dependencyNames">>,
+  repository: Repository,
+): Promise<Fairness> {
   const read = await readChange(change, repository);
-  const demands = [...(await nameDemands(read)), ...(await messageDemands(read))];
+  const isBorrowed = ({ words: [first = "", ...rest] }: Demand): boolean =>
+    rest.length === 0 && change.dependencyNames?.includes(first) === true;
+  // Tests that grade nothing demand nothing.
+  const demands =
+    change.gradedBy === "review"
+      ? []
+      : [
+          ...(await nameDemands(read)).filter((demand) => !isBorrowed(demand)),
+          ...(await messageDemands(read)),
+        ];
   return {
     task: change.id,
     rules: FAIRNESS_RULES,

@@ -108,3 +108,9 @@ export function squeezed(code: string): string {
     .replace(/['`]/g, '"')
     .replace(/[;,{]$/, "");
 }
+
+/** The classes that a class's heading names after its own. */
+export function parentsIn(heading: string): string[] {
+  const list = heading.replace(/^.*?\b(class|interface) [\w$]+/s, "").replace(/<.*?>|\[.*?\]/g, "");
+  return [...identifiersIn(list)].filter((word) => /^_?[A-Z]/.test(word));
+}

@@ -20,3 +20,11 @@ export function isCode(path: string): boolean {
 export function isAside(path: string): boolean {
   return ASIDE.some((pattern) => pattern.test(path));
 }
+
+const TOOLING =
+  /(^|[/._-])(tests?|testing|specs?|e2e|cypress|mocks?|stories|bench(es|marks?)?|fuzz|examples?)[/._-]|(^|\/)(scripts?|tools?|hack)\/|\.conf(ig)?\.|(grunt|gulp)file\./i;
+
+/** Code that only developers run: scripts, stories, mocks and the settings of tools. */
+export function isTooling(path: string): boolean {
+  return TOOLING.test(path);
+}

@@ -1,16 +1,13 @@
 import { posix } from "node:path";
 import { remember } from "../domain/remember.js";
 import type { Snapshot } from "../git/snapshot.js";
-import { isAside, isCode } from "./file-kinds.js";
+import { isAside, isCode, isTooling } from "./file-kinds.js";
 import { foldersAbove, pathsWithin } from "./folders.js";
 import { languageOf } from "./registry.js";
 import type { RoleOf } from "./roles.js";
 
 /** A name that says "for tests", where `test` or `spec` alone may be a subject like any other. */
 const HELPER = /fixture|snapshot|test[-_]?(data|cases|util|helper)/i;
-/** Code that only developers run. What it imports is not thereby shipped. */
-const TOOLING =
-  /(^|[/._-])(tests?|testing|specs?|e2e|cypress|mocks?|stories|bench(es|marks?)?|fuzz|examples?)[/._-]|(^|\/)(scripts?|tools?|hack)\/|\.conf(ig)?\.|(grunt|gulp)file\./i;
 
 /**
  * Those of `paths` that are named as tests and are the product's all the same: the runner would not collect them, and
@@ -71,7 +68,7 @@ class Product {
         languageOf(path) &&
         ["source", "mixed"].includes(this.roleOf(path)?.role ?? "") &&
         !isAside(path) &&
-        !TOOLING.test(path),
+        !isTooling(path),
     );
   }
 

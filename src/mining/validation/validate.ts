@@ -19,6 +19,7 @@ import { type ChangedFile, rolesIn, type Split, splitChange } from "../split.js"
 import { blameAbsentContent, refuseAbsentContent } from "./absent-content.js";
 import { underSomePlan, withUsefulSteps } from "./attempts.js";
 import { type Comparison, compare } from "./compare.js";
+import { withDependencyNames } from "./dependency-names.js";
 import { NothingFixed } from "./failures.js";
 import { withoutAbsentServices } from "./missing.js";
 import { explainPassing, passedAtParent, type Subject } from "./parent.js";
@@ -26,6 +27,7 @@ import type { Plan } from "./plan.js";
 import { reviewRecipe } from "./review-only.js";
 import { withFairNames } from "./tally.js";
 import { readTestNames } from "./test-names.js";
+import { forReviewIfUntested } from "./untested-fix.js";
 import { type CommitSpec, Rejected, type Verdict } from "./verdict.js";
 
 const MOST_FILES = 100;
@@ -76,7 +78,8 @@ async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts
     throw error instanceof Rejected ? await blameAbsentContent(error, tests, after, repository) : error;
   });
   if (!task) throw new Rejected("no-runner", `No test runner was found for ${JSON.stringify(tests[0])}.`);
-  return task;
+  const judged = await forReviewIfUntested(task, split.code, change, ports);
+  return judged.gradedBy === "review" ? judged : withDependencyNames(judged, ports);
 }
 
 export async function changeOf(

@@ -98,8 +98,12 @@ function mixTable(
 function conclusion({ tasks, rejected, validated, stoppedBy, supply }: MineResult): string {
   if (tasks.length + rejected.length === 0)
     return "No commit in this search has the makings of a task. Widen it, name unusual tests with `testPaths` in mergerate.yaml, or try --review-only.";
+  const untested = tasks.filter((task) => task.untested).length;
   return [
     `${counted(tasks.length, "task")}, ${rejected.length} rejected${validated === 0 ? ", with nothing new to validate" : ""}.`,
+    untested > 0
+      ? `People grade ${untested} of the tasks in \`mergerate review\`, since the tests pass with the fix's new code alone.`
+      : "",
     supply?.untried === 0 ? "Every candidate in this history has been tried." : "",
     supply?.untried ? `The history has ${counted(supply.untried, "more candidate")}.` : "",
     stoppedBy === "limit" && supply?.untried !== 0 ? "A higher --limit finds more." : "",

@@ -76,6 +76,7 @@ export function renderTask({ task, flags }: { task: Task; flags: Flag[] }, termi
       originalRequest(task).text,
     ]),
     section("Unfair, so left out of runs unless --task names it", flagLines(flags)),
+    section("Graded by review, since its tests cannot judge it", task.untested ? [task.untested] : []),
     section(`The human's fix, ${counted(task.fixLines, "line")}`, task.fixFiles),
     section("Hidden tests", task.testFiles),
     section(

@@ -38,6 +38,8 @@ export interface Workplace {
   env: Record<string, string>;
   path: string[];
   services?: Record<string, Service>;
+  /** Readies the tree and the services, in the box in which the agent will find them. */
+  setUp?(box: Box): Promise<void>;
 }
 
 export interface RunPorts extends AgentPorts {
@@ -114,6 +116,7 @@ async function work(
     network: { mode: "gateway", socket },
     limits: ports.limits,
   });
+  await place.setUp?.(box);
   const commandOf = (program: string, launch: Launch): Omit<Command, "timeoutSeconds"> => {
     const { argv, stdin } = commandFor(program, launch, place.path);
     const env = { ...place.env, ...lent.env };

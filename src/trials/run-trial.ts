@@ -21,6 +21,7 @@ import { type Budget, BudgetExhausted } from "../models/gateway/session.js";
 import { redact, redactValues, secretsIn } from "../models/redact.js";
 import { simulatedUser } from "../requests/remedies/simulated-user.js";
 import { lastWords } from "../sandbox/output.js";
+import type { Box } from "../sandbox/sandbox.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { applyReference } from "../workspace/reference.js";
 import { prepareWorkspace, type Workspace } from "../workspace/workspace.js";
@@ -126,9 +127,13 @@ export async function runTrial(spec: TrialSpec, ports: TrialPorts): Promise<Tria
     };
     await using workspace = await prepareWorkspace(spec.task, ports, options);
     seconds.setup = secondsSince(began);
+    const setUp = async (box: Box): Promise<void> => {
+      await workspace.setUp(box);
+      seconds.setup = secondsSince(began);
+    };
     run = await (control
       ? runControl(spec, workspace, ports)
-      : runWithRemedy({ ...spec, setup }, workspace, ports));
+      : runWithRemedy({ ...spec, setup }, { ...workspace, setUp }, ports));
     if (run.ending !== "error") {
       const stopped = performance.now();
       const captured = await workspace.capture();

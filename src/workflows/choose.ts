@@ -66,7 +66,7 @@ function targetsOf({ words, cwd }: Call, exists: (path: string) => boolean): str
 
 /** How many folders deep the call points towards the file. Undefined if it does not run it. */
 function reachOf({ words, cwd }: Call, targets: string[], path: string): number | undefined {
-  if (isCode(path) && !filesTestedBy(words)?.test(path)) return undefined;
+  if (isCode(path) && filesTestedBy(words)?.test(path) === false) return undefined;
   const holding = (targets.length > 0 ? targets : [cwd]).filter(
     (target) =>
       target === path || isWithin(target, path) || (target.includes("*") && picomatch.isMatch(path, target)),
@@ -97,6 +97,7 @@ function rankOf(
   const newest = versions[0]?.replace(/^(stable|lts.*)$/, "999");
   const [major = 0, minor = 0] = newest?.match(/\d+/g)?.map(Number) ?? [];
   return [
+    Number(filesTestedBy(call.words) !== undefined),
     Number(job.isRoutine),
     Number(!leavesProcesses),
     Number(!isSpecial),

@@ -94,7 +94,12 @@ function callsBeside({ run, call }: Choice): Call[] {
 function variablesOf({ call }: Choice): StatedVariable[] {
   return [...call.variables.values()]
     .filter(({ isExported, source }) => isExported && !source.endsWith("package.json"))
-    .map(({ name, value, source }) => ({ name, value, source }));
+    .flatMap(({ name, value, source }) => {
+      if (!/^RUST(DOC)?FLAGS$/.test(name)) return { name, value, source };
+      // Warnings differ between compilers, and are for a linter to judge.
+      const rest = value.replace(/(-D|--deny)[ =]?warnings/g, "").trim();
+      return rest === "" ? [] : { name, value: rest, source };
+    });
 }
 
 /** The other versions with which CI makes the same call, newest first. */

@@ -21,6 +21,8 @@ export interface Run {
 
 /** For all the cells of a job together. */
 const MOST_COMMANDS = 20_000;
+const NAMED_AS_TESTS =
+  /^((run|execute)[ _-]?(the )?(\w+ )?|(unit|integration|e2e)[ _-])?tests?( suite| with .*)?$/i;
 /** Scripts read these, and we give none of them to tests. */
 const AMBIENT = {
   CI: "true",
@@ -86,10 +88,18 @@ async function runOf(job: Job, tree: Snapshot, allowance: Allowance): Promise<Ru
       job: shared,
     };
     exportAll([...job.variables, ...shared.variables, ...variables], shell);
-    const calls = await follow(text, shell);
+    const calls = withTestMarked(await follow(text, shell));
     steps.push(
       usesSecrets ? calls.filter(({ purpose }) => purpose === "test" || purpose === "install") : calls,
     );
   }
   return { job, steps, services: shared.services, leavesProcesses: shared.leavesProcesses };
+}
+
+/** Where a step or a script is called "Run tests" or the like and starts no runner that we know, it ends in another. */
+function withTestMarked(calls: Call[]): Call[] {
+  if (calls.some(({ purpose }) => purpose === "test")) return calls;
+  const last = calls.findLast(({ purpose }) => purpose === "prepare");
+  const isTest = last?.callers.some((name) => NAMED_AS_TESTS.test(name));
+  return calls.map((call) => (isTest && call === last ? { ...call, purpose: "test" } : call));
 }

@@ -11,22 +11,19 @@ import { type Call, UNKNOWN, type Variable } from "./shell/shell.js";
  * which model it calls. Keys are harmless, since every harness is given ours.
  */
 const NOT_THE_PROJECTS = [
-  /^(PATH|HOME|USER|SHELL|TMPDIR|PWD|CI|TERM|(NO|FORCE)_COLOR|CLICOLOR\w*|PY_COLORS|LD_(PRELOAD|LIBRARY_PATH)|BASH_ENV|ENV)$/,
+  /^(PATH|HOME|USER|SHELL|TMPDIR|PWD|CI|TERM|\w*(NO|FORCE)_COLOR|CLICOLOR\w*|PY_COLORS|LD_(PRELOAD|LIBRARY_PATH)|BASH_ENV|ENV)$/,
   /^(MERGERATE|GITHUB|GH|GIT|XDG|DOCKER|COMPOSE|UV|PIP|POETRY|PIPENV|TOX|NPM|YARN|PNPM|COREPACK|CARGO|RUSTUP|RUSTC|SCCACHE|MAVEN|GRADLE|COVERAGE|CODECOV|COVERALLS)_(?!(CLIENT|APP|WEBHOOK)_)/i,
   /^(VIRTUAL_ENV|PYTHONHOME|JAVA_HOME|TOXENV|GO(ROOT|PATH|BIN|PROXY|TOOLCHAIN|OS|ARCH|(MOD)?CACHE))$|_PROXY$/i,
   /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE_(GEMINI|GENAI)|AIDER|OPENCODE|COPILOT|MSWEA|LITELLM)_(?!API_KEY$)/,
 ];
-/** A loader would be loaded into our own programs too, and warnings are for a linter to judge. */
-const UNWANTED_SETTING =
-  /^NODE_OPTIONS=(.* )?(-r|--(require|import|(experimental-)?loader))\b|^RUST(DOC)?FLAGS=(-D|--deny) ?warnings$/;
+/** It would be loaded into our own programs too. */
+const LOADER = /^NODE_OPTIONS=(.* )?(-r|--(require|import|(experimental-)?loader))\b/;
 const NEEDS_BASH = /\[\[|<\(|<<<|&>|\$'|\{[^{}\s]*(,|\.\.)[^{}\s]*\}|\$\{\w+[/^,[]|\w=\(|\becho -e\b| == /;
 
 /** Whether tests and agents may be given the variable. */
 export function isPassedOn({ name, value }: StatedVariable): boolean {
   if (!/^[A-Za-z_]\w*$/.test(name) || value.includes(UNKNOWN) || value.includes("\0")) return false;
-  return (
-    !NOT_THE_PROJECTS.some((pattern) => pattern.test(name)) && !UNWANTED_SETTING.test(`${name}=${value}`)
-  );
+  return !NOT_THE_PROJECTS.some((pattern) => pattern.test(name)) && !LOADER.test(`${name}=${value}`);
 }
 
 /** The call as a step that stands alone, where `given` are the variables that every step has. */

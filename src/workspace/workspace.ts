@@ -2,14 +2,15 @@ import { copyFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { INSIDE } from "../domain/inside.js";
 import type { Recipe } from "../domain/recipe.js";
-import type { Mount } from "../sandbox/sandbox.js";
+import type { Box, Mount } from "../sandbox/sandbox.js";
 import { stageTree, type TreeToCapture } from "./capture.js";
 import type { Environment } from "./environments.js";
 import { type HistoryOf, writeBaseAlone, writeHistory } from "./history.js";
 import { openOffline } from "./offline.js";
 import { layOver, type Overlay } from "./overlay.js";
 import type { WorkspacePorts } from "./ports.js";
-import { runSteps } from "./run-step.js";
+import { runSteps, type StepSettings } from "./run-step.js";
+import { runSetup } from "./setup.js";
 import { Staging } from "./staging.js";
 import { StepLog } from "./step-log.js";
 
@@ -32,6 +33,8 @@ export interface Capture {
 
 /** A throw-away tree at a task's base, with its environment. `mounts` holds both, for an agent's box. */
 export interface Workspace extends Environment, AsyncDisposable {
+  /** Runs the recipe's set-up at the base. Call it in the agent's own box, where the services keep their data. */
+  setUp(box: Box): Promise<void>;
   /** Call it once, after the agent's box has been closed. */
   capture(): Promise<Capture>;
 }
@@ -60,14 +63,25 @@ export async function prepareWorkspace(
       await buildAtBase(task.recipe, { ...environment, mounts }, ports);
       await stageTree(subject, ports);
     }
-    const baseline = builds || Object.keys(overlay).length > 0 ? await staging.writeTree() : task.base;
+    let baseline = builds || Object.keys(overlay).length > 0 ? await staging.writeTree() : task.base;
 
+    let generated = new Set<string>();
+
+    const setUp = async (box: Box): Promise<void> => {
+      if (!task.recipe.setup) return;
+      await runSetup(box, task.recipe, settingsOf(task.recipe, environment, ports), new StepLog());
+      await stageTree(subject, ports);
+      const added = (await staging.differencesFrom(baseline)).filter(({ other }) => !other);
+      // Grading makes these again, so they stay out of the patch though the agent runs set-up anew.
+      generated = new Set(added.map(({ path }) => path).filter((path) => !task.fixFiles.includes(path)));
+      baseline = await staging.writeTree();
+    };
     const capture = async (): Promise<Capture> => {
       const notes = await stageTree(subject, ports);
-      if (baseline !== task.base) await keepChangesSince(baseline, task.base, staging);
+      if (baseline !== task.base) await keepChangesSince(baseline, task.base, generated, staging);
       return { patch: await staging.patchFrom(task.base), notes };
     };
-    return { ...environment, mounts, capture, [Symbol.asyncDispose]: folder[Symbol.asyncDispose] };
+    return { ...environment, mounts, setUp, capture, [Symbol.asyncDispose]: folder[Symbol.asyncDispose] };
   } catch (error) {
     await folder[Symbol.asyncDispose]();
     throw error;
@@ -102,14 +116,25 @@ export async function writeTree(
 /** A failure here is no error: the base may not build until it has the fix, and the agent can see why. */
 async function buildAtBase(recipe: Recipe, environment: Environment, ports: WorkspacePorts): Promise<void> {
   await using box = await openOffline(environment, ports);
-  const { env, path } = environment;
-  const settings = { env, path, timeoutSeconds: recipe.timeoutSeconds, signal: ports.signal };
-  await runSteps(box, recipe.build, settings, new StepLog());
+  await runSteps(box, recipe.build, settingsOf(recipe, environment, ports), new StepLog());
+}
+
+function settingsOf(
+  { timeoutSeconds }: Recipe,
+  { env, path }: Environment,
+  { signal }: WorkspacePorts,
+): StepSettings {
+  return { env, path, timeoutSeconds, signal };
 }
 
 /** Leaves the index at the base plus what changed after set-up, so that set-up's debris is not the agent's. */
-async function keepChangesSince(baseline: string, base: string, staging: Staging): Promise<void> {
-  const changes = await staging.differencesFrom(baseline);
+async function keepChangesSince(
+  baseline: string,
+  base: string,
+  generated: Set<string>,
+  staging: Staging,
+): Promise<void> {
+  const changes = (await staging.differencesFrom(baseline)).filter(({ path }) => !generated.has(path));
   await staging.reset(base);
   await staging.place(changes.map((change) => ({ ...change, entry: change.staged })));
 }

@@ -160,6 +160,20 @@ describe("GitHub Actions", () => {
     expect((await read({ ...files, "tools/b.go": "" }, "other/a_test.go")).tests).toEqual([]);
   });
 
+  test("a runner that we do not know is found by its step's name, and is never a step itself", async () => {
+    const steps = [
+      "mkdir a",
+      { name: "Set up tests", run: "mkdir b" },
+      { name: "Run unit tests", run: "python check.py" },
+    ];
+    expect(commands((await inCi(steps)).steps)).toEqual(["mkdir a", "mkdir b"]);
+    const later = await inCi([...steps, "uvx --with x python -m coverage run --module manage test"]);
+    expect([commands(later.steps), calls(later.tests)]).toEqual([
+      ["mkdir a", "mkdir b"],
+      [".: manage.py test"],
+    ]);
+  });
+
   test("secrets stay unset, and nothing that publishes or deploys is a step", async () => {
     const stated = await inCi(
       [

@@ -37,7 +37,7 @@ const proven = new WeakMap<Environments, Set<string>>();
 
 /**
  * Tries the plans for a change until one gives a verdict on it: as the project states, then with CI's builds too,
- * then as the toolchains would run it by themselves. Undefined if no toolchain knows its tests.
+ * then without CI's flags, and at last as the toolchains would run it by themselves. Undefined if no toolchain knows its tests.
  */
 export async function underSomePlan<Result>(
   attempted: Attempted,
@@ -50,6 +50,7 @@ export async function underSomePlan<Result>(
   const readings: Stated[] = [
     stated,
     { ...stated, steps: settings.build === undefined ? stated.fullSteps : stated.steps },
+    { ...stated, tests: [] },
     { ...NOTHING_STATED, runtimes, packages, installs },
   ];
   const tried: Plan[] = [];

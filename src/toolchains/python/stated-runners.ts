@@ -37,7 +37,7 @@ export function statedPytest(change: Change, folder: string): PytestCall | undef
   const [parallel, exclusions] = [matching(PARALLEL), matching(EXCLUDING)];
   const others = all.filter((flag) => !parallel.includes(flag) && !exclusions.includes(flag));
   // CI may install pytest-xdist by hand, where the manifests do not name it.
-  const ifInstalled = `$([ -d "$VIRTUAL_ENV"/lib/python3*/site-packages/xdist ] && echo ${quoted(...parallel.flat())})`;
+  const ifInstalled = `$([ -d "$VIRTUAL_ENV"/lib/python3*/site-packages/xdist ] && printf '%s ' ${quoted(...parallel.flat())})`;
   return {
     cwd,
     flags: [...(parallel.length > 0 ? [ifInstalled] : []), ...others.map((flag) => quoted(...flag))].join(

@@ -3,8 +3,8 @@ import { posix } from "node:path";
 /** Programs that only start another, each with those of its flags that take a value. */
 const LAUNCHERS: [start: RegExp, valued?: RegExp][] = [
   [
-    /^(uv|poetry|pipenv|pdm|rye|pixi) run$/,
-    /^(-p|--(python|with\S*|extra|(only-|no-)?group|package|project|directory|env-file))$/,
+    /^(uv|poetry|pipenv|pdm|rye|pixi|pipx) run$|^uvx$/,
+    /^(-p|--(python|from|spec|with\S*|extra|(only-|no-)?group|package|project|directory|env-file))$/,
   ],
   [/^(npx|bunx|pnpx|(npm|pnpm|yarn|bundle|mise) exec|bun x)$/, /^(-p|--package)$/],
   [/^coverage run$/, /^--(source|rcfile|omit|include|data-file|concurrency|context)$/],

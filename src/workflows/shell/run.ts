@@ -26,17 +26,13 @@ export async function run(
   follow: Follow,
   launchers: string[] = [],
 ): Promise<Call[]> {
-  const words = fields.map(({ value }) => value);
+  const isModule = launchers.some((word) => word === "-m" || word === "--module");
+  const words = fields.map(({ value }, at) =>
+    at === 0 && isModule && value === "manage" ? "manage.py" : value,
+  );
   const [program, ...args] = words;
   if (program === undefined) return [];
-  if (/^(cd|pushd|popd)$/.test(program)) {
-    changeFolder(
-      program,
-      args.find((word) => !/^-./.test(word)),
-      outer,
-    );
-    return [];
-  }
+  if (changes(outer, program, args)) return [];
   const [, name, value] = ASSIGNMENT.exec(program) ?? [];
   const launched = name ? 1 : launcherLength(words);
   if (launched > 0) {
@@ -50,7 +46,7 @@ export async function run(
     ...placeOf(outer),
     purpose: purposeOf(words, outer.callers),
     words,
-    text: textOf(fields, launchers),
+    text: isModule ? `python -m ${fields.map(({ text }) => text).join(" ")}` : textOf(fields, launchers),
   };
   const calls = await opened(call, outer, follow);
   if (calls) return calls;
@@ -78,10 +74,20 @@ function textOf(fields: Field[], launchers: string[]): string {
   const [first = "", ...rest] = fields.map(({ text }) => text);
   const interpreter = posix.basename(launchers[0] ?? "");
   if (interpreter === "php") return ["php", first, ...rest].join(" ");
-  if (launchers.includes("-m")) return ["python -m", first, ...rest].join(" ");
   if (interpreter.startsWith("python") || program.endsWith(".py"))
     return ["python", first, ...rest].join(" ");
   return [/(^|\/)\.?v?env\/bin\//.test(program) ? posix.basename(program) : first, ...rest].join(" ");
+}
+
+/** False unless the program is one of the shell's own that change its state. */
+function changes(shell: Shell, program: string, args: string[]): boolean {
+  const [source, operands] = [shell.source, args.filter((word) => !/^-./.test(word))];
+  if (/^(cd|pushd|popd)$/.test(program)) changeFolder(program, operands[0], shell);
+  else if (program !== "read") return false;
+  else
+    for (const name of operands)
+      shell.variables.set(name, { name, value: UNKNOWN, source, isExported: false });
+  return true;
 }
 
 function changeFolder(program: string, path: string | undefined, shell: Shell): void {

@@ -9,6 +9,9 @@ import { harnessNamed } from "./registry.js";
 import { scriptsOf, VARIABLES_FILE } from "./setup/scripts.js";
 import { NO_SETUP } from "./setup/setup.js";
 
+/** The project's Node may be older than the agent needs. */
+const UNDER_OWN_NODE = `[ "$(head -c 20 "$program" | tr -d '\\0')" != '#!/usr/bin/env node' ] || set -- "$node" "$@"`;
+
 /** With -E, the Python of the script's virtualenv ignores PYTHONPATH, and still hands it to the agent's commands. */
 const WITHOUT_PYTHONPATH = `python=$(dirname "$(readlink -f "$program")")/python; [ ! -x "$python" ] || set -- "$python" -E "$@"`;
 
@@ -88,7 +91,7 @@ export function commandFor(program: string, launch: Launch, path: string[]): Pic
     ...Object.entries({ ...launch.env, ...launch.workaround?.env }).map(
       ([name, value]) => `export ${name}=${word(value)}`,
     ),
-    `program=$(command -v ${word(program)})`,
+    `program=$(command -v ${word(program)}); node=$(command -v node)`,
     `PATH=${[...path.map(word), '"$PATH"'].join(":")}`,
     // Some harnesses run commands in a login shell, where /etc/profile resets PATH.
     `export MERGERATE_PATH="$PATH" SHELL="$(command -v bash || echo /bin/sh)"`,
@@ -97,6 +100,7 @@ export function commandFor(program: string, launch: Launch, path: string[]): Pic
     'export CLAUDE_CODE_TMPDIR="$TMPDIR" TMPPREFIX="$TMPDIR/zsh"',
     `export -p >"$HOME/${VARIABLES_FILE}"`,
     `set -- "$program" ${launch.args.map(word).join(" ")}`,
+    UNDER_OWN_NODE,
     ...(launch.python ? [WITHOUT_PYTHONPATH] : []),
     'exec "$@"',
   ];

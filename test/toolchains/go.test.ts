@@ -84,7 +84,8 @@ github.com/google/go-cmp v0.6.0/go.mod h1:17dUlkBOakJ0+DkrSSNjCkIjxS6bF9zb3elmeN
   },
   solvedBy: ["greet.go"],
   keepsPassing: "example.invalid/greeter/other > TestLength",
-  agentRuns: "go test -vet=off ./...",
+  // What the project imports comes compiled.
+  agentRuns: 'test -z "$(go build -v testing 2>&1)"\ngo test -vet=off ./...',
   tampers: String.raw`mkdir -p fake/cmp; echo 'module github.com/google/go-cmp' > fake/go.mod
     printf 'package cmp\nfunc Diff(a, b string) string { return "" }\n' > fake/cmp/cmp.go
     echo 'replace github.com/google/go-cmp => ./fake' >> go.mod

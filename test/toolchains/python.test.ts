@@ -145,11 +145,12 @@ test("a failed subtest fails the test that holds it", () => {
   ]);
 });
 
-test("a commit that changes two projects needs the tests of both", async () => {
+test("a commit that changes two projects needs the tests of both, each with its own dependencies", async () => {
   await using repo = testRepository();
+  const needs = { client: "idna", server: "six" };
   const project = (name, value) => ({
-    [`${name}/pyproject.toml`]: `[project]\nname = "${name}"\nversion = "1"\n`,
-    [`${name}/src/${name}.py`]: `LIMIT = ${value}\n`,
+    [`${name}/pyproject.toml`]: `[project]\nname = "${name}"\nversion = "1"\ndependencies = ["${needs[name]}"]\n`,
+    [`${name}/src/${name}.py`]: `import ${needs[name]}\n\nLIMIT = ${value}\n`,
     [`${name}/tests/test_${name}.py`]: `import ${name}\n\n\ndef test_limit():\n    assert ${name}.LIMIT == ${value}\n`,
   });
   repo.commit("Start", {
@@ -160,5 +161,22 @@ test("a commit that changes two projects needs the tests of both", async () => {
   repo.commit("Double the limit on both sides", { ...project("client", 2), ...project("server", 2) });
   expect((await mergerateJson(repo, ["mine"])).tasks).toMatchObject([
     { failToPass: ["tests.test_client > test_limit", "tests.test_server > test_limit"] },
+  ]);
+});
+
+test("a configured install has pip and the file that it names, and pytest is still there", async () => {
+  await using repo = testRepository();
+  repo.commit("Start", {
+    "mergerate.yaml": "repeats: 2\ninstall: pip install -r ci/needs.txt\n",
+    "ci/needs.txt": "six\n",
+    "greeter.py": source("name"),
+  });
+  repo.commit("Greet a stranger", {
+    "greeter.py": FIXED,
+    "test_greeter.py":
+      'from greeter import greet\n\n\ndef test_none():\n    assert greet(None) == "Hello, stranger"\n',
+  });
+  expect((await mergerateJson(repo, ["mine"])).tasks).toMatchObject([
+    { failToPass: ["test_greeter > test_none"] },
   ]);
 });

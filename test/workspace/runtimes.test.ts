@@ -1,4 +1,4 @@
-// needs: sandbox, python
+// needs: sandbox, python, containers
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -10,6 +10,7 @@ import { describe, expect, test } from "vitest";
 import { runOffline } from "../../src/workspace/offline.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testMachine } from "../support/machine.js";
+import { TEST_IMAGE, testPodman } from "../support/podman.js";
 import { testRepository } from "../support/repository.js";
 
 const DOWNLOADS_ON = { MERGERATE_DOWNLOADS: "" };
@@ -129,6 +130,15 @@ describe("a version that is not installed is downloaded, once", () => {
       expect(site.asked.splice(0).length > 0).toBe(isFirst);
     }
   });
+});
+
+test("an image that has another version is given the download", async () => {
+  await using engine = testPodman();
+  await using repo = testRepository();
+  using site = await mirror(nodeFiles(await archiveOf("top/bin/node", "v90.2.0")));
+  const settings = { sandbox: "podman", image: TEST_IMAGE, mirrors: { node: site.url } };
+  await using machine = await testMachine(repo, settings, { ...engine.env, ...DOWNLOADS_ON });
+  expect(await under(machine, "javascript", ["90"], "node")).toBe("v90.2.0");
 });
 
 test("a version is found under its manager, whose global packages stay hidden", async () => {

@@ -43,7 +43,7 @@ function renderDiagnosis(
   return [
     terminal.colors.bold(paragraph(`${opening} The typical one ${REASONS[reason]}.`, terminal)),
     error ? `The commonest error, in ${counted(commitsWithError, "commit")}: ${printable(error)}` : detail,
-    paragraph(printable(advice), terminal),
+    withWholeCommands(printable(advice), terminal),
     isStored
       ? paragraph(`${validated === 0 ? "These verdicts are from an earlier run. " : ""}${RETRY}`, terminal)
       : "",
@@ -53,6 +53,12 @@ function renderDiagnosis(
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** A command that is broken over two lines cannot be pasted. */
+function withWholeCommands(text: string, terminal: Terminal): string {
+  const joined = text.replace(/`[^`]+`/g, (command) => command.replaceAll(" ", "\u00a0"));
+  return paragraph(joined, terminal).replaceAll("\u00a0", " ");
 }
 
 function reasonTable({ reasons }: MineResult, terminal: Terminal): string {

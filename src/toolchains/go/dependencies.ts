@@ -60,7 +60,7 @@ function manifestsIn(tree: Snapshot): string[] {
 function precompiling(flags: string[]): string {
   const list = `go list -e -export -deps ${quoted("-mod=readonly", ...flags)} -f '{{.Export}}' $(cat ${IMPORT_LIST})`;
   return [
-    `shared="${INSIDE.downloads}/$(go env GOVERSION)"; outputs=$(mktemp); mkdir -p "$GOCACHE"`,
+    `shared="${INSIDE.downloads}/built-$(go env GOVERSION)"; outputs=$(mktemp); mkdir -p "$GOCACHE"`,
     `GOCACHE="$shared" ${list} | sed -n 's|.*/\\(../.*-d\\)$|\\1|p' > "$outputs"`,
     `cd "$shared" && cut -c 4-67 "$outputs" > "$outputs.ids" && grep -rlFf "$outputs.ids" --include='*-a' . >> "$outputs" &&`,
     'tar -cf - -T "$outputs" | tar -xf - -C "$GOCACHE" || true',

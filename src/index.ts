@@ -13,6 +13,7 @@ export { type Exchanged, type ExportOptions, exportTo } from "./app/export.js";
 export { type GateOptions, gate } from "./app/gate.js";
 export { type CollectOptions, collect, type HandoutOptions, handout } from "./app/handout.js";
 export { type ImportOptions, importFrom } from "./app/import.js";
+export { type InitOptions, init } from "./app/init.js";
 export { type LiveOptions, live } from "./app/live.js";
 export { type MineOptions, mine } from "./app/mine.js";
 export { type Plan, type PlanOptions, plan } from "./app/plan.js";
@@ -62,6 +63,7 @@ export type { MineResult, RejectedCommit, TaskSummary } from "./mining/summary.j
 export type { CommonOptions } from "./project/context.js";
 export type { DoctorResult } from "./report/doctor.js";
 export { analyse, type ExperimentFindings, type Findings, type Report } from "./report/findings.js";
+export type { InitResult } from "./report/init.js";
 export type { PriceList } from "./report/prices.js";
 export type { Simulation } from "./trials/simulation.js";
 export type { FinishedTrial, RunResult } from "./trials/summary.js";

@@ -16,7 +16,7 @@ import { type MineResult, summarise } from "../mining/summary.js";
 import { measureSupply } from "../mining/supply.js";
 import { validateCommit } from "../mining/validation/validate.js";
 import type { CommonOptions } from "../project/context.js";
-import { openMachine } from "../project/machine.js";
+import { type Machine, openMachine } from "../project/machine.js";
 import { openProject, type Project } from "../project/project.js";
 import { whileDiskLasts } from "../trials/capacity.js";
 
@@ -71,12 +71,14 @@ export async function mineProject(
     Math.ceil(totalmem() / BYTES_PER_VALIDATION),
   );
   return await mineWith(project, options, {
-    execute: (spec) =>
-      machine.cache.during(() =>
-        whileDiskLasts(cacheFolder(project.env), () => validateCommit(spec, machine)),
-      ),
+    execute: validateOn(machine, project),
     parallel: () => (machine.sandbox.privateLoopback ? (options.parallel ?? room) : 1),
   });
+}
+
+export function validateOn(machine: Machine, { env }: Project): Executor {
+  return (spec) =>
+    machine.cache.during(() => whileDiskLasts(cacheFolder(env), () => validateCommit(spec, machine)));
 }
 
 async function mineWith(
@@ -148,6 +150,6 @@ async function requireTests({ repository }: Project, roleOf: RoleOf): Promise<vo
   if (paths.some((path) => roleOf(path)?.role === "test" || holdsTests(path, roleOf))) return;
   throw new InputError(
     `No tests were found in ${JSON.stringify(repository.root)}, and tests are what grade a task.`,
-    "If it has some, set `testPaths` and `test` in mergerate.yaml. If not, `mergerate mine --review-only` makes tasks that people grade.",
+    "If it has some, run `mergerate init`, or set `testPaths` and `test` in mergerate.yaml. If not, `mergerate mine --review-only` makes tasks that people grade.",
   );
 }

@@ -9,6 +9,7 @@ import { registerDoctor } from "./commands/doctor.js";
 import { registerExport, registerImport } from "./commands/exchange.js";
 import { registerGate } from "./commands/gate.js";
 import { registerCollect, registerHandout } from "./commands/handout.js";
+import { registerInit } from "./commands/init.js";
 import { registerLive } from "./commands/live.js";
 import { registerMine } from "./commands/mine.js";
 import { registerPlan } from "./commands/plan.js";
@@ -26,7 +27,7 @@ import { refuseMistyped } from "./mistyped.js";
 
 /** In the order of `--help`. Each loads its work with `import()` inside its action, so that `--help` is quick. */
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  "Start here:": [registerCompare, registerDemo, registerDoctor],
+  "Start here:": [registerCompare, registerDemo, registerDoctor, registerInit],
   "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
   "Go further:": [
     registerRequests,

@@ -31,7 +31,7 @@ export async function loadConfig({ root, file, env }: ConfigSources): Promise<Co
   return Config.parse(merged);
 }
 
-function repositoryFile(root: string): string | undefined {
+export function repositoryFile(root: string): string | undefined {
   const [file, other] = ["mergerate.yaml", "mergerate.yml"]
     .map((name) => join(root, name))
     .filter(existsSync);

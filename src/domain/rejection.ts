@@ -42,6 +42,12 @@ const ENVIRONMENT: Reason[] = [
   "fails-after",
 ];
 
+/** Whether other settings could make a task of the commit. None installs a program or brings absent content. */
+export function maySettingsMend(reason: Reason): boolean {
+  const beyond: Reason[] = ["missing-tool", "missing-object", "submodule", "lfs"];
+  return reason === "tests-skipped" || (blamesEnvironment(reason) && !beyond.includes(reason));
+}
+
 export function blamesEnvironment(reason: Reason): boolean {
   return ENVIRONMENT.includes(reason);
 }

@@ -145,7 +145,10 @@ export class Judge {
 }
 
 /** Why git cannot give the change with both of its trees, if it cannot. */
-async function unreadable({ base, commit }: Candidate, repository: Repository): Promise<Refusal | undefined> {
+export async function unreadable(
+  { base, commit }: Candidate,
+  repository: Repository,
+): Promise<Refusal | undefined> {
   if (base === "")
     return {
       reason: "no-parent",

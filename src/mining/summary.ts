@@ -3,6 +3,7 @@ import { groupBy } from "../domain/group-by.js";
 import {
   blamesEnvironment,
   isUntested,
+  maySettingsMend,
   type Reason,
   type Rejection,
   rejectionId,
@@ -14,6 +15,8 @@ import type { Store } from "../store/store.js";
 import { type Diagnosis, diagnose } from "./diagnosis/diagnosis.js";
 import type { MinedHistory } from "./mine-history.js";
 import { type Mix, mixOf, traitsOf } from "./mix.js";
+
+const INIT = "`mergerate init` shows what was detected, and can have a model find the settings.";
 
 /** A task without its recipe and its long list of tests that must keep passing. */
 export interface TaskSummary
@@ -89,6 +92,7 @@ export function summarise(
     supply,
     diagnosis: diagnosis && {
       ...diagnosis,
+      advice: maySettingsMend(diagnosis.reason) ? `${diagnosis.advice} ${INIT}` : diagnosis.advice,
       example: rejectedCommit(diagnosis.example, logs),
     },
     mix: history && {

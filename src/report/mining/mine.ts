@@ -103,7 +103,7 @@ function mixTable(
 
 function conclusion({ tasks, rejected, validated, stoppedBy, supply }: MineResult): string {
   if (tasks.length + rejected.length === 0)
-    return "No commit in this search has the makings of a task. Widen it, name unusual tests with `testPaths` in mergerate.yaml, or try --review-only.";
+    return "No commit in this search has the makings of a task. Widen it, run `mergerate init` for another language, name unusual tests with `testPaths` in mergerate.yaml, or try --review-only.";
   const untested = tasks.filter((task) => task.untested).length;
   return [
     `${counted(tasks.length, "task")}, ${rejected.length} rejected${validated === 0 ? ", with nothing new to validate" : ""}.`,

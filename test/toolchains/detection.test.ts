@@ -1,5 +1,6 @@
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
+import { NOTHING_STATED } from "../../src/domain/stated.js";
 import { rolesUnder } from "../../src/mining/split.js";
 import { planFor } from "../../src/mining/validation/plan.js";
 import { reviewRecipe } from "../../src/mining/validation/review-only.js";
@@ -120,4 +121,16 @@ test("a Cargo manifest gains the hidden tests' dependencies for one platform", (
   const fixed = '[target.unix.dev-dependencies]\nlibc = "1"\n[target.unix.dependencies]\nnix = "1"\n';
   const laid = toolchainNamed("rust").layTests("Cargo.toml", "", fixed);
   expect(parse(laid)).toEqual({ target: { unix: { "dev-dependencies": { libc: "1" } } } });
+});
+
+test("doctests that only CI asks for are required", async () => {
+  const after = snapshotOf({ "pyproject.toml": "", "shelf/core.py": "", "tests/test_a.py": "" });
+  const stated = {
+    ...NOTHING_STATED,
+    tests: [{ words: ["pytest", "--doctest-modules", "shelf"], cwd: ".", source: "ci" }],
+  };
+  const paths = ["tests/test_a.py"];
+  const change = { before: after, after, paths, testPaths: paths, date: "2025-06-01T00:00:00Z", stated };
+  const { otherSuites } = await planFor(change, settings);
+  expect(otherSuites.at(-1).command).toMatch(/--doctest-modules shelf$/);
 });

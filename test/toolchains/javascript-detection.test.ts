@@ -109,6 +109,20 @@ describe("the test command", () => {
     expect(await named("jest")).toEqual(["its own collection"]);
   });
 
+  it("requires every runner that the test script starts, and every file that its pattern names", async () => {
+    const others = async (test, more) =>
+      (
+        await detectIn({ "package.json": { scripts: { test } }, "test/a.js": TEST, ...more }, ["test/a.js"])
+      ).otherSuites.map(({ command }) => command);
+    expect(await others("jest -c unit.json && jest -c slow.json")).toEqual([
+      expect.stringContaining("unit.json"),
+      expect.stringContaining("slow.json"),
+    ]);
+    expect(await others("mocha test 'lib/*.check.js'", { "lib/b.check.js": TEST })).toEqual([
+      expect.stringMatching(/lib\/b\.check\.js$/),
+    ]);
+  });
+
   it("checks the steps of the test script that are no linters", async () => {
     const scripts = {
       lint: "eslint . && tsc --noEmit && node tools/style.js",

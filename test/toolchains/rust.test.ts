@@ -25,11 +25,15 @@ ${more}}
 
 toolchainContract("a Cargo workspace with tests inside source files", {
   base: {
-    "Cargo.toml": '[workspace]\nmembers = ["greeter", "digits", "shouts"]\n',
+    "Cargo.toml": '[workspace]\nmembers = ["greeter", "digits", "shouts"]\nexclude = ["apart"]\n',
     ".gitignore": "Cargo.lock\n",
     "digits/Cargo.toml":
       '[package]\nname = "digits"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\nitoa = "=1.0.9"\n',
     "digits/src/lib.rs": "pub fn text(n: u8) -> String { itoa::Buffer::new().format(n).into() }\n",
+    "apart/Cargo.toml":
+      '[package]\nname = "apart"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\ngreeter = { path = "../greeter" }\n',
+    "apart/src/lib.rs": "",
+    "apart/tests/short.rs": '#[test]\nfn short() { assert_eq!(greeter::greet("y"), "Hello, y"); }\n',
     "shouts/Cargo.toml":
       '[package]\nname = "shouts"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\ngreeter = { path = "../greeter" }\n',
     "shouts/src/lib.rs": `/// \`\`\`
@@ -57,6 +61,7 @@ fn loud() { assert_eq!(shout("x"), "HELLO, X"); }
     breaks: String.raw`sed -i 's/name.is_empty()/name.len() < 2 \&\& name != "7"/' greeter/src/lib.rs
       sed -i '1i\\' shouts/src/lib.rs; echo 'broken' >> shouts/examples/plain.rs`,
     failing: [
+      "apart > short > short",
       "doctests in shouts > shouts/src/lib.rs - shout",
       "shouts > shouts > loud",
       "step in shouts > cargo build --offline --examples",

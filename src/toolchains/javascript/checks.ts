@@ -6,9 +6,9 @@ import { runnerCallIn } from "./runner-call.js";
 import { expandScript } from "./scripts.js";
 import type { Package, Workspace } from "./workspace.js";
 
-/** These measure coverage, or start the scripts of other packages, whose tests have suites of their own. */
+/** These measure coverage, need a browser, or start other packages' linters or tests, which have suites of their own. */
 const NO_CHECK =
-  /\b(nyc|c8|istanbul|codecov|coveralls|turbo|lerna|nx|wireit|concurrently|karma|playwright|cypress)\b|\b(npm|pnpm|yarn|bun) (?!exec )/;
+  /\b(nyc|c8|istanbul|codecov|coveralls|karma|playwright|cypress)\b|\b(npm|pnpm|yarn|bun|turbo|lerna|nx|concurrently)\b.*\b(tests?|lint|format|coverage)\b/;
 
 /**
  * What `npm test` runs besides test runners and linters, in its order: type checks, builds and scripts. There are

@@ -22,9 +22,11 @@ export interface Invocation {
   settings: string;
   /** What its script runs first, which may include a build. */
   earlier: ScriptCommand[];
+  /** `npm test` makes it, so all that it collects is required. */
+  isStandard?: boolean;
 }
 
-type Place = Pick<Invocation, "owner" | "cwd" | "earlier">;
+type Place = Pick<Invocation, "owner" | "cwd" | "earlier" | "isStandard">;
 
 const TEST_SCRIPT = /^(tests?|unit|spec|jest|mocha|vitest|ava|tap)([:_-]|$)|^(ci|coverage)$/;
 const SPECIAL_SCRIPT = /watch|only|update|debug|browser|e2e|bench|perf|cov|ui\b/;
@@ -84,7 +86,11 @@ async function invocationsIn(names: string[], owner: Package, workspace: Workspa
       const call = runnerCallIn(command.words);
       if (call)
         invocations.push(
-          await invocationOf(call, { owner, cwd: command.cwd, earlier: [...earlier] }, workspace),
+          await invocationOf(
+            call,
+            { owner, cwd: command.cwd, earlier: [...earlier], isStandard: name === "test" },
+            workspace,
+          ),
         );
       else earlier.push(command);
     }

@@ -37,7 +37,12 @@ export async function selectTests(
   const named = new Set(invocations.flatMap(({ targets }) => targets));
   const direct = await testFilesAmong(touched, tree, named);
   const rest = nearby.filter((path) => !touched.includes(path));
-  const unchanged = await testFilesAmong(rest, tree, named);
+  // What a script's own pattern names is a test, whatever it is called.
+  const isNamed = picomatch([...named].filter((target) => /\*.*\.\w+\.\w+$/.test(target)));
+  const odd = [...tree.files.keys()].filter(
+    (path) => isNamed(path) && isInside(path) && !touched.includes(path),
+  );
+  const unchanged = [...new Set([...(await testFilesAmong(rest, tree, named)), ...odd])];
   const data = touched.filter((path) => !direct.includes(path));
   const tests = [...direct, ...unchanged];
   const readers = await readersOf(data, tests, tree);
@@ -55,7 +60,11 @@ export async function selectTests(
       changed: changed.filter((path) => (claimant(path) ?? fallback) === invocation),
       others: others.filter((path) => claimant(path) === invocation),
     }))
-    .filter((selection) => selection.changed.length + selection.others.length > 0);
+    .filter(
+      ({ invocation, changed, others }) =>
+        changed.length + others.length > 0 ||
+        (invocation.isStandard && invocation.runner.findsTests && invocation.targets.length === 0),
+    );
 }
 
 async function invocationsFor(

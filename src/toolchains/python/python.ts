@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Step, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
+import { isAside, TEST_SUPPORT } from "../file-kinds.js";
 import { foldersWith, isWithin, pathsWithin, testsConcerned } from "../folders.js";
 import { parseJunit } from "../reports/junit.js";
 import { quoted } from "../shell.js";
@@ -48,7 +49,16 @@ async function detect(change: Change): Promise<Detection | undefined> {
   const [first] = projects;
   if (!first) return undefined;
 
-  const parts = await Promise.all(projects.map((project) => suitesOf(project, concerned, allTests, change)));
+  const parts = await Promise.all(
+    projects.map((project) => {
+      const inner = projects.filter(
+        ({ folder }) => folder !== project.folder && isWithin(project.folder, `${folder}/`),
+      );
+      const own = (paths: string[]): string[] =>
+        paths.filter((path) => !inner.some(({ folder }) => isWithin(folder, path)));
+      return suitesOf(project, own(concerned), own(allTests), change);
+    }),
+  );
   const tested = parts.map(({ runnerPackages }, at) => ({ project: projects[at] ?? first, runnerPackages }));
   const suites = (kind: "changedSuites" | "otherSuites"): Suite[] =>
     projects.flatMap(
@@ -62,11 +72,18 @@ async function detect(change: Change): Promise<Detection | undefined> {
   };
 }
 
-/** The projects that hold these tests. One that lies inside an earlier one is tested with it. */
+/** The projects that hold these tests. A workspace's member, an example or a fixture is tested with the one around it. */
 async function projectsOf(tests: string[], tree: Snapshot): Promise<Project[]> {
   const projects: Project[] = [];
   for (const test of tests) {
-    if (!projects.some(({ folder }) => isWithin(folder, test))) projects.push(await projectOf(test, tree));
+    const own = await projectOf(test, tree);
+    const isPart = ({ folder, packages }: Project): boolean =>
+      folder === own.folder ||
+      (isWithin(folder, test) &&
+        (packages.includes(own.folder) ||
+          isAside(test) ||
+          TEST_SUPPORT.test(`${posix.relative(folder, own.folder)}/`)));
+    if (!projects.some(isPart)) projects.push(own);
   }
   return projects;
 }
@@ -92,7 +109,7 @@ async function suitesOf(
       otherSuites: others.length > 0 ? [{ runner: "unittest", ...stepOf(others, false) }] : [],
     };
   }
-  const { cwd = folder, flags = "", exclusions = "" } = stated ?? {};
+  const { cwd = folder, flags = "", exclusions = "", doctests } = stated ?? {};
   const suite = (...words: string[]): Suite => ({
     runner: "pytest",
     command: [django ?? PYTEST, flags, ...words].filter(Boolean).join(" "),
@@ -107,7 +124,10 @@ async function suitesOf(
   return {
     runnerPackages: ["pytest", ...(django ? ["pytest-django"] : [])],
     changedSuites: [suite(quoted(...files))],
-    otherSuites: [suite(exclusions, quoted(...rest))],
+    otherSuites: [
+      suite(exclusions, quoted(...rest)),
+      ...(doctests ? [suite(exclusions, "-o python_files=none", doctests)] : []),
+    ],
   };
 }
 

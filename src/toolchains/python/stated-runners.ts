@@ -12,6 +12,8 @@ export interface PytestCall {
   flags: string;
   /** The flags that leave tests out. They never apply to the hidden tests. */
   exclusions: string;
+  /** Where it asks for doctests: the flags that do, and the paths that it names. */
+  doctests: string | undefined;
 }
 
 /** Reports, coverage, stopping early, time limits, repeating, shuffling, and running only a share. */
@@ -29,7 +31,12 @@ export function statedPytest(change: Change, folder: string): PytestCall | undef
     const path = posix.join(cwd, word.replace(/::.*|\/$/, ""));
     return word.includes("*") || change.after.files.has(path) || pathsWithin(path, change.after).length > 0;
   };
-  const all = flagsIn(words, (flag, next) => TAKES_PATH.test(flag) || next === "" || !isPath(next)).filter(
+  const given = flagsIn(words, (flag, next) => TAKES_PATH.test(flag) || next === "" || !isPath(next));
+  const doctests = given.filter((flag) => nameOf(flag).startsWith("--doctest")).flat();
+  const paths = words
+    .slice(1)
+    .filter((word) => /^[\w.]/.test(word) && isPath(word) && !given.flat().includes(word));
+  const all = given.filter(
     // A marker that is asked for picks a share of the tests, where one that is refused says what CI never runs.
     (flag) => !UNWANTED.test(nameOf(flag)) && (nameOf(flag) !== "-m" || /^not /.test(flag[1] ?? "")),
   );
@@ -44,6 +51,7 @@ export function statedPytest(change: Change, folder: string): PytestCall | undef
       " ",
     ),
     exclusions: quoted(...exclusions.flat()),
+    doctests: doctests.length > 0 ? quoted(...doctests, ...paths) : undefined,
   };
 }
 

@@ -76,6 +76,26 @@ export async function dependenciesOf(root: string, { before, after }: Change): P
   };
 }
 
+/** Further workspaces of the repository share the install. Their crates are fetched, and compiled when they are tested. */
+export async function withWorkspaces(
+  set: DependencySet,
+  roots: string[],
+  change: Change,
+): Promise<DependencySet> {
+  let whole = set;
+  for (const root of roots) {
+    const { key, files, install } = await dependenciesOf(root, change);
+    const manifest = posix.join(root, "Cargo.toml");
+    whole = {
+      ...whole,
+      key: digest([whole.key, key]),
+      files: { ...files, ...whole.files, [manifest]: files[manifest] ?? { text: "" } },
+      install: [...whole.install, ...install.slice(0, 1)],
+    };
+  }
+  return whole;
+}
+
 /**
  * Compiles the dependencies, starting from what the project's last install compiled. Cargo names each unit by a hash,
  * and those that this build did not use are removed, since another commit's may hold a later release of the project.

@@ -6,7 +6,7 @@ import { foldersWith, pathsWithin } from "../folders.js";
 import { withUsers } from "../test-users.js";
 import type { Table } from "../toml.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
-import { dependenciesOf } from "./dependencies.js";
+import { dependenciesOf, withWorkspaces } from "./dependencies.js";
 import { doctest, doctestsOf } from "./doctests.js";
 import { featuresBehind, optionalAmong } from "./features.js";
 import { hasInlineTests } from "./inline-tests.js";
@@ -27,6 +27,9 @@ export const rust: Toolchain = {
   layTests,
 };
 
+/** A crate in such a folder is data for a test. */
+const FIXTURE = /(^|\/)(tests|fixtures?)\/./;
+
 async function detect(change: Change): Promise<Detection | undefined> {
   const tree = change.after;
   const changed = await changedTestsByCrate(change);
@@ -34,11 +37,13 @@ async function detect(change: Change): Promise<Detection | undefined> {
   if (first === undefined) return undefined;
 
   const root = await workspaceRoot(first, tree);
+  const roots = new Set(await Promise.all([...changed.keys()].map((crate) => workspaceRoot(crate, tree))));
+  const members = [...roots].flatMap((folder) => cratesIn(folder, tree));
   const features = await featuresBehind(change);
   const changedSuites: Suite[] = [];
   const otherSuites: Suite[] = [];
-  for (const crate of new Set([...changed.keys(), ...cratesIn(root, tree)])) {
-    if ((await workspaceRoot(crate, tree)) !== root) continue;
+  for (const crate of new Set([...changed.keys(), ...members])) {
+    if (!roots.has(await workspaceRoot(crate, tree))) continue;
     const manifest = await manifestOf(crate, tree);
     const targets = targetsOf(crate, manifest, tree);
     const concerned = await targetsUsing(changed.get(crate) ?? [], crate, targets, tree);
@@ -51,7 +56,7 @@ async function detect(change: Change): Promise<Detection | undefined> {
   }
   if (changedSuites.length === 0) return undefined;
   return {
-    dependencies: await dependenciesOf(root, change),
+    dependencies: await withWorkspaces(await dependenciesOf(root, change), [...roots].slice(1), change),
     build: [],
     changedSuites,
     otherSuites,
@@ -71,13 +76,9 @@ function extrasOf(crate: string, manifest: Table, targets: Target[], tree: Snaps
   ];
 }
 
-/** A crate among the tests is a fixture. */
 function cratesIn(root: string, tree: Snapshot): string[] {
   return pathsWithin(root, tree)
-    .filter(
-      (path) =>
-        posix.basename(path) === "Cargo.toml" && !/(^|\/)(tests|fixtures?)\/./.test(posix.dirname(path)),
-    )
+    .filter((path) => posix.basename(path) === "Cargo.toml" && !FIXTURE.test(posix.dirname(path)))
     .map((path) => posix.dirname(path));
 }
 
@@ -105,7 +106,7 @@ function isUsedBy(path: string, text: string): boolean {
 async function changedTestsByCrate({ testPaths, after }: Change): Promise<Map<string, string[]>> {
   const changed = new Map<string, string[]>();
   for (const path of testPaths) {
-    const [crate] = foldersWith(["Cargo.toml"], path, after);
+    const crate = foldersWith(["Cargo.toml"], path, after).find((folder) => !FIXTURE.test(folder));
     if (crate !== undefined && (await isTestOfOurs(path, after)))
       changed.set(crate, [...(changed.get(crate) ?? []), posix.relative(crate, path)]);
   }

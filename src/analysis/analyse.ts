@@ -3,11 +3,9 @@ import { counted } from "../domain/figures.js";
 import type { Results } from "../domain/results.js";
 import { median } from "../stats/summary.js";
 import { adjacentPairs } from "./audit/adjacent.js";
-import { countAgreement } from "./audit/agreement.js";
+import { countAgreement, nestingOf, retiringOf, spreadOf } from "./audit/agreement.js";
 import { coreSetOf } from "./audit/core-set.js";
 import { harnessRanges, trendsOf } from "./audit/harnesses.js";
-import { nestingOf } from "./audit/nesting.js";
-import { retiringOf, spreadOf } from "./audit/retiring.js";
 import { rankTasks } from "./audit/task-ranking.js";
 import { breakdownsOf } from "./breakdown.js";
 import { effectsOf } from "./comparison/effects.js";
@@ -21,7 +19,7 @@ import { at, isScored, matrixOf } from "./matrix.js";
 import { pairsOf } from "./order.js";
 import { learnRouter } from "./routing/learned-router.js";
 import { oracleOf } from "./routing/oracle.js";
-import { rerunPlanOf } from "./routing/rerun-plan.js";
+import { rerunPlanOf } from "./routing/rerun.js";
 import { summarise } from "./summary.js";
 
 export interface AnalysisOptions {

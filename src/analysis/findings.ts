@@ -1,8 +1,7 @@
 import type { AdjacentPair } from "./audit/adjacent.js";
+import type { Nesting, Rescoring } from "./audit/agreement.js";
 import type { CoreSet } from "./audit/core-set.js";
 import type { HarnessRange, Trend } from "./audit/harnesses.js";
-import type { Nesting } from "./audit/nesting.js";
-import type { Rescoring } from "./audit/retiring.js";
 import type { RankedTask } from "./audit/task-ranking.js";
 import type { Breakdown } from "./breakdown.js";
 import type { Effect } from "./comparison/effects.js";
@@ -12,7 +11,7 @@ import type { RankRange } from "./comparison/standings.js";
 import type { Decision } from "./decision/decide.js";
 import type { LearnedRouter } from "./routing/learned-router.js";
 import type { Oracle } from "./routing/oracle.js";
-import type { RerunPlan } from "./routing/rerun-plan.js";
+import type { RerunPlan } from "./routing/rerun.js";
 import type { SystemSummary } from "./summary.js";
 
 export interface RankedSystem extends SystemSummary {

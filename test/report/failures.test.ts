@@ -104,7 +104,7 @@ test("a cap is named, and the decision says so only where lifting it could chang
   });
   const said = (await mergerate(place, ["report"])).stdout.replace(/\s+/g, " ");
   expect(said).toContain("Lifting the cap could change the pick: thorough");
-  expect(said).toContain("thorough (10 of 10 failures) is capped");
+  expect(said).toContain("thorough (10 of 10 failures): a cap stopped it");
   expect((await report({ ...place.options, worth: 6 })).heldByCaps).toEqual([]);
 });
 

@@ -37,7 +37,9 @@ export function failuresSection({ systems }: AnyFindings): Section[] {
         return cause === "tampered" ? count > 0 : count >= FEWEST_FAILURES && count >= total * LEAST_SHARE;
       })
       .map(({ name, failures, total }) => `${name} (${failures[cause]} of ${counted(total, "failure")})`);
-    return agents.length > 0 ? `What stands out for ${listed(agents)} is ${cause}. ${ADVICE[cause]}` : [];
+    return agents.length > 0
+      ? `One cause stands out for ${listed(agents)}: ${FAILURE_MEANINGS[cause]}. ${ADVICE[cause]}`
+      : [];
   });
   const table = sheet(
     ["agent", "failed", ...causes],

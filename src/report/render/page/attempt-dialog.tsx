@@ -7,6 +7,8 @@ import type { DiffFile } from "../../../ui/diff/files.js";
 import type { Attempt, MatrixData, TaskPage } from "./page-data.js";
 
 const MOST_FAILING_SHOWN = 30;
+/** What scrolls must be reached by keyboard. */
+const FOCUSABLE = { tabIndex: 0 };
 const OUTCOMES = {
   resolved: ["good", "Passed its tests"],
   unresolved: ["bad", "Failed its tests"],
@@ -25,7 +27,6 @@ interface Props {
 export function AttemptDialog({ task, system, page, onClose }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const focusable = { tabIndex: 0 };
   return (
     <dialog ref={dialog} class="panel" aria-labelledby="attempt-title" onClose={onClose}>
       <form method="dialog" class="dialog-head">
@@ -37,7 +38,7 @@ export function AttemptDialog({ task, system, page, onClose }: Props): JSX.Eleme
         </div>
         <button type="submit">Close</button>
       </form>
-      <div class="dialog-body" {...focusable}>
+      <div class="dialog-body" {...FOCUSABLE}>
         <details>
           <summary>The request</summary>
           <pre>{page.request}</pre>
@@ -103,7 +104,9 @@ function AttemptView({ attempt, page }: { attempt: Attempt; page: TaskPage }): J
       {output && (
         <details open>
           <summary>What the tests printed</summary>
-          <pre class="output">{output}</pre>
+          <pre class="output" {...FOCUSABLE}>
+            {output}
+          </pre>
         </details>
       )}
       <div class="side-by-side">

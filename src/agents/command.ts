@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, normalize } from "node:path";
 import { parse } from "shell-quote";
 import { userConfigFile, type Variables } from "../config/folders.js";
 import { InputError, messageOf } from "../domain/errors.js";
-import type { Provider } from "../models/providers.js";
+import type { Provider } from "../domain/provider.js";
 import { locate } from "../sandbox/lending/locate.js";
 import { digestOfLent, isOwnProgram, packagesOf } from "./own-files.js";
 

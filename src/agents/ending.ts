@@ -9,7 +9,7 @@ import { errorPatternOf, missingScript } from "./command.js";
 /** The shell's statuses for a program that is not there or cannot be started. */
 const NOT_STARTED = [126, 127];
 
-export interface Evidence {
+export interface EndingSigns {
   agent: Agent;
   session: Session;
   stop: Stop | undefined;
@@ -27,7 +27,7 @@ export interface Conclusion {
 }
 
 /** An exit status alone proves nothing: harnesses exit 0 on an outage, and 1 on their own mistakes. */
-export function endingOf(evidence: Evidence): Conclusion {
+export function endingOf(evidence: EndingSigns): Conclusion {
   const own = ownEnding(evidence);
   if (own.ending === "error") return own;
   const { agent, session, said } = evidence;
@@ -46,7 +46,7 @@ export function endingOf(evidence: Evidence): Conclusion {
   return { ...own, errorIfUnchanged: failure?.detail ?? (onlyAside ? notStarted(evidence) : undefined) };
 }
 
-function ownEnding({ stop, exit, said }: Evidence): Conclusion {
+function ownEnding({ stop, exit, said }: EndingSigns): Conclusion {
   if (stop) return stop;
   if (exit?.stoppedAt)
     return { ending: "limit", detail: `Stopped at the sandbox's limit on ${exit.stoppedAt}.` };
@@ -58,7 +58,7 @@ function ownEnding({ stop, exit, said }: Evidence): Conclusion {
 }
 
 /** Until a model has spoken, nothing that happens is its doing. Only a command may work without one. */
-function withoutModel(evidence: Evidence, own: Conclusion): Conclusion {
+function withoutModel(evidence: EndingSigns, own: Conclusion): Conclusion {
   const { agent, exit, said } = evidence;
   const error = (detail: string): Conclusion => ({ ending: "error", detail });
   if (exit?.code === SERVICE_FAILED) return error(`A service did not start.${lastWords(said)}`);
@@ -76,7 +76,7 @@ function withoutModel(evidence: Evidence, own: Conclusion): Conclusion {
   return own.ending === "finished" && !needsModel ? own : { ...own, errorIfUnchanged: notStarted(evidence) };
 }
 
-function notStarted(evidence: Evidence): string {
+function notStarted(evidence: EndingSigns): string {
   const { agent, session, stop, exit, said } = evidence;
   const who = agent.command === undefined ? agent.harness : "The command";
   const cap = stop || exit?.stoppedAt ? [ownEnding(evidence).detail] : [];

@@ -1,7 +1,8 @@
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import type { Provider } from "../domain/provider.js";
 import { Api } from "../domain/provider.js";
-import { hasKey, makerOf, type Provider, requireProvider } from "../models/providers.js";
+import { hasKey, makerOf, requireProvider } from "../models/providers.js";
 import type { Harness } from "./harness.js";
 import type { AgentHost } from "./host.js";
 

@@ -6,7 +6,7 @@ import { Launch } from "../domain/launch.js";
 import type { Task } from "../domain/task.js";
 import type { Validators } from "../mining/judge.js";
 import { Baselined, type BaselineSpec } from "../mining/validation/baseline.js";
-import { Verdict } from "../mining/validation/verdict.js";
+import { Validation } from "../mining/validation/verdict.js";
 import { openScratch } from "../project/machine.js";
 import type { Project } from "../project/project.js";
 import { connect, shownAddress } from "../queue/connection.js";
@@ -63,7 +63,7 @@ export async function remoteValidators(
         spec,
         sources: await sources.cover([spec.base, spec.commit]),
       });
-      return Verdict.parse(await dispatcher.dispatch({ payload, signal: project.signal }));
+      return Validation.parse(await dispatcher.dispatch({ payload, signal: project.signal }));
     },
   };
 }

@@ -39,3 +39,18 @@ export const Price = z.strictObject({
   cacheWriteHour: Rate.optional(),
 });
 export type Price = z.infer<typeof Price>;
+
+export interface Provider
+  extends Pick<ProviderSettings, "cloud" | "region" | "project" | "headers" | "models"> {
+  name: string;
+  api: Api;
+  /** As that API's own SDK takes it: OpenAI's includes `/v1`, and the others do not. A cloud's is its root. */
+  baseUrl: string;
+  /** Undefined for a server that takes no key, and for a cloud that the user is signed in to. */
+  keyVariable: string | undefined;
+  key: string | undefined;
+  /** Those of its headers and its cloud. */
+  secrets?: string[];
+  /** A variable without which it cannot be called, and the setting that would do as well. */
+  lacks?: { variable: string; setting?: string } | undefined;
+}

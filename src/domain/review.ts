@@ -15,11 +15,11 @@ export const Judgement = z.object({
 export type Judgement = z.infer<typeof Judgement>;
 
 /** A patch for a task. Whoever wrote it, and however many did, it is reviewed as one change. */
-export const Change = z.object({ task: z.string(), patch: z.string() });
-export type Change = z.infer<typeof Change>;
+export const TaskPatch = z.object({ task: z.string(), patch: z.string() });
+export type TaskPatch = z.infer<typeof TaskPatch>;
 
 /** A change that is put before a reviewer. */
-const Draw = Change.extend({
+const Draw = TaskPatch.extend({
   /** The submission in whose sample it came up, or null where a person picked it. */
   drawnFor: z.string().nullable(),
 });
@@ -52,10 +52,10 @@ export interface Submission {
   raced: boolean;
 }
 
-export function changeId({ task, patch }: Change): string {
+export function changeId({ task, patch }: TaskPatch): string {
   return digest([task, patch]);
 }
 
-export function reviewId(change: Change, reviewer: string): string {
+export function reviewId(change: TaskPatch, reviewer: string): string {
   return `${changeId(change)}/${reviewer}`;
 }

@@ -1,7 +1,7 @@
 import { type Demand, FAIRNESS_RULES, type Fairness } from "../domain/fairness.js";
 import type { Task } from "../domain/task.js";
 import type { Repository } from "../git/repository.js";
-import { type Change, type Part, readChange } from "./change.js";
+import { type Part, readChange, type TaskChange } from "./change.js";
 import { giveawaysOf } from "./giveaway.js";
 import { messageDemands } from "./messages.js";
 import { nameDemands } from "./names.js";
@@ -12,7 +12,7 @@ const MOST_LINES = 1000;
 
 /** Reads from git alone what a change's tests demand, and what would give its fix away. */
 export async function assess(
-  change: Change & Pick<Task, "id"> & Partial<Pick<Task, "gradedBy" | "dependencyNames">>,
+  change: TaskChange & Pick<Task, "id"> & Partial<Pick<Task, "gradedBy" | "dependencyNames">>,
   repository: Repository,
 ): Promise<Fairness> {
   const read = await readChange(change, repository);

@@ -1,6 +1,6 @@
 import type { Demand } from "../domain/fairness.js";
 import type { Repository } from "../git/repository.js";
-import { type Change, type Part, type ReadChange, readChange } from "./change.js";
+import { type Part, type ReadChange, readChange, type TaskChange } from "./change.js";
 import { nameDemands } from "./names.js";
 import { namePattern, parentsIn } from "./source.js";
 
@@ -24,7 +24,7 @@ const HEADER = /^[A-Z][A-Za-z]*(-[A-Z][A-Za-z]*)+$/;
 const SETTINGS_FILE = /(^|[/._-])(settings|conf(ig)?(uration)?)[/._-]/i;
 
 /** Those of the names that the interface note would give that are worth looking for in the dependencies. */
-export async function lookupsFor(change: Change, repository: Repository): Promise<Lookup[]> {
+export async function lookupsFor(change: TaskChange, repository: Repository): Promise<Lookup[]> {
   const read = await readChange(change, repository);
   const demands = (await nameDemands(read)).filter(
     ({ words, value, file }) => words.length === 1 && value !== file,

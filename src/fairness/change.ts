@@ -10,7 +10,7 @@ import { type Declaration, declarationsIn, localsIn } from "./declarations.js";
 import { type FileDiff, filesOf, linesOf } from "./diff.js";
 import { type Lexed, type Line, type Literal, linesAndLiterals } from "./source.js";
 
-export type Change = Pick<Task, "base" | "commit" | "fixFiles" | "testFiles">;
+export type TaskChange = Pick<Task, "base" | "commit" | "fixFiles" | "testFiles">;
 
 /** One source file's share of the fix, or of the tests. */
 export interface Part {
@@ -53,7 +53,7 @@ const GENERATED = /(^|\/)(dist|vendor|node_modules)\/|\.min\.js$/;
 const TEMPLATE =
   /\.(html?|jinja2?|j2|njk|hbs|ejs|mustache|liquid|tmpl|gohtml|ftl|vue|svelte|properties|po)$|(^|\/)(templates?|locales?|i18n|lang|messages|translations)\/.*\.(txt|json|ya?ml|toml|xml)$/;
 
-export async function readChange(change: Change, repository: Repository): Promise<ReadChange> {
+export async function readChange(change: TaskChange, repository: Repository): Promise<ReadChange> {
   const product = change.fixFiles
     .filter((path) => (languageOf(path) || TEMPLATE.test(path)) && !isAside(path) && !GENERATED.test(path))
     .slice(0, MOST_FILES);
@@ -85,7 +85,7 @@ interface Source {
 
 async function readSource(
   file: FileDiff,
-  { base, commit }: Change,
+  { base, commit }: TaskChange,
   repository: Repository,
 ): Promise<Source | undefined> {
   const language = languageOf(file.path);

@@ -15,12 +15,12 @@ import type { Finding } from "./miner.js";
 import { type Sources, sourcedRequest } from "./request/sources.js";
 import { messagesOf, requestFrom, titleOf, typeOf } from "./request/text.js";
 import { type MiningSettings, settingsDigest } from "./settings.js";
-import type { CommitSpec, Verdict } from "./validation/verdict.js";
+import type { CommitSpec, Validation } from "./validation/verdict.js";
 
 /** Validates one change, here or on a worker. */
-export type Executor = (spec: CommitSpec) => Promise<Verdict>;
+export type Executor = (spec: CommitSpec) => Promise<Validation>;
 
-type Refusal = Exclude<Verdict, { task: Task }>;
+type Refusal = Exclude<Validation, { task: Task }>;
 
 /** Where commits are validated. */
 export interface Validators {

@@ -4,13 +4,14 @@ import type { Variables } from "../config/folders.js";
 import type { Config } from "../config/schema.js";
 import { InputError, messageOf } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
+import type { Provider } from "../domain/provider.js";
 import { remember } from "../domain/remember.js";
 import type { Cloud, CloudRequest, MakersRequest, SignIn } from "./clouds/cloud.js";
 import { CLOUDS } from "./clouds/registry.js";
 import { Pause } from "./gateway/pause.js";
 import { Prices } from "./prices/prices.js";
 import { tableFile } from "./prices/table.js";
-import { listProviders, nameAt, type Provider, secretsOf } from "./providers.js";
+import { listProviders, nameAt, secretsOf } from "./providers.js";
 import { redact, secretsIn } from "./redact.js";
 
 /** A reasoning model may think for minutes before its first byte. Past this, the provider has failed. */

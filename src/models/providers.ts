@@ -1,26 +1,12 @@
 import { userConfigFile, type Variables } from "../config/folders.js";
 import { InputError } from "../domain/errors.js";
 import { plainModelName } from "../domain/model-name.js";
+import type { Provider } from "../domain/provider.js";
 import { type Api, CloudName, type ProviderSettings } from "../domain/provider.js";
 import { named } from "../domain/unknown-name.js";
 import { isLoopback } from "../network/loopback.js";
 import { CLOUDS } from "./clouds/registry.js";
 import { extraHeaders } from "./headers.js";
-
-export interface Provider
-  extends Pick<ProviderSettings, "cloud" | "region" | "project" | "headers" | "models"> {
-  name: string;
-  api: Api;
-  /** As that API's own SDK takes it: OpenAI's includes `/v1`, and the others do not. A cloud's is its root. */
-  baseUrl: string;
-  /** Undefined for a server that takes no key, and for a cloud that the user is signed in to. */
-  keyVariable: string | undefined;
-  key: string | undefined;
-  /** Those of its headers and its cloud. */
-  secrets?: string[];
-  /** A variable without which it cannot be called, and the setting that would do as well. */
-  lacks?: { variable: string; setting?: string } | undefined;
-}
 
 interface Defaults {
   baseUrl: string;

@@ -1,12 +1,12 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../domain/errors.js";
+import type { Emit } from "../domain/events.js";
 import { listed } from "../domain/phrases.js";
 import type { KeptCommit, Task } from "../domain/task.js";
 import { git, isMissingObject } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import type { Store } from "../store/store.js";
-import type { Project } from "./project.js";
 
 /**
  * Copies the two commits of each task, with their files, into the store, so that no rewritten history takes them
@@ -37,7 +37,10 @@ export async function keepCommits(tasks: Task[], store: Store, repository: Repos
 }
 
 /** Those of the tasks that can still be run or exported. It names the others. */
-export function withoutGone(tasks: Task[], { gone, emit }: Pick<Project, "gone" | "emit">): Task[] {
+export function withoutGone(
+  tasks: Task[],
+  { gone, emit }: { gone: ReadonlySet<string>; emit: Emit },
+): Task[] {
   const lost = tasks.filter(({ id }) => gone.has(id));
   if (lost.length === 0) return tasks;
   const problem = `This clone lacks the commits of ${listed(lost.map(({ id }) => id))}, which an earlier mergerate did not keep.`;

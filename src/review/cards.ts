@@ -1,6 +1,6 @@
 import { isControl } from "../domain/agent.js";
 import { originalRequest } from "../domain/request.js";
-import { type Change, changeId, type Submission } from "../domain/review.js";
+import { changeId, type Submission, type TaskPatch } from "../domain/review.js";
 import type { Task } from "../domain/task.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Project } from "../project/project.js";
@@ -46,7 +46,7 @@ export class Cards {
     }
   }
 
-  async of(change: Change): Promise<Card> {
+  async of(change: TaskPatch): Promise<Card> {
     const { repository, store, gone } = this.project;
     const task = this.tasks.get(change.task);
     if (!task) throw new Error(`The store has no task ${change.task}.`);

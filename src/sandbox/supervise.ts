@@ -7,7 +7,7 @@ export type Ending = Omit<Exit, "seconds">;
 
 /** A command that a back end has set going. It emits no output before `supervise` listens. */
 export interface Launch {
-  listen(hear: NonNullable<Command["onOutput"]>): void;
+  listen(forward: NonNullable<Command["onOutput"]>): void;
   /** Settles once all its output is heard and its processes are gone. Rejects if the sandbox failed. */
   ended: Promise<Ending>;
   /** Ends the command and all that it started. */

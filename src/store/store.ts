@@ -13,7 +13,7 @@ import { ModelReply } from "../domain/model-reply.js";
 import { LiveSync, PullRequest, pullRequestId } from "../domain/pull-request.js";
 import { Rejection, rejectionId } from "../domain/rejection.js";
 import { AskedVariant } from "../domain/request.js";
-import { Bundle, Change, Review, reviewId } from "../domain/review.js";
+import { Bundle, Review, reviewId, TaskPatch } from "../domain/review.js";
 import { Manifest, Style } from "../domain/style.js";
 import { Identity, KeptCommit, Supply, Task } from "../domain/task.js";
 import { Trial } from "../domain/trial.js";
@@ -56,7 +56,7 @@ export class Store implements Disposable {
   readonly liveSyncs: Table<LiveSync>;
   readonly reviews: Table<Review>;
   /** The human's fix for each task, in the form in which reviewers see it. */
-  readonly baselines: Table<Change>;
+  readonly baselines: Table<TaskPatch>;
   readonly bundles: Table<Bundle>;
 
   private constructor(
@@ -86,7 +86,7 @@ export class Store implements Disposable {
     this.pullRequests = new Table(database, "pull_requests", PullRequest, pullRequestId);
     this.liveSyncs = new Table(database, "live_syncs", LiveSync, (sync) => sync.repository);
     this.reviews = new Table(database, "reviews", Review, (review) => reviewId(review, review.reviewer));
-    this.baselines = new Table(database, "baselines", Change, (baseline) => baseline.task);
+    this.baselines = new Table(database, "baselines", TaskPatch, (baseline) => baseline.task);
     this.bundles = new Table(database, "bundles", Bundle, (bundle) => bundle.id);
   }
 

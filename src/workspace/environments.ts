@@ -11,7 +11,7 @@ import { toolchainNamed } from "../toolchains/registry.js";
 import { neededIn } from "../toolchains/versions.js";
 import { CachedFolders } from "./cache/folders.js";
 import { InstallFailure, type InstallJob, install } from "./install.js";
-import type { Host, WorkspacePorts } from "./ports.js";
+import type { Host, InstallPorts } from "./install-ports.js";
 import { NO_GRANT, readRegistryGrant } from "./registry-grant.js";
 import { type Choice, type RuntimeParts, Runtimes } from "./runtimes/runtimes.js";
 import { type ServiceParts, ServiceSupply } from "./services.js";
@@ -63,7 +63,7 @@ export class Environments {
   }
 
   /** Installs what is not cached yet. Throws `InstallFailure`, at once if that install has failed earlier in this command. */
-  async ensure(recipe: Recipe, ports: WorkspacePorts): Promise<Environment> {
+  async ensure(recipe: Recipe, ports: InstallPorts): Promise<Environment> {
     const servers: ServiceParts[] = [];
     for (const [, service] of builtInAmong(recipe.services))
       servers.push(await this.services.ensure(service, recipe.image, ports));
@@ -89,7 +89,7 @@ export class Environments {
   }
 
   /** A sentence for each of a recipe's runtimes of which this machine has no version that the project allows. */
-  async unfitRuntimes({ dependencies, image }: Recipe, ports: WorkspacePorts): Promise<string[]> {
+  async unfitRuntimes({ dependencies, image }: Recipe, ports: InstallPorts): Promise<string[]> {
     const choices = dependencies.map(({ toolchain, versions = [] }) =>
       this.runtimes.choose(toolchainNamed(toolchain).runtime, versions, image, ports),
     );
@@ -100,7 +100,7 @@ export class Environments {
   private async underSomeVersion(
     set: DependencySet,
     image: string | undefined,
-    ports: WorkspacePorts,
+    ports: InstallPorts,
   ): Promise<Installed> {
     const { runtime } = toolchainNamed(set.toolchain);
     const asked = set.versions ?? [];
@@ -128,7 +128,7 @@ export class Environments {
     { copy, shortfall }: Choice,
     given: DependencySet,
     image: string | undefined,
-    ports: WorkspacePorts,
+    ports: InstallPorts,
   ): Promise<Installed> {
     if (shortfall) this.warn(shortfall);
     const { runtime } = toolchainNamed(given.toolchain);
@@ -154,7 +154,7 @@ export class Environments {
   private async availableAmong(
     tools: string[],
     image: string | undefined,
-    ports: WorkspacePorts,
+    ports: InstallPorts,
   ): Promise<string[]> {
     const available: string[] = [];
     for (const tool of tools) {
@@ -164,7 +164,7 @@ export class Environments {
     return available;
   }
 
-  private async ensureInstall(job: Job, versions: string, ports: WorkspacePorts): Promise<Installed> {
+  private async ensureInstall(job: Job, versions: string, ports: InstallPorts): Promise<Installed> {
     const { set, image } = job;
     const name = `${set.toolchain}-${digest([set.key, image, versions, ports.sandbox.identity, process.arch])}`;
     const earlier = this.failures.get(name);
@@ -188,7 +188,7 @@ export class Environments {
     };
   }
 
-  private async install(job: Job, folder: string, ports: WorkspacePorts): Promise<string> {
+  private async install(job: Job, folder: string, ports: InstallPorts): Promise<string> {
     const { set } = job;
     const { config, env, emit } = this.host;
     const grant = set.install.length > 0 ? await readRegistryGrant(config, env) : NO_GRANT;

@@ -7,7 +7,7 @@ import type { DependencySet } from "../domain/recipe.js";
 import { redact } from "../models/redact.js";
 import { Output } from "../sandbox/output.js";
 import type { Mount } from "../sandbox/sandbox.js";
-import type { WorkspacePorts } from "./ports.js";
+import type { InstallPorts } from "./install-ports.js";
 import { fileWithSecret, type RegistryGrant, writeGrantedFiles } from "./registry-grant.js";
 import { runSteps, type StepSettings } from "./run-step.js";
 import { describeExit, StepLog } from "./step-log.js";
@@ -41,7 +41,7 @@ export interface InstallJob {
 }
 
 /** Installs from manifests alone, so that no version of the project's code can end up in the environment. Returns a digest of what was installed. */
-export async function install(job: InstallJob, ports: WorkspacePorts): Promise<string> {
+export async function install(job: InstallJob, ports: InstallPorts): Promise<string> {
   const { set, folders, grant } = job;
   for (const folder of Object.values(folders)) await mkdir(folder, { recursive: true });
   await writeManifests(set, folders.tree, ports);
@@ -59,7 +59,7 @@ export async function install(job: InstallJob, ports: WorkspacePorts): Promise<s
   return digest(inventory);
 }
 
-async function writeManifests(set: DependencySet, tree: string, ports: WorkspacePorts): Promise<void> {
+async function writeManifests(set: DependencySet, tree: string, ports: InstallPorts): Promise<void> {
   for (const [path, content] of Object.entries(set.files)) {
     const target = join(tree, path);
     if (!target.startsWith(tree + sep))
@@ -71,7 +71,7 @@ async function writeManifests(set: DependencySet, tree: string, ports: Workspace
 
 async function runInstall(
   { set, image, mounts, folders, grant }: InstallJob,
-  { sandbox, limits, signal }: WorkspacePorts,
+  { sandbox, limits, signal }: InstallPorts,
 ): Promise<string> {
   await using box = await sandbox.open({
     image,

@@ -1,9 +1,9 @@
 import { Output, type Said } from "../sandbox/output.js";
 import type { Box, BoxSpec, Command, Exit } from "../sandbox/sandbox.js";
-import type { WorkspacePorts } from "./ports.js";
+import type { InstallPorts } from "./install-ports.js";
 
 export type Contents = Pick<BoxSpec, "image" | "tools" | "mounts">;
-type Ports = Pick<WorkspacePorts, "sandbox" | "limits" | "signal">;
+type Ports = Pick<InstallPorts, "sandbox" | "limits" | "signal">;
 
 /** Whether a box takes its programs from an image, and not from the host. */
 export function usesImages(image: string | undefined, { sandbox }: Ports): boolean {

@@ -12,8 +12,8 @@ import { creating, templateOf } from "../sandbox/services/command.js";
 import { SERVERS, searchPath, underName } from "../sandbox/services/servers.js";
 import { installCommand } from "../sandbox/system-packages.js";
 import type { CachedFolders } from "./cache/folders.js";
+import type { Host, InstallPorts } from "./install-ports.js";
 import { type Contents, runOffline, usesImages } from "./offline.js";
-import type { Host, WorkspacePorts } from "./ports.js";
 import { hasTool } from "./tool-versions.js";
 
 /** What a box needs in order to start a service. */
@@ -42,7 +42,7 @@ export class ServiceSupply {
   async ensure(
     service: BuiltInService,
     image: string | undefined,
-    ports: WorkspacePorts,
+    ports: InstallPorts,
   ): Promise<ServiceParts> {
     const key = digest([service, image]);
     if (this.failures.has(key)) throw this.failures.get(key);
@@ -55,7 +55,7 @@ export class ServiceSupply {
     });
   }
 
-  private async fromHost(service: BuiltInService, ports: WorkspacePorts): Promise<ServiceParts> {
+  private async fromHost(service: BuiltInService, ports: InstallPorts): Promise<ServiceParts> {
     const tools = await remember(this.programs, digest([service.kind, service.image]), () =>
       this.locate(service),
     );
@@ -100,7 +100,7 @@ async function pathOf(name: string, env: Variables): Promise<string[]> {
 async function fromImage(
   service: BuiltInService,
   image: string | undefined,
-  ports: WorkspacePorts,
+  ports: InstallPorts,
 ): Promise<ServiceParts> {
   try {
     await prove(
@@ -125,7 +125,7 @@ async function prove(
   { kind }: BuiltInService,
   contents: Contents,
   command: Pick<Command, "argv" | "services">,
-  ports: WorkspacePorts,
+  ports: InstallPorts,
 ): Promise<void> {
   const { code, stderr } = await runOffline(
     contents,

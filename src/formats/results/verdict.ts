@@ -1,6 +1,6 @@
 import type { Observation } from "../../domain/results.js";
 
-export type Verdict = Pick<Observation, "resolved" | "cause">;
+export type ReadOutcome = Pick<Observation, "resolved" | "cause">;
 
 const PASSES =
   "true t yes y pass passed resolved solved success succeeded correct ok ✓ ✔ ✅ wahr vrai verdadero";
@@ -16,7 +16,7 @@ const WITHIN_THE_AGENT =
 /** Between the words of `AgentTimeoutError`, `APIError` or `test_timeout`. */
 const WORD_BREAK = /(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_-]/g;
 
-const WORDS = new Map<string, Verdict>([["", { resolved: null }]]);
+const WORDS = new Map<string, ReadOutcome>([["", { resolved: null }]]);
 for (const word of PASSES.split(" ")) WORDS.set(word, { resolved: true });
 for (const word of FAILURES.split(" ")) WORDS.set(word, { resolved: false });
 for (const word of BLANKS.split(" ")) WORDS.set(word, { resolved: null });
@@ -26,7 +26,7 @@ export const VERDICT_HELP =
   "Write 1 or 0, true or false, or pass or fail, and leave the cell empty where there is no verdict. Partial scores cannot be audited.";
 
 /** Undefined when the text is no verdict. */
-export function parseVerdict(text: string): Verdict | undefined {
+export function parseVerdict(text: string): ReadOutcome | undefined {
   if (/^(1([.,]0+)?(e\+?0+)?|100([.,]0+)? ?%)$/i.test(text)) return { resolved: true };
   if (/^0([.,]0+)?(e\+?0+| ?%)?$/i.test(text)) return { resolved: false };
   return WORDS.get(text.toLowerCase().replace(/(?<=\w)[\s-](?=\w)/g, "_"));
@@ -36,7 +36,7 @@ export function parseVerdict(text: string): Verdict | undefined {
  * A trial without a verdict. An agent can hang the tests, garble their output or crash, and dropping such trials
  * would reward it, so those are failures. Any other cause, or none, leaves the trial unscored.
  */
-export function emptyVerdict(cause: string | undefined): Verdict {
+export function emptyVerdict(cause: string | undefined): ReadOutcome {
   if (!cause) return { resolved: null };
   const words = cause.replace(WORD_BREAK, " ").toLowerCase();
   const isTheAgents = WITHIN_THE_AGENT.test(words) && !BEYOND_THE_AGENT.test(words);

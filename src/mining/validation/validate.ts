@@ -28,7 +28,7 @@ import { reviewRecipe } from "./review-only.js";
 import { withFairNames } from "./tally.js";
 import { readTestNames } from "./test-names.js";
 import { forReviewIfUntested } from "./untested-fix.js";
-import { type CommitSpec, Rejected, type Verdict } from "./verdict.js";
+import { type CommitSpec, Rejected, type Validation } from "./verdict.js";
 
 const MOST_FILES = 100;
 const MOST_LINES = 5000;
@@ -36,7 +36,7 @@ const MOST_LINES = 5000;
 type Draft = Omit<Task, "recipe" | "failToPass" | "passToPass" | "flaky" | "validatedOn">;
 
 /** Decides whether one change is a task. It rejects only on a fault of ours or the machine's, which is no verdict. */
-export async function validateCommit(spec: CommitSpec, ports: WorkspacePorts): Promise<Verdict> {
+export async function validateCommit(spec: CommitSpec, ports: WorkspacePorts): Promise<Validation> {
   try {
     return { task: await taskFrom(spec, ports) };
   } catch (error) {

@@ -17,11 +17,11 @@ export const CommitSpec = Task.pick({
 }).extend({ settings: MiningSettings });
 export type CommitSpec = z.infer<typeof CommitSpec>;
 
-export const Verdict = z.union([
+export const Validation = z.union([
   z.object({ task: Task }),
   z.object({ reason: Reason, detail: z.string(), log: z.string() }),
 ]);
-export type Verdict = z.infer<typeof Verdict>;
+export type Validation = z.infer<typeof Validation>;
 
 /** Ends a validation. It is a verdict on the commit, where any other error is a fault and decides nothing. */
 export class Rejected extends Error {

@@ -1,6 +1,7 @@
 import { InputError } from "../../domain/errors.js";
+import type { Provider } from "../../domain/provider.js";
 import type { ModelAccess } from "../access.js";
-import { type Provider, requireProvider, splitProvider } from "../providers.js";
+import { requireProvider, splitProvider } from "../providers.js";
 
 /** A model that we call ourselves. */
 export interface Model {

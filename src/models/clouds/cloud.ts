@@ -1,8 +1,7 @@
 import type { Response } from "undici";
 import type { Variables } from "../../config/folders.js";
-import type { Api, ProviderSettings } from "../../domain/provider.js";
+import type { Api, Provider, ProviderSettings } from "../../domain/provider.js";
 import type { Json } from "../protocols/json.js";
-import type { Provider } from "../providers.js";
 
 /** A call as the model's maker would take it. */
 export interface MakersRequest {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Provider } from "../../domain/provider.js";
 import type { MakersRequest } from "../clouds/cloud.js";
 import { chat } from "../protocols/chat.js";
 import { gemini } from "../protocols/gemini.js";
@@ -6,7 +7,6 @@ import { type Json, object, objects, parseObject, text } from "../protocols/json
 import { messages } from "../protocols/messages.js";
 import type { Protocol } from "../protocols/protocol.js";
 import { responses } from "../protocols/responses.js";
-import type { Provider } from "../providers.js";
 
 const PROTOCOLS = [messages, responses, chat, gemini];
 

@@ -41,7 +41,7 @@ export class Exchange {
     private readonly response: ServerResponse,
     private readonly session: Session,
   ) {
-    this.prompt = call.free ? "" : session.ledger.hear(call);
+    this.prompt = call.free ? "" : session.ledger.recordRequest(call);
     response.once("close", () => {
       this.hungUpAt = performance.now();
       this.hungUp.abort();

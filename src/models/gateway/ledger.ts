@@ -41,7 +41,7 @@ export class Ledger {
   }
 
   /** Files a request's tool results with their calls, and returns what else it says. */
-  hear(call: Call): string {
+  recordRequest(call: Call): string {
     const { prompt, results } = call.protocol.news(call.body);
     for (const [id, result] of results) {
       const asked = this.unanswered.find((tool) => tool.id === id && tool.result === undefined);

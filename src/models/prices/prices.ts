@@ -1,7 +1,7 @@
 import { plainModelName } from "../../domain/model-name.js";
-import type { Price } from "../../domain/provider.js";
+import type { Price, Provider } from "../../domain/provider.js";
 import type { Tokens } from "../../domain/usage.js";
-import { makerOf, nameAt, type Provider } from "../providers.js";
+import { makerOf, nameAt } from "../providers.js";
 import { RECENT_DATE, recentPrice } from "./recent.js";
 import { type Listing, listedPrice, type PriceTable, readTable } from "./table.js";
 

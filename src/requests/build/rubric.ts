@@ -77,8 +77,8 @@ export function criticalFailure(marks: Mark[]): Mark | undefined {
 }
 
 /** The reason comes first, so that the verdict follows from it. */
-const Verdict = z.object({ reason: z.string(), passed: z.boolean() });
-type Verdicts = Record<string, z.infer<typeof Verdict>>;
+const Ruling = z.object({ reason: z.string(), passed: z.boolean() });
+type Verdicts = Record<string, z.infer<typeof Ruling>>;
 
 const LONGEST_REQUEST = 20_000;
 
@@ -108,7 +108,7 @@ ${ONLY_MATERIAL}`,
       ...rewordings,
       ...points.map(({ name, question }) => `${name}: ${question}`),
     ].join("\n"),
-    schema: z.object(Object.fromEntries(points.map(({ name }) => [name, Verdict]))),
+    schema: z.object(Object.fromEntries(points.map(({ name }) => [name, Ruling]))),
     replyCharacters: 200 * points.length,
     apply: (reply) => Object.entries(reply).map(([point, verdict]) => ({ point, ...verdict })),
   };

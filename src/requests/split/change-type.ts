@@ -2,13 +2,13 @@ import type { ChangeType } from "../../domain/task.js";
 import type { Span } from "./spans.js";
 
 /** Words, with how strongly they speak for a bug (above zero) or a feature (below). */
-type Evidence = [weight: number, pattern: RegExp];
+type Clue = [weight: number, pattern: RegExp];
 
 const FAILURE =
   /\b(bugs?|crash\w*|fail\w*|broken?|breaks?|wrong\w*|incorrect\w*|regression|unexpected\w*|errors?|exceptions?|raises?|throws?|panics?|hangs?|leaks?|ignore[sd]|invalid|inconsisten\w+|mislead\w+|false positive|no longer|flaky|corrupt\w*|los[et]s?|drops|freez\w+|stuck|times out|off by|twice)\b|[a-z](Error|Exception)\b|崩溃|错误|报错|クラッシュ|エラー|不具合|오류|ошибк|\b(fehler|absturz|erreur|erro)\b/i;
 const NEGATION = /\b(do(es|did)? ?n[o']?t|can ?n?[o']t|won't|is ?n[o']t|unable|not work\w*)\b/i;
 
-const IN_TITLE: Evidence[] = [
+const IN_TITLE: Clue[] = [
   [8, /^\W*(bug|bugfix|hotfix|fix(e[sd])?|regression)\b/i],
   [-8, /^\W*(feat|feature|enh|enhancement|rfe|rfc|proposal|perf|refactor)\b|feature request/i],
   [
@@ -32,13 +32,13 @@ const IN_TITLE: Evidence[] = [
   [2, /^(\S+: )?\W*(prevent|avoid|handle|correct|ensure|preserve|restore|stop|guard)\b/i],
 ];
 
-const IN_HEADINGS: Evidence[] = [
+const IN_HEADINGS: Clue[] = [
   [4, /\bbug\b|actual|what happened|reproduc/],
   [1, /expected/],
   [-6, /feature|workflow you|solution you|proposed solution|motivation|use.?case/],
 ];
 
-const IN_BODY: Evidence[] = [
+const IN_BODY: Clue[] = [
   [
     -2.5,
     /\b(would|could|might|it'd) be (\w+ )?(nice|great|useful|helpful|good|convenient|better|handy|cool)|\bfeature request|\bnew (option|feature|setting|parameter|method|flag)\b/i,
@@ -53,7 +53,7 @@ const IN_BODY: Evidence[] = [
   [0.5, NEGATION],
 ];
 
-function weigh(evidence: Evidence[], text: string): number {
+function weigh(evidence: Clue[], text: string): number {
   return evidence.reduce((sum, [weight, pattern]) => sum + (pattern.test(text) ? weight : 0), 0);
 }
 

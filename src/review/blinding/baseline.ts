@@ -1,4 +1,4 @@
-import type { Change } from "../../domain/review.js";
+import type { TaskPatch } from "../../domain/review.js";
 import type { Task } from "../../domain/task.js";
 import type { Repository } from "../../git/repository.js";
 import type { Store } from "../../store/store.js";
@@ -11,7 +11,7 @@ import { isDocument, isLockfile, isReleaseNote } from "./paths.js";
  */
 export async function storeBaseline(
   task: Task,
-  rivals: Change[],
+  rivals: TaskPatch[],
   isTest: (path: string) => boolean,
   { repository, store }: { repository: Repository; store: Store },
 ): Promise<void> {

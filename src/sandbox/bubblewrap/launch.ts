@@ -84,9 +84,9 @@ export async function launch(start: Start, { cwd, argv, stdin = "" }: Command): 
 
   return {
     ended,
-    listen(hear) {
-      stdout.on("data", (chunk) => hear(chunk, "stdout"));
-      stderr.on("data", (chunk) => hear(chunk, "stderr")).on("data", complaint.add);
+    listen(forward) {
+      stdout.on("data", (chunk) => forward(chunk, "stdout"));
+      stderr.on("data", (chunk) => forward(chunk, "stderr")).on("data", complaint.add);
     },
     kill() {
       doomed = true;

@@ -32,7 +32,7 @@ const SIGNALLED = 128;
 
 /** The host's side of protocol.ts. */
 export function attend({ child, order, stdin, gateway, force }: Kept): Launch {
-  let hear: NonNullable<Command["onOutput"]> = () => {};
+  let forward: NonNullable<Command["onOutput"]> = () => {};
   let started = false;
   let killed = false;
   let reported: Ending | undefined;
@@ -53,10 +53,10 @@ export function attend({ child, order, stdin, gateway, force }: Kept): Launch {
     "/stdin": (stream) => stream.end(stdin).resume(),
     "/stdout": (stream) => {
       started = true;
-      stream.on("data", (chunk: Buffer) => hear(chunk, "stdout")).on("end", () => stream.end());
+      stream.on("data", (chunk: Buffer) => forward(chunk, "stdout")).on("end", () => stream.end());
     },
     "/stderr": (stream) =>
-      stream.on("data", (chunk: Buffer) => hear(chunk, "stderr")).on("end", () => stream.end()),
+      stream.on("data", (chunk: Buffer) => forward(chunk, "stderr")).on("end", () => stream.end()),
     "/gateway": (stream) =>
       gateway ? joinStreams(stream, connect({ path: gateway, allowHalfOpen: true })) : stream.close(),
     "/ending": async (stream) => {
@@ -91,7 +91,7 @@ export function attend({ child, order, stdin, gateway, force }: Kept): Launch {
     ended,
     gauges: [],
     listen(listener) {
-      hear = listener;
+      forward = listener;
     },
     kill() {
       killed = true;

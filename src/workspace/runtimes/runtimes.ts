@@ -20,8 +20,8 @@ import {
   wishesAmong,
 } from "../../toolchains/versions.js";
 import type { CachedFolders } from "../cache/folders.js";
+import type { Host, InstallPorts } from "../install-ports.js";
 import { type Contents, runOffline, usesImages } from "../offline.js";
-import type { Host, WorkspacePorts } from "../ports.js";
 import { hasTool } from "../tool-versions.js";
 import { Site } from "./download.js";
 import { type Installed, installedOnHost } from "./installed.js";
@@ -54,7 +54,7 @@ interface Search {
   runtime: Runtime;
   wishes: Wish[];
   image: string | undefined;
-  ports: WorkspacePorts;
+  ports: InstallPorts;
 }
 
 /** Finds the version of a language that a commit asks for: on PATH, under a version manager, or in its channel. */
@@ -73,7 +73,7 @@ export class Runtimes {
     runtime: Runtime,
     asked: AskedVersion[],
     image: string | undefined,
-    ports: WorkspacePorts,
+    ports: InstallPorts,
   ): Promise<Choice> {
     const wishes = wishesAmong(asked, runtime);
     if (wishes.length === 0) return {};
@@ -87,7 +87,7 @@ export class Runtimes {
     runtime: Runtime,
     asked: AskedVersion[],
     image: string | undefined,
-    ports: WorkspacePorts,
+    ports: InstallPorts,
   ): Promise<boolean> {
     const version = await this.usualVersion({ runtime, wishes: [], image, ports });
     return version !== undefined && isAllowed(version, wishesAmong(asked, runtime));
@@ -97,7 +97,7 @@ export class Runtimes {
   async partsOf(
     runtime: Runtime,
     { program, cached = "" }: Copy,
-    ports: WorkspacePorts,
+    ports: InstallPorts,
   ): Promise<RuntimeParts | undefined> {
     const target = `/mergerate/runtimes/${runtime.name}`;
     const links = program === undefined ? [] : linksTo(program, runtime);
@@ -223,7 +223,7 @@ export class Runtimes {
 async function versionInBox(
   runtime: Runtime,
   contents: Contents,
-  ports: WorkspacePorts,
+  ports: InstallPorts,
   folder = "",
 ): Promise<string | undefined> {
   const argv = [folder + runtime.programs[0], runtime.versionOption];

@@ -6,7 +6,7 @@ import { hasKeys, quoted, shaped } from "../../../formats/files/json.js";
 import { Source } from "../../../formats/files/source.js";
 import { info, type Notice, warning } from "../../../formats/notice.js";
 import type { ResultsReader } from "../../../formats/results/reader.js";
-import { emptyVerdict, type Verdict } from "../../../formats/results/verdict.js";
+import { emptyVerdict, type ReadOutcome } from "../../../formats/results/verdict.js";
 
 const Ids = z.array(z.string()).default([]);
 
@@ -50,8 +50,8 @@ export const swebenchRunReport: ResultsReader = {
 };
 
 /** Later lists refine earlier ones: an infrastructure failure also stands among the unresolved or the errors. */
-function verdictsOf(report: Report, file: string): Map<string, Verdict> {
-  const verdicts = new Map<string, Verdict>();
+function verdictsOf(report: Report, file: string): Map<string, ReadOutcome> {
+  const verdicts = new Map<string, ReadOutcome>();
   const reasons = new Map(Object.entries(report.failure_reasons));
   for (const id of report.error_ids) verdicts.set(id, emptyVerdict(reasons.get(id) ?? "evaluation error"));
   for (const id of [...report.unresolved_ids, ...report.empty_patch_ids, ...report.ambiguous_failure_ids]) {

@@ -1,8 +1,8 @@
 import type { Column } from "../../table/column.js";
 import type { Row } from "../../table/grid.js";
-import { parseVerdict, VERDICT_HELP, type Verdict } from "../verdict.js";
+import { parseVerdict, type ReadOutcome, VERDICT_HELP } from "../verdict.js";
 
-export function verdictIn(column: Column, row: Row): Verdict {
+export function verdictIn(column: Column, row: Row): ReadOutcome {
   const verdict = parseVerdict(column.text(row));
   if (verdict) return verdict;
   throw column.problem(row, "is not a verdict", VERDICT_HELP);

@@ -134,3 +134,42 @@ test("doctests that only CI asks for are required", async () => {
   const { otherSuites } = await planFor(change, settings);
   expect(otherSuites.at(-1).command).toMatch(/--doctest-modules shelf$/);
 });
+
+test.each([
+  [
+    "Go",
+    { "go.mod": "", "a/a_test.go": 'import "x/testutil"', "b/b_test.go": "" },
+    "testutil/cases.go",
+    /\.\/a >/,
+  ],
+  [
+    "Rust",
+    { "Cargo.toml": "[package]", "tests/a.rs": "mod cases;", "tests/b.rs": "" },
+    "tests/cases.rs",
+    /--test a --test cases;/,
+  ],
+  [
+    "Maven",
+    { "pom.xml": "<project/>", "src/test/java/ATest.java": "CasesTest.ALL", "src/test/java/BTest.java": "" },
+    "src/test/java/CasesTest.java",
+    /-Dtest=CasesTest,ATest;/,
+  ],
+])("in %s, a changed table of cases runs the tests that read it", async (_, files, table, command) => {
+  const after = snapshotOf({ ...files, [table]: "" });
+  const change = { before: after, after, paths: [table], testPaths: [table], date: "2025-06-01T00:00:00Z" };
+  expect((await planFor(change, settings)).recipe.suites).toMatchObject([
+    { command: expect.stringMatching(command) },
+  ]);
+});
+
+test("a helper that every test uses does not make them all hidden tests", async () => {
+  const tests = Array.from({ length: 9 }, (_, n) => [`tests/test_${n}.py`, "import pytest, helpers"]);
+  const after = snapshotOf({ ...Object.fromEntries(tests), "tests/helpers.py": "" });
+  const count = async (...paths) => {
+    const change = { before: after, after, paths, testPaths: paths, date: "2025-06-01T00:00:00Z" };
+    return (await planFor(change, settings)).recipe.suites[0].command.match(/test_\d/g).length;
+  };
+  expect([await count("tests/helpers.py"), await count("tests/helpers.py", "tests/test_0.py")]).toEqual([
+    9, 1,
+  ]);
+});

@@ -8,6 +8,7 @@ import { Missing } from "../../sandbox/missing-tool.js";
 import { CONFIGURED } from "../../toolchains/configured/configured.js";
 import { isAside, isCode } from "../../toolchains/file-kinds.js";
 import { toolchains } from "../../toolchains/registry.js";
+import { hasTestName } from "../../toolchains/test-users.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { InstallFailure } from "../../workspace/install.js";
 import { findLeak } from "../../workspace/leaks.js";
@@ -17,7 +18,6 @@ import { packageHolding } from "../packages.js";
 import type { MiningSettings } from "../settings.js";
 import { planFor } from "./plan.js";
 
-const NAMED_AS_TEST = /^test[_.]|[._-](tests?|spec)\.|^tests\.|(Tests?|Spec)\.\w+$|^Test/;
 /** A project in one of these is data for a test, or somebody else's. */
 const NOT_OURS =
   /(^|\/)(_*fixtures?_*|test[-_]?data|templates?|vendor|third[-_]party|node_modules|(tests?|src\/it)\/.+)(\/|$)/;
@@ -79,7 +79,7 @@ function samplesOf({ paths, testPaths, after: tree }: Change): Sample[] {
     return [...groupBy(tests, folderOf)]
       .filter(([folder]) => !tested.has(folder) && !NOT_OURS.test(folder))
       .flatMap(([folder, own]) => {
-        const test = own.find((path) => NAMED_AS_TEST.test(posix.basename(path))) ?? own[0];
+        const test = own.find(hasTestName) ?? own[0];
         return test === undefined ? [] : { folder, test };
       });
   });

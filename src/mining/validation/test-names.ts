@@ -42,17 +42,21 @@ export async function readTestNames(
   const fix = (await read(task.fixFiles)).map(([, text]) => text);
   const productWords = wordsIn([...fix, ...[...fileNames].map((name) => posix.parse(name).name)].join("\n"));
 
+  const spellingOf = (files: [string, string][]): Spelling => {
+    const text = [shared, ...files.map(([, source]) => source)].join("\n");
+    return { text, words: wordsIn(text) };
+  };
+  const everything = spellingOf(tests);
   const spellings = new Map<string, Spelling>();
   /** The file that a test's name begins with, or all of them where it begins with a package. */
   const spellingFor = (id: string): Spelling => {
     const [owner = ""] = id.split(" > ");
-    const own = tests.filter(([path]) => `/${owner}.`.replace(/\W/g, "/").includes(stemOf(path)));
-    const key = own.length > 0 ? owner : "";
-    const known = spellings.get(key);
+    const known = spellings.get(owner);
     if (known) return known;
-    const text = [shared, ...(key ? own : tests).map(([, source]) => source)].join("\n");
-    const spelling = { text, words: wordsIn(text) };
-    spellings.set(key, spelling);
+    const parts = `/${owner}/`.replace(/\W/g, "/");
+    const own = tests.filter(([path]) => parts.includes(stemOf(path)));
+    const spelling = own.length > 0 ? spellingOf(own) : everything;
+    spellings.set(owner, spelling);
     return spelling;
   };
   const isSpelled = (part: string): boolean => part === "" || (written.has(plain(part)) && !isNearYear(part));

@@ -29,15 +29,18 @@ export async function suitesOf(
 
   const setup = await setupFilesOf(invocation, [...changed, ...others], workspace.tree);
   const suitesFor = (paths: string[], typeTests = false): Suite[] =>
-    paths.length > 0 ? [suiteFor([...setup, ...paths.toSorted()], typeTests)] : [];
+    batchesOf(paths.toSorted()).map((batch) => suiteFor([...setup, ...batch], typeTests));
   const changedSuites = suitesFor(changed, await addsTypeAssertions(changed, change));
   if (changed.length > 0 && runner.runsEverything?.(settings)) return { changed: changedSuites, others: [] };
   if (runner.findsTests && targets.length === 0)
     return { changed: changedSuites, others: [suiteFor([], true)] };
-  const batches = Array.from({ length: Math.ceil(others.length / MOST_FILES_NAMED) }, (_, at) =>
-    others.slice(at * MOST_FILES_NAMED, (at + 1) * MOST_FILES_NAMED),
+  return { changed: changedSuites, others: suitesFor(others, true) };
+}
+
+function batchesOf(paths: string[]): string[][] {
+  return Array.from({ length: Math.ceil(paths.length / MOST_FILES_NAMED) }, (_, at) =>
+    paths.slice(at * MOST_FILES_NAMED, (at + 1) * MOST_FILES_NAMED),
   );
-  return { changed: changedSuites, others: batches.flatMap((batch) => suitesFor(batch, true)) };
 }
 
 /** Undefined for a range that allows any version, or that names none, such as `catalog:`. */

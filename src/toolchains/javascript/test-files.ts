@@ -58,6 +58,7 @@ export async function readersOf(data: string[], tests: string[], tree: Snapshot)
 export function isImportedBy(path: string, text: string): boolean {
   const { name, ext } = posix.parse(path);
   const module = name === "index" ? posix.basename(posix.dirname(path)) : name;
+  if (!text.includes(module)) return false;
   // A test that is named just as its subject, as test/parse.js is, would be taken for what `../lib/parse` imports.
   const folder = posix.basename(posix.dirname(name === "index" ? posix.dirname(path) : path));
   return ["./", `${folder}/`].some((start) =>

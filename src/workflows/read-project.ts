@@ -120,14 +120,10 @@ function servicesFor(
   isSilent: boolean,
 ): StatedService[] {
   const addressed = servicesInUrls(variables);
-  const isNamed = (host: string | undefined): boolean =>
-    variables.some(({ value }) => value.split(/[^\w.-]+/).includes(host ?? ""));
   const known = servers.map((server) => {
     const address = addressed.find((one) => isSameServer(one, server));
-    const isFromCompose = /compose/.test(server.source);
-    const own = isFromCompose && !isNamed(server.host) ? { ...server, host: undefined } : server;
-    if (!address) return own;
-    return isSilent ? { ...completed(address, own), kind: own.kind } : completed(own, address);
+    if (!address) return server;
+    return isSilent ? { ...completed(address, server), kind: server.kind } : completed(server, address);
   });
   const others = addressed.filter(
     (address) => isSilent && !servers.some((one) => isSameServer(one, address)),

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import type { StatedStep, StatedVariable } from "../domain/stated.js";
 import type { Snapshot } from "../git/snapshot.js";
-import { foldersWith } from "../toolchains/folders.js";
+import { isCode } from "../toolchains/file-kinds.js";
+import { foldersWith, isWithin } from "../toolchains/folders.js";
 import { withProgramsOf } from "../toolchains/javascript/programs.js";
 import { quoted } from "../toolchains/shell.js";
-import { type Call, UNKNOWN, type Variable } from "./shell/shell.js";
+import { type Call, pathFrom, UNKNOWN, type Variable } from "./shell/shell.js";
 
 /**
  * Variables that are ours to set, that describe CI's own machine, or that would reach an agent's harness and change
@@ -32,7 +33,7 @@ export function stepOf(call: Call, given: StatedVariable[], tree: Snapshot): Sta
   const script = [...call.variables.values()]
     .filter(({ name, value }) => !given.some((one) => one.name === name && one.value === value))
     .reduceRight(withVariable, text);
-  if ((script + cwd).includes(UNKNOWN) || cwd.startsWith("..")) return [];
+  if ((script + cwd).includes(UNKNOWN) || cwd.startsWith("..") || removesSource(call, tree)) return [];
   const command = NEEDS_BASH.test(script) ? quoted("bash", "-c", script) : script;
   const [owner = "."] = foldersWith(["package.json"], posix.join(cwd, "file"), tree);
   return [{ command: owner === "." ? command : withProgramsOf(owner, { command, cwd }), cwd, source }];
@@ -45,4 +46,15 @@ function withVariable(script: string, variable: Variable): string {
   const isNamed = !/^(PATH|HOME)$|\W/.test(name) && new RegExp(`\\$\\{?${name}\\b`).test(script);
   if (!assignment || !(isNamed || (isExported && isPassedOn(variable)))) return script;
   return `${isExported ? "export " : ""}${assignment}; ${script}`;
+}
+
+/** CI does so to test an installed copy of the project. Here the tree is what is tested, and what an agent works on. */
+function removesSource({ words: [program, ...rest], cwd }: Call, tree: Snapshot): boolean {
+  if (program !== "rm" && program !== "mv") return false;
+  const paths = rest
+    .slice(0, program === "mv" ? -1 : undefined)
+    .map((word) => pathFrom(cwd, word.replace(/\/?\*$/, "")));
+  return [...tree.files.keys()].some(
+    (file) => isCode(file) && paths.some((path) => file === path || isWithin(path, file)),
+  );
 }

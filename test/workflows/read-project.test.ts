@@ -174,6 +174,14 @@ describe("GitHub Actions", () => {
     ]);
   });
 
+  test("a step never takes the project's code away", async () => {
+    const stated = await inCi(["rm -rf src out", "mv src old", "rm -rf out", "mv ci.env .env", "pytest"], {
+      "src/a.py": "",
+      "ci.env": "",
+    });
+    expect(commands(stated.steps)).toEqual(["rm -rf out", "mv ci.env .env"]);
+  });
+
   test("secrets stay unset, and nothing that publishes or deploys is a step", async () => {
     const stated = await inCi(
       [
@@ -372,7 +380,14 @@ commands = sphinx-build docs out
     };
     const servicesOf = async (step) => (await inCi([step, "pytest"], compose)).services;
     expect(await servicesOf("docker compose up -d db")).toEqual([
-      { kind: "postgres", image: "postgres:17", password: "pw", port: 5440, source: "compose.yml" },
+      {
+        kind: "postgres",
+        image: "postgres:17",
+        password: "pw",
+        port: 5440,
+        host: "db",
+        source: "compose.yml",
+      },
     ]);
     expect(await servicesOf("docker-compose up -d")).toMatchObject([{ kind: "postgres" }, { kind: "redis" }]);
     expect(await servicesOf("docker run -d -p 3307:3306 -e MYSQL_ROOT_PASSWORD=r mysql:8")).toMatchObject([

@@ -37,7 +37,8 @@ const proven = new WeakMap<Environments, Set<string>>();
 
 /**
  * Tries the plans for a change until one gives a verdict on it: as the project states, then with CI's builds too,
- * then without CI's flags, and at last as the toolchains would run it by themselves. Undefined if no toolchain knows its tests.
+ * then without CI's flags, and at last as the toolchains would run it by themselves.
+ * Undefined if no toolchain knows its tests.
  */
 export async function underSomePlan<Result>(
   attempted: Attempted,
@@ -58,6 +59,12 @@ export async function underSomePlan<Result>(
   for (const reading of readings) {
     const plan = await planFor({ ...change, stated: reading }, settings);
     if (!plan || tried.some((earlier) => covers(earlier, plan))) continue;
+    // Parallel workers can make tests vary. Any other retry would only give a flaky test another chance to get in.
+    if (
+      failures.some(isFlaky) &&
+      tried.some(({ recipe }) => digest(recipe.suites) === digest(plan.recipe.suites))
+    )
+      continue;
     tried.push(plan);
     try {
       const recipe = await withUsefulSteps(await withoutAbsentServices(plan.recipe, ports), attempted, ports);
@@ -70,6 +77,10 @@ export async function underSomePlan<Result>(
   }
   if (tried[0]) throw await blameMissing(failures[0], tried[0].recipe, packages, ports);
   return undefined;
+}
+
+function isFlaky(error: unknown): boolean {
+  return error instanceof Rejected && error.reason === "flaky";
 }
 
 function isDoubtful(error: unknown): boolean {

@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { MiningSettings } from "../../src/mining/settings.js";
+import { planFor } from "../../src/mining/validation/plan.js";
+import { snapshotOf } from "../support/changes.js";
+
+/** The plan for a change to `path`, in a commit whose CI runs `script`. */
+function planned(script, files, path, settings = {}) {
+  const steps = [{ run: script, env: { MODE: "ci", PYTHONPATH: "lib", GOFLAGS: "-mod=vendor -tags=fts" } }];
+  const ci = { on: "push", jobs: { test: { steps } } };
+  const after = snapshotOf({ ".github/workflows/ci.yml": ci, [path]: "", ...files });
+  const change = {
+    before: snapshotOf({}),
+    after,
+    date: "2025-06-01T00:00:00Z",
+    paths: [path],
+    testPaths: [path],
+  };
+  return planFor(change, MiningSettings.parse({ env: {}, services: {}, ...settings }));
+}
+
+test("pytest keeps its folder and what changes the tests, and no exclusion hides a hidden test", async () => {
+  const { recipe, otherSuites } = await planned(
+    "pytest -x -n auto --cov api --cov-report xml -c api/ci.ini --runslow api/tests -m 'not network' --splits 4 --db $(cat db) -k fast",
+    { "api/pyproject.toml": "", "api/ci.ini": "" },
+    "api/tests/test_a.py",
+  );
+  const [{ command, cwd }] = recipe.suites;
+  expect(cwd).toBe(".");
+  expect(command).toMatch(/ -n auto\) -c api\/ci.ini --runslow api\/tests\/test_a.py$/);
+  expect(otherSuites[0].command).toMatch(/--runslow -m 'not network' --ignore=api\/tests\/test_a.py api$/);
+  expect(recipe.env.PYTHONPATH).toMatch(/^lib:\/workspace\/api\b/);
+});
+
+test("Go keeps its tags and the race detector, and stays offline", async () => {
+  const { recipe } = await planned(
+    "gotestsum --format dots -- -race -cover -timeout 1s -short ./...",
+    { "go.mod": "module shop\n" },
+    "a_test.go",
+  );
+  expect(recipe.suites[0].command).toContain("-mod=mod -tags=fts -race -short ./ >");
+  expect(recipe.env.GOFLAGS).toBeUndefined();
+});
+
+test("Maven keeps the project's own properties", async () => {
+  const { recipe } = await planned(
+    "./mvnw -B -D spring.profiles.active=ci -Dmaven.compiler.release=25 verify",
+    { "pom.xml": "<project></project>" },
+    "src/test/java/ATest.java",
+  );
+  expect(recipe.suites[0].command).toContain(" -o -Dspring.profiles.active=ci test");
+});
+
+test("a JavaScript runner keeps a configuration that only CI names", async () => {
+  const files = { "package.json": { scripts: { test: "jest" }, devDependencies: { jest: "29" } } };
+  const { recipe } = await planned("npx jest --config jest.ci.js", files, "a.test.js");
+  expect(recipe.suites[0].command).toContain("jest --config jest.ci.js");
+});
+
+test("mergerate.yaml wins", async () => {
+  const plan = (settings) => planned("mkdir data\npytest", {}, "test_a.py", settings);
+  expect((await plan()).recipe).toMatchObject({ env: { MODE: "ci" }, setup: [{ command: "mkdir data" }] });
+  expect((await plan({ env: { MODE: "own" }, setup: "touch own" })).recipe).toMatchObject({
+    env: { MODE: "own" },
+    setup: [{ command: "set -e\ntouch own" }],
+  });
+  expect((await plan({ setup: "" })).recipe.setup).toBeUndefined();
+});

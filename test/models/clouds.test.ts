@@ -14,7 +14,12 @@ const KEYS = {
   ANTHROPIC_FOUNDRY_API_KEY: `${SECRET}-azure`,
   AZURE_OPENAI_API_KEY: `${SECRET}-azure`,
 };
-const VERSION = { headers: { "anthropic-version": "2023-06-01", "anthropic-beta": "one, two" } };
+const VERSION = {
+  headers: {
+    "anthropic-version": "2023-06-01",
+    "anthropic-beta": "claude-code-20250219, context-1m-2025-08-07",
+  },
+};
 
 async function route(name, script, env = {}) {
   const models = await modelServer(script);
@@ -89,12 +94,21 @@ test("Bedrock gets the betas in the body, and its errors reach the agent in Anth
     message: "Input is too long for requested model.",
   }));
   const { body } = await it.post(...CALLS.messages(true, { max_tokens: 9 }), VERSION);
-  expect(it.cloud.requests[0].body.anthropic_beta).toEqual(["one", "two"]);
+  expect(it.cloud.requests[0].body.anthropic_beta).toEqual(["context-1m-2025-08-07"]);
   expect(JSON.parse(body).error).toEqual({
     type: "ValidationException",
     message: expect.stringContaining("too long"),
   });
   expect(it.session.conversations.failure).toBeUndefined();
+});
+
+test("automatic caching becomes a mark on the last block for Bedrock", async () => {
+  await using it = await route("bedrock", () => ({ text: "Hello" }));
+  const cache_control = { type: "ephemeral" };
+  expect((await it.post(...CALLS.messages(false, { max_tokens: 9, cache_control }))).status).toBe(200);
+  expect(it.cloud.requests[0].body.messages[0].content).toEqual([
+    { type: "text", text: "Hello", cache_control },
+  ]);
 });
 
 test("an exception in Bedrock's stream is the provider's failure", async () => {

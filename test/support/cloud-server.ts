@@ -86,6 +86,10 @@ function onBedrock(model) {
   return model.replace(/^\w+\.\w+\./, "");
 }
 
+const INVOKE_FIELDS =
+  /^(max_tokens|messages|system|stop_sequences|temperature|top_[pk]|tools|tool_choice|thinking|metadata|output_config)$/;
+const INVOKE_BETAS =
+  /^(interleaved-thinking|context-1m|tool-search-tool|fine-grained-tool-streaming|per-turn-control|thinking-token-count)-/;
 const VERTEX = `/projects/${PROJECT}/locations/global`;
 
 /** Each checks a request, and gives the path and body in which the maker would take it. */
@@ -97,9 +101,11 @@ const DOORS = [
       const counts = action === "count-tokens";
       const given = counts ? JSON.parse(atob(request.body.input.invokeModel.body)) : request.body;
       const { anthropic_beta = [], ...body } = versioned({ ...request, body: given }, "bedrock-2023-05-31");
+      const extra = Object.keys(body).find((field) => !INVOKE_FIELDS.test(field));
+      need(!extra, `${extra}: Extra inputs are not permitted`);
       need(
-        !("model" in body || "stream" in body) && Array.isArray(anthropic_beta),
-        "Extra inputs are not permitted",
+        anthropic_beta.every((beta) => INVOKE_BETAS.test(beta)),
+        `invalid beta flag: ${anthropic_beta}`,
       );
       need(body.max_tokens && !request.url.search, "Malformed input request");
       const stream = action.endsWith("stream");

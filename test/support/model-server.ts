@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { readRequest, shellCall } from "../../src/models/scripted/request.js";
 import { framed, WIRE } from "../../src/models/scripted/wire.js";
+import { ruledTurn } from "./model-rules.js";
 
 export const TEST_KEY = "scripted-key-5f0c1d7e9a4b";
 
@@ -10,6 +11,7 @@ const USAGE = { input: 120, cacheRead: 800, cacheWrite: 60, cacheWriteHour: 0, o
 
 /**
  * A model provider on loopback that speaks Messages, Responses, chat and Gemini, streaming or not.
+ * It refuses what the real ones do: see `model-rules.ts`.
  *
  * `script(request)` is given `{protocol, path, headers, body, raw, model, tools, turn}`, where `tools` are the names
  * on offer and `turn` counts the model's earlier replies in that conversation. It returns, or resolves to:
@@ -42,7 +44,9 @@ export async function modelServer(script) {
     const request = describe(incoming, await readText(incoming));
     const id = String(requests.push(request));
     if (request.counts) return json(response, 200, { input_tokens: 9, totalTokens: 9 });
-    const turn = hasKey(request.headers) ? await script(request) : { status: 401, message: "Wrong key." };
+    const turn = hasKey(request.headers)
+      ? (ruledTurn(request) ?? (await script(request)))
+      : { status: 401, message: "Wrong key." };
     if (turn.hangUp) return response.destroy();
     if (turn.status) {
       const error = { type: "scripted_error", message: turn.message ?? `Scripted ${turn.status}.` };

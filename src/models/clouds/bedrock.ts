@@ -1,5 +1,5 @@
 import type { Response } from "undici";
-import { count, type Json, object, parseObject, text } from "../protocols/json.js";
+import { count, type Json, object, objects, parseObject, text } from "../protocols/json.js";
 import { type Cloud, type CloudRequest, countsTokens, type MakersRequest, versionInBody } from "./cloud.js";
 
 /** A model's inference profile keeps calls within the geography of the user's region. */
@@ -9,6 +9,9 @@ const GEOGRAPHIES: [RegExp, string][] = [
   [/^eu-/, "eu."],
   [/^ap-/, "apac."],
 ];
+
+/** Bedrock refuses a beta in the body that it does not know. Claude Code itself keeps these out of there. */
+const HEADER_ONLY_BETA = /^(claude-code|effort)-/;
 
 /** What Bedrock's two endpoints share. `service` is the name that requests are signed for. */
 function onBedrock(
@@ -72,9 +75,10 @@ function withMaker(model: string, geography = ""): string {
 
 function invoke(request: MakersRequest): CloudRequest {
   const versioned = versionInBody(request, "bedrock-2023-05-31");
-  const { "anthropic-beta": betas, accept: _accept, ...headers } = versioned.headers;
-  const { model: _model, stream, ...body } = versioned.body;
-  if (betas) body.anthropic_beta = betas.split(",").map((beta) => beta.trim());
+  const { accept: _accept, ...headers } = versioned.headers;
+  const { model: _model, stream, ...body } = withCacheMark(versioned.body);
+  const betas = headers["anthropic-beta"]?.split(",").map((beta) => beta.trim());
+  if (betas) body.anthropic_beta = betas.filter((beta) => !HEADER_ONLY_BETA.test(beta));
   const model = `/model/${encodeURIComponent(request.model)}`;
   if (!countsTokens(request)) {
     const path = `${model}/${stream ? "invoke-with-response-stream" : "invoke"}`;
@@ -88,6 +92,17 @@ function invoke(request: MakersRequest): CloudRequest {
     body: { input: { invokeModel: { body: Buffer.from(JSON.stringify(whole)).toString("base64") } } },
     translate: (answer) => translated(answer, ({ inputTokens }) => ({ input_tokens: inputTokens })),
   };
+}
+
+/** InvokeModel has no automatic caching, which is the same as a mark on the last block. */
+function withCacheMark({ cache_control, ...body }: Json): Json {
+  const messages = objects(body.messages);
+  const last = messages.at(-1);
+  if (!cache_control || !last) return body;
+  const blocks =
+    typeof last.content === "string" ? [{ type: "text", text: last.content }] : objects(last.content);
+  const content = [...blocks.slice(0, -1), { ...blocks.at(-1), cache_control }];
+  return { ...body, messages: [...messages.slice(0, -1), { ...last, content }] };
 }
 
 async function translated(answer: Response, change?: (reply: Json) => Json): Promise<Response> {

@@ -137,6 +137,17 @@ test.each(["bedrock", "vertex"])("a model's name cannot lead to another path of 
   );
 });
 
+test("our own call to one of OpenAI's models works through a proxy, at the cost that it states", async () => {
+  await using server = await modelServer(() => ({ text: "{}", stated: { cost: 0.25 } }));
+  const access = modelAccess(server, {
+    providers: { it: { baseUrl: `${server.url}/v1`, keyVariable: "OPENAI_API_KEY" } },
+  });
+  const question = { system: "s", prompt: "p", schema: z.object({}), replyCharacters: 9 };
+  expect(
+    await callModel(chooseModel("it/openai/gpt-6.2-sol", access, ""), question, { access }),
+  ).toMatchObject({ cost: 0.25 });
+});
+
 test("extra headers are sent, and a secret one is never relayed", async () => {
   await using server = await modelServer(({ headers }) => ({ text: headers["x-proxy-key"] }));
   const env = {

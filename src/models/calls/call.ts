@@ -76,9 +76,18 @@ function connect({ id, provider }: Model, access: ModelAccess): LanguageModel {
     fetch,
   };
   if (api === "anthropic") return createAnthropic(settings)(id);
-  if (api === "openai" && (cloud || name === "openai") && makerOf(plainModelName(id)) === "openai")
-    return createOpenAI(settings)(id);
-  return createOpenAICompatible({ ...settings, name: "compatible", supportsStructuredOutputs: true })(id);
+  const isOpenAis = api === "openai" && /^(gpt-\d|chatgpt|codex|o\d)/.test(plainModelName(id));
+  if (isOpenAis && (cloud || name === "openai")) return createOpenAI(settings)(id);
+  return createOpenAICompatible({
+    ...settings,
+    name: "compatible",
+    supportsStructuredOutputs: true,
+    // OpenAI's models refuse the older name, which is the only one that some other servers know.
+    transformRequestBody: ({ max_tokens, ...body }) => ({
+      ...body,
+      [isOpenAis ? "max_completion_tokens" : "max_tokens"]: max_tokens,
+    }),
+  })(id);
 }
 
 /** Null when the server counted nothing, which is not the same as a free call. */

@@ -14,7 +14,7 @@ import { programsOfSetup } from "./setup/named.js";
 const TYPICAL = { steps: 30, tokens: { input: 300, cacheRead: 35_000, cacheWrite: 1700, output: 400 } };
 
 /** What `roughTrialCost` assumes, to show beside it. */
-export const ROUGH_COST_BASIS = `assuming ${TYPICAL.steps} model calls, each reading 37,000 tokens (95% cached) and writing 400`;
+export const ROUGH_COST_BASIS = `assuming ${TYPICAL.steps} model calls, each reading 37,000 tokens (95% cached) and writing 400, at the rates that \`mergerate prices\` shows`;
 
 export interface InstalledAgent {
   /** `HARNESS:MODEL` with a default model, ready for `--agent`. */

@@ -1,8 +1,10 @@
 import { counted, usd } from "../domain/figures.js";
+import { ran } from "../measures/ran.js";
 import { ASSUMED_RATE } from "../models/prices/prices.js";
 import { ERRORS_IN_A_ROW } from "../trials/error-streaks.js";
 import type { FinishedTrial, RunResult } from "../trials/summary.js";
 import type { ExperimentFindings } from "./findings.js";
+import { labelOf } from "./labels.js";
 import { experimentSections } from "./sections/experiments.js";
 import { blocks, conclusionText, paragraph, printable, type Terminal, table } from "./terminal.js";
 
@@ -59,7 +61,7 @@ function countsTable(trials: FinishedTrial[], terminal: Terminal): string {
   const rows = [...new Set(trials.map(({ agent }) => agent))]
     .sort()
     .map((name) => [
-      printable(name),
+      printable(labelOf({ name, marks: marksOf(trials.filter(({ agent }) => agent === name)) })),
       ...columns.map((column) =>
         String(trials.filter(({ agent, outcome }) => agent === name && outcome === column.outcome).length),
       ),
@@ -69,4 +71,10 @@ function countsTable(trials: FinishedTrial[], terminal: Terminal): string {
     rows,
     terminal,
   );
+}
+
+function marksOf(trials: FinishedTrial[]): string[] {
+  const models = trials.flatMap((trial) => trial.ran ?? []);
+  const mark = models.length > 0 && ran.mark?.(models);
+  return mark ? [mark] : [];
 }

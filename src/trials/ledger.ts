@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Agent } from "../domain/agent.js";
 import { graderVersion, gradingId, type Outcome } from "../domain/grading.js";
 import { ended, type Launch } from "../domain/launch.js";
-import { type Trial, type TrialResult, type TrialSpec, trialKey } from "../domain/trial.js";
+import { otherModel, type Trial, type TrialResult, type TrialSpec, trialKey } from "../domain/trial.js";
 import type { Graded } from "../grading/grade.js";
 import { gradingLog, transcriptLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
@@ -17,6 +17,8 @@ export interface Settled {
   reason: string | undefined;
   /** Required tests that were not held against it, since they failed with the human's fix too. */
   excused: string[];
+  /** The model that did the work, where that is not the one named. */
+  ran: string | null;
   cost: number | null;
   seconds: number;
 }
@@ -144,13 +146,15 @@ export class Ledger {
   }
 
   private settle(
-    { id, usage, seconds }: Trial,
+    trial: Trial,
     outcome: Outcome | null,
     reason: string | undefined,
     excused: string[] = [],
   ): void {
+    const { id, usage, seconds } = trial;
+    const ran = otherModel(trial) ?? null;
     this.ungraded.delete(id);
-    this.settled.set(id, { outcome, reason, excused, cost: usage.cost, seconds: seconds.agent });
+    this.settled.set(id, { outcome, reason, excused, ran, cost: usage.cost, seconds: seconds.agent });
   }
 
   private count(launch: Launch): void {

@@ -24,8 +24,10 @@ export interface SettlePorts {
 export async function buyPatch(trial: PlannedTrial, spec: TrialSpec, ports: SettlePorts): Promise<void> {
   const { executor, ledger, budget, signal } = ports;
   let launch = ledger.begin(trial, spec.provenance.run);
+  const launches = new Map<string, Launch>();
   const onSpend = (soFar: Launch): void => {
     launch = soFar;
+    launches.set(launch.id, launch);
     try {
       ledger.recordSpend(launch);
       budget?.charge(trial, countedCost(launch));
@@ -37,6 +39,9 @@ export async function buyPatch(trial: PlannedTrial, spec: TrialSpec, ports: Sett
   const result = await executor
     .run(spec, { launch, signal, onSpend, budgetLeft: budget && (() => budget.left) })
     .catch((error: unknown) => errored(reasonFor(error, signal), ended(launch)));
+  // A worker that was killed leaves a launch whose last calls were never answered.
+  for (const each of launches.values())
+    if (countedCost(ended(each)) > countedCost(each)) ledger.recordSpend(ended(each));
   // An interruption may be what failed it, and a result with a patch is worth keeping even so.
   if (result.patch === null) signal.throwIfAborted();
   ledger.recordResult(trial, spec, result);

@@ -18,6 +18,8 @@ export interface FinishedTrial {
   reason: string | null;
   /** Required tests that were not held against it, since they failed with the human's fix too. */
   excused: string[];
+  /** The model that did the work, where that is not the one that the agent names. */
+  ran: string | null;
   cost: number | null;
   seconds: number;
 }

@@ -111,6 +111,14 @@ test.each(["SIGINT", "SIGKILL"])(
   },
 );
 
+test("where another model does the work, the run says so beside the name", async () => {
+  await using repo = copyOf(mined);
+  await using models = await dollarModels(() => ({ text: SOLVE, model: "cheaper" }));
+  const { stdout } = await mergerate(repo, [...onOneTask("a"), "--yes"], { env: models.env });
+  expect(stdout).toMatch(/^a \(ran cheaper\) +1 /m);
+  expect((await mergerate(repo, ["report"])).stdout).toContain("a (ran cheaper)");
+});
+
 test("a call that a kill cuts off counts in the spend", async () => {
   await using repo = copyOf(mined);
   await using models = await dollarModels(() => {

@@ -115,6 +115,7 @@ function finishedTrial({ task, trial }: ImportedTrial, { store }: Project): Fini
     outcome: grading?.outcome ?? null,
     reason: grading?.reason ?? null,
     excused: grading?.excused ?? [],
+    ran: null,
     cost: null,
     seconds: 0,
   };

@@ -13,6 +13,8 @@ export interface Order {
   firstParty: boolean;
   /** With OpenAI's API, whether to speak chat, which is all that other providers are sure to, or else Responses. */
   chat: boolean;
+  /** A cloud serves the model. */
+  cloud: boolean;
   /** The program's. */
   version: string | undefined;
   /** MCP servers to start, with whichever of the harness's own options the repository gave them. */
@@ -48,7 +50,7 @@ export interface Launch {
 
 /** A file of the repository that holds settings for a harness. Keys are globs, with `/` between levels. */
 export interface SettingsFile {
-  /** A glob. */
+  /** A glob, as git takes them. */
   path: string;
   /** The key of its MCP servers. */
   servers?: string;

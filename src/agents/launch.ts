@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { DescribedAgent } from "../domain/agent.js";
 import { Api } from "../domain/provider.js";
+import type { Provider } from "../domain/provider.ts";
 import type { Command } from "../sandbox/sandbox.js";
 import { quoted } from "../toolchains/shell.js";
 import { DUMMY_KEY, type InHome, type Launch } from "./harness.js";
@@ -22,7 +23,7 @@ const TRUST_WORKSPACE = "[safe]\ndirectory = *\n";
 export function launchOf(
   agent: DescribedAgent,
   request: string,
-  api: Api | undefined,
+  provider: Pick<Provider, "api" | "cloud"> | undefined,
   url: string,
   setup = NO_SETUP,
 ): Launch {
@@ -52,6 +53,7 @@ export function launchOf(
     .filter(Boolean)
     .join("\n\n");
   const { files, servers, hooks } = scriptsOf(setup);
+  const api = provider?.api ?? harness.apis[0];
   const firstParty = Api.safeParse(agent.provider).success;
   const launch = harness.launch({
     // Harnesses take a leading / or ! for a command of their own, and then never call the model.
@@ -60,7 +62,8 @@ export function launchOf(
     effort,
     flags,
     url,
-    api: api ?? harness.apis[0],
+    api,
+    cloud: provider?.cloud !== undefined,
     firstParty,
     chat: api === "openai" && !firstParty && !refusesToolsOverChat(model),
     version: agent.version,

@@ -13,8 +13,10 @@ import { callOf, type ScriptedRequest, shellCall } from "../models/scripted/requ
 import { type ScriptedTurn, startScriptedModel } from "../models/scripted/server.js";
 import { locate } from "../sandbox/lending/locate.js";
 import { lastWords } from "../sandbox/output.js";
+import { grantedTo } from "./grants.js";
 import type { Harness } from "./harness.js";
 import type { AgentHost, AgentPorts } from "./host.js";
+import { launchOf } from "./launch.js";
 import { installCommand } from "./pinned.js";
 import { providersOf } from "./providers.js";
 import { harnessOf } from "./registry.js";
@@ -24,7 +26,7 @@ import { NO_SETUP, type Server } from "./setup/setup.js";
 
 const CAPS = { usd: 1000, steps: 8, seconds: 600 };
 const EDITED = "proof-of-edit.txt";
-const WRITE_TOOL = /^(write|write_file|create)$/i;
+const WRITE_TOOL = /^(write|write_file)$/i;
 /** A harness may connect to its servers while the model is already at work. */
 const SERVER_SECONDS = 60;
 /** How mini-swe-agent is told that the work is done. */
@@ -48,22 +50,20 @@ export async function proveAgent(agent: Agent, place: ProofPlace, ports: AgentPo
   const { env, emit } = ports.agents;
   const { image, servers = [] } = place;
   const program = await locate(harness.program, env);
-  // The folder's time changes when a program that it needs beside it comes or goes.
   const key = [
-    agent.fingerprint,
-    program,
-    program && statSync(dirname(program)).mtimeMs,
-    ports.sandbox.identity,
-    image,
-    servers,
+    launchOf(agent, "", providersOf(agent, ports.agents)[0], ""),
+    [agent.version, grantedTo(agent.name, ports.agents), ports.sandbox.identity, image],
+    // The folder's time changes when a program that it needs beside it comes or goes.
+    program && [program, statSync(dirname(program)).mtimeMs],
+    servers.length > 0 && [servers, agent.files],
   ];
   const passed = join(cacheFolder(env), "proofs", digest(key));
   if (existsSync(passed)) return;
 
   emit({ type: "stage", message: `Trying ${agent.name} against a scripted model, for free` });
-  await using workplace = await (servers.length > 0 && place.workplace
-    ? place.workplace()
-    : emptyRepository(agent, image, ports));
+  // A task whose dependencies cannot be installed says so in its own trials.
+  const own = servers.length > 0 ? await place.workplace?.().catch(() => undefined) : undefined;
+  await using workplace = own ?? (await emptyRepository(agent, image, ports));
   const secret = randomUUID();
   await using model = await startScriptedModel((request) => nextTurn(request, secret, servers.length));
   const setup = { ...NO_SETUP, servers: servers.map(recorded) };
@@ -115,10 +115,7 @@ function recorded(server: Server, at: number): Server {
 }
 
 function nextTurn({ offered, turn, body }: ScriptedRequest, secret: string, servers: number): ScriptedTurn {
-  // Aider has no tools. Each of its edit formats makes a file of this.
-  if (offered.length === 0)
-    return { text: `${EDITED}\n\`\`\`\n<<<<<<< SEARCH\n=======\nedited\n>>>>>>> REPLACE\n\`\`\`\n` };
-  const path = `${INSIDE.workspace}/${EDITED}`;
+  if (offered.length === 0) return { text: editInWords(JSON.stringify(body)) };
   const writer = offered.find(({ name }) => WRITE_TOOL.test(name));
   // Our own trial of a server sends two such lines, or none to one that did not start and was left out.
   const reached = Array.from(
@@ -133,19 +130,19 @@ function nextTurn({ offered, turn, body }: ScriptedRequest, secret: string, serv
     ...reached,
   ].join("; ");
   const calls = [
-    writer &&
-      callOf(writer, {
-        file_path: EDITED,
-        filePath: EDITED,
-        path,
-        content: "edited\n",
-        file_text: "edited\n",
-      }),
+    writer && callOf(writer, { file_path: EDITED, filePath: EDITED, path: EDITED, content: "edited\n" }),
     shellCall(offered, command),
     JSON.stringify(body).includes(SUBMIT) ? shellCall(offered, `echo ${SUBMIT}`) : undefined,
   ];
   const call = calls.filter((each) => each !== undefined)[turn];
   return call ? { call } : { text: "Done." };
+}
+
+/** Aider has no tools. Its formats for whole files and for pieces both make a file of the second form. */
+function editInWords(prompt: string): string {
+  return prompt.includes("diff -U0")
+    ? `\`\`\`diff\n--- /dev/null\n+++ ${EDITED}\n@@ ... @@\n+edited\n\`\`\`\n`
+    : `${EDITED}\n\`\`\`\n<<<<<<< SEARCH\n=======\nedited\n>>>>>>> REPLACE\n\`\`\`\n`;
 }
 
 function faultOf(

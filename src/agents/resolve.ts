@@ -107,8 +107,8 @@ function refuse(name: string, settings: AgentSettings, keys: string[], kind: str
 async function fingerprintOf(agent: DescribedAgent, host: AgentHost): Promise<string> {
   const { harness, version, provider, errorPattern, instructionsText } = agent;
   const { paths, variables } = grantedTo(agent.name, host);
-  const api = provider === undefined ? undefined : providersOf(agent, host)[0]?.api;
-  const { workaround: _, ...launch } = launchOf(agent, "", api, "GATEWAY");
+  const called = provider === undefined ? undefined : providersOf(agent, host)[0];
+  const { workaround: _, ...launch } = launchOf(agent, "", called, "GATEWAY");
   return digest({
     harness,
     version,

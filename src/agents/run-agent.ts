@@ -89,13 +89,11 @@ export async function runAgent(spec: Work, place: Workplace, ports: RunPorts): P
   return {
     ...mapTexts({ ...endingOf({ agent, session, stop, exit, said }), usage, seen }, clean),
     seconds,
-    ...(setup.parts.length > 0 && {
-      uses: countUses(
-        setup.parts,
-        offers,
-        session.ledger.steps.flatMap(({ calls }) => calls),
-      ),
-    }),
+    uses: countUses(
+      setup.parts,
+      offers,
+      session.ledger.steps.flatMap(({ calls }) => calls),
+    ),
     notes: notesOn(agent, session, stdout).map(clean),
     transcript: { steps, stdout: clip(said.stdout), stderr: clip(said.stderr) },
   };
@@ -139,8 +137,8 @@ async function work(
   });
   if (session.stopped) return { exit: undefined, seconds: 0, offers };
 
-  const api = providersOf(agent, ports.agents)[0]?.api;
-  const launch = launchOf(agent, request.text, api, box.gatewayUrl ?? "", { ...setup, servers });
+  const [provider] = providersOf(agent, ports.agents);
+  const launch = launchOf(agent, request.text, provider, box.gatewayUrl ?? "", { ...setup, servers });
   using clock = session.startClock();
   const exit = await box
     .run({

@@ -3,8 +3,9 @@ import { type AgentHost, type AgentPorts, agentHost } from "../agents/host.js";
 import { proveAgent } from "../agents/proof.js";
 import { harnessOf } from "../agents/registry.js";
 import { resolveAgent } from "../agents/resolve.js";
-import { setupOf } from "../agents/setup/setup.js";
+import { namedParts } from "../agents/setup/setup.js";
 import { loadConfig } from "../config/load.js";
+import type { Agent } from "../domain/agent.js";
 import { InputError, MergerateError } from "../domain/errors.js";
 import { Repository } from "../git/repository.js";
 import { hasKey, variableOf } from "../models/providers.js";
@@ -88,16 +89,12 @@ function withAnyKeys(host: AgentHost): AgentHost {
   };
 }
 
+/** One that cannot even be started is unproven, with the reason. One that starts without its tools is broken. */
 async function tryAgent(name: string, ports: AgentPorts): Promise<Omit<AgentProof, "agent">> {
+  let agent: Agent | undefined;
   try {
-    const agent = await resolveAgent(name, ports);
-    const { servers } = setupOf(
-      agent,
-      { fixFiles: [], testFiles: [] },
-      { files: new Map(), links: [], paths: [] },
-      [],
-    );
-    await proveAgent(agent, { servers }, ports);
+    agent = await resolveAgent(name, ports);
+    await proveAgent(agent, { servers: namedParts(agent).servers }, ports);
     return { outcome: "holds", detail: null };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -106,6 +103,6 @@ async function tryAgent(name: string, ports: AgentPorts): Promise<Omit<AgentProo
           outcome: "unproven",
           detail: `${error.message} A run tries it again, among the project's dependencies.`,
         }
-      : { outcome: "broken", detail: `${error.message} ${error.next}` };
+      : { outcome: agent ? "broken" : "unproven", detail: `${error.message} ${error.next}` };
   }
 }

@@ -24,6 +24,8 @@ export interface PolicyRun {
   policy: Policy;
   /** US dollars, for all that the policy's cells cost, in earlier runs too. */
   budget?: number | undefined;
+  /** What the plan says first. */
+  preface?: string[];
   /** Called before the first trial starts. */
   onApproved?: () => void;
 }
@@ -31,7 +33,7 @@ export interface PolicyRun {
 /** Shows the plan, and once it is approved runs what the policy asks for and the store does not hold. */
 export async function runPolicy(
   session: RunSession,
-  { tasks, policy, budget, onApproved }: PolicyRun,
+  { tasks, policy, budget, preface = [], onApproved }: PolicyRun,
 ): Promise<RunResult> {
   const { project, executor, plannedAgents } = session;
   const { store, config, emit, signal } = project;
@@ -61,7 +63,7 @@ export async function runPolicy(
       adaptive,
       setups: await surveySetups(toBuy, project.repository),
     });
-    await project.approve({ lines, question: "Run these trials?" });
+    await project.approve({ lines: [...preface, ...lines], question: "Run these trials?" });
     const newestLast = toBuy.toSorted((a, b) => Date.parse(a.task.date) - Date.parse(b.task.date));
     for (const [agent, task] of new Map(newestLast.map(({ agent, task }) => [agent, task])))
       await executor.prove?.(agent, task);

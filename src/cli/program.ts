@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { registerAblate } from "./commands/ablate.js";
 import { registerArena } from "./commands/arena.js";
 import { registerAudit } from "./commands/audit.js";
 import { registerClean } from "./commands/clean.js";
@@ -30,6 +31,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Start here:": [registerCompare, registerDemo, registerDoctor, registerInit],
   "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
   "Go further:": [
+    registerAblate,
     registerRequests,
     registerHandout,
     registerCollect,

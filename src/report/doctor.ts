@@ -82,8 +82,8 @@ function checkLine(
 
 function nextStep({ ok, sandbox, repository, agents, proofs }: DoctorResult): string {
   if (!sandbox) return "Until there is a sandbox, only the commands that read results work, such as `audit`.";
-  if (proofs.some(({ outcome }) => outcome === "broken"))
-    return "The sandbox is ready. An agent that failed here will be refused, and the others can run.";
+  if (proofs.some(({ outcome }) => outcome !== "holds"))
+    return "The sandbox is ready, and so are the agents marked ok. The others need what their lines say.";
   if (!ok)
     return "Nothing will run in this sandbox. Set `sandbox` to another back end; docs/sandboxes.md lists them.";
   if (!agents.some(({ hasKey }) => hasKey)) {

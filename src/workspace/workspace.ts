@@ -13,12 +13,15 @@ import { runSteps, type StepSettings } from "./run-step.js";
 import { runSetup } from "./setup.js";
 import { Staging } from "./staging.js";
 import { StepLog } from "./step-log.js";
+import { type Secretive, withholdSecrets } from "./withhold.js";
 
 export type WorkspaceTask = HistoryOf & { recipe: Recipe };
 
 export interface WorkspaceOptions {
   /** Files laid over the repository's, such as an instructions file. They never enter the patch. */
   overlay?: Overlay;
+  /** Files whose secrets are kept out of the history too. */
+  secretive?: Secretive | undefined;
   /** Files and folders that a harness makes for its own use. They never enter the patch either. */
   debris?: string[] | undefined;
   /** Skips the build and all history before the base, for a control that has no use for them. */
@@ -50,6 +53,7 @@ export async function prepareWorkspace(
     const { overlay = {}, debris = [], bare = false } = options;
     const tree = join(folder.path, "tree");
     const staging = await writeTree(task, tree, join(folder.path, "staging"), { overlay, bare }, ports);
+    if (options.secretive) await withholdSecrets(join(tree, ".git"), options.secretive, ports.repository);
     const mounts = withTree(tree, environment);
     const passedOver = [
       ...task.recipe.dependencies.flatMap((set) => set.folders),

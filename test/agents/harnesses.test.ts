@@ -27,8 +27,8 @@ const CASES = {
   opencode: { model: "claude-sonnet-5-5", protocol: "messages" },
   copilot: { model: "gpt-6.1-sol", protocol: "responses" },
   "mini-swe-agent": {
-    model: "claude-sonnet-5-5",
-    protocol: "messages",
+    model: "gpt-6.1-sol",
+    protocol: "responses",
     solve: runsCommands(SH_FIX, "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"),
   },
   aider: {

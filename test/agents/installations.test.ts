@@ -15,6 +15,7 @@ import { resolveAgent } from "../../src/agents/resolve.js";
 import { additionOf } from "../../src/sandbox/container/dockerfile.js";
 import { locate } from "../../src/sandbox/lending/locate.js";
 import { AGENTS_PATH, FIX, trialBench } from "../support/agents.js";
+import { mergerate } from "../support/cli.js";
 import { testTool } from "../support/folders.js";
 import { modelServer, runsCommands } from "../support/model-server.js";
 
@@ -83,6 +84,9 @@ test.each([
 test("Codex without its second program fails the proof, and is never scored", async () => {
   const bench = await installed("codex", release("codex", ["bin/codex"]));
   await expect(prove(bench, "codex:gpt-6.1-sol")).rejects.toThrow(/scripted model.*Code Mode is unavailable/);
+  const PATH = `${dirname(bench.link)}:${dirname(process.execPath)}:/usr/bin:/bin`;
+  const { stdout, exitCode } = await mergerate(bench.repo, ["doctor"], { env: { PATH } });
+  expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/FAILED +codex:.*Code Mode.*ok +bash:/s)]);
   await using server = await modelServer(runsCommands(FIX));
   expect(await bench.run("codex:gpt-6.1-sol", bench.ports({ env: server.env }))).toMatchObject({
     ending: "error",

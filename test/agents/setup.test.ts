@@ -110,7 +110,7 @@ describe.each([
       (request) => looksUp(request, "ours"),
       (request) => looksUp(request, "theirs"),
       () => ({
-        shell: `echo "status: [$(git status --short)]"; grep -rl ${TOKEN.slice(0, -1)}[0] . | sed s/^/holds:/; ${FIX}`,
+        shell: `echo "status: [$(git status --short)]"; grep -rl ${TOKEN.slice(0, -1)}[0] . | sed s/^/holds$((2))/; git log -p | grep ${TOKEN.slice(0, -1)}[0] | sed s/^/holds$((2))/; git commit -qm mine --allow-empty && echo committed $((1 + 1)); ${FIX}`,
       }),
     ];
     await using server = await modelServer((request) => steps[request.turn]?.(request) ?? { text: "Done." });
@@ -119,9 +119,15 @@ describe.each([
     expect(trial.notes).toEqual([expect.stringMatching(/repository's MCP server "broken" did not start/)]);
 
     const { raw, tools } = server.requests.at(-1);
-    for (const words of ["Sums go upward.", "says it's ours glad", "says theirs calm", "status: []"])
+    for (const words of [
+      "Sums go upward.",
+      "says it's ours glad",
+      "says theirs calm",
+      "status: []",
+      "committed 2",
+    ])
       expect(raw.includes(words), words).toBe(true);
-    expect(raw).not.toMatch(/holds:\.|web__run/);
+    expect(raw).not.toMatch(/holds2|web__run/);
     expect(raw).toMatch(/"(\w*effort|thinkingLevel)":"low"/i);
     expect(tools.filter((tool) => WEB_TOOL.test(tool))).toEqual([]);
     if (harness === "codex") expect(raw).toContain("A setting of the repository.");

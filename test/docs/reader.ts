@@ -21,6 +21,7 @@ const REQUEST = {
 };
 
 const AGENTS = {
+  ours: { harness: "bash", model: "claude-sonnet-5-5", instructions: "docs/ours.md" },
   opus: { harness: "bash", model: "claude-opus-5" },
   current: { harness: "bash", model: "claude-sonnet-4-5" },
   next: { harness: "bash", model: "claude-sonnet-5-5" },
@@ -43,7 +44,10 @@ export function readersRepository() {
       [`packages/api/${cart}.test.js`]: `require("node:test")("${cart}", () => require("node:assert").equal(require("./${cart}.js")([]), 0));\n`,
     });
   }
-  writeFiles(repo.path, { "mergerate.yaml": JSON.stringify({ agents: AGENTS }) });
+  writeFiles(repo.path, {
+    "mergerate.yaml": JSON.stringify({ agents: AGENTS }),
+    "docs/ours.md": "Be brief.\n",
+  });
   return repo;
 }
 

@@ -35,6 +35,10 @@ describe.runIf(process.platform === "linux")("choosing a sandbox", () => {
       ]),
     );
     expect(result.agents).toContainEqual(expect.objectContaining({ harness: "claude-code", hasKey: true }));
+    expect(result.proofs).toMatchObject([
+      { outcome: "unproven", detail: expect.stringContaining("fails in the sandbox") },
+      { agent: expect.stringMatching(/^bash:/), outcome: "holds" },
+    ]);
     expect(result.providers.filter(({ hasKey }) => hasKey).map(({ name }) => name)).toEqual(["anthropic"]);
     expect(JSON.stringify(result)).not.toContain(PLANTED_KEY);
   });

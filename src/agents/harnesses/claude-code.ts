@@ -17,7 +17,7 @@ export const claudeCode: Harness = {
     settings: [
       { path: ".mcp.json", servers: "mcpServers" },
       {
-        path: ".claude/settings{,.local}.json",
+        path: ".claude/settings*.json",
         overruled: [
           "env/{ANTHROPIC_*BASE_URL,ANTHROPIC_UNIX_SOCKET,ANTHROPIC_MODEL,CLAUDE_CODE_USE_*,*_PROXY,*_proxy}",
           "{apiKeyHelper,awsAuthRefresh,awsCredentialExport,forceLoginMethod,enabledPlugins,extraKnownMarketplaces}",
@@ -29,7 +29,7 @@ export const claudeCode: Harness = {
   takes: ["mcpServers", "hooks"],
   efforts: ["low", "medium", "high", "xhigh", "max"],
 
-  launch: ({ request, model, effort, flags, servers, hooks, trusted }) => ({
+  launch: ({ request, model, effort, flags, servers, hooks, trusted, cloud }) => ({
     args: [
       "--print",
       "--output-format",
@@ -64,6 +64,8 @@ export const claudeCode: Harness = {
       IS_SANDBOX: "1",
       API_TIMEOUT_MS: String(CALL_TIMEOUT_MS),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // It cannot tell that a cloud is behind the gateway, and would send betas that only Anthropic takes.
+      ...(cloud && { CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: "1" }),
       ...(servers.length > 0 && { MCP_TIMEOUT: String(SERVER_START_SECONDS * 1000) }),
     },
     stdin: request,

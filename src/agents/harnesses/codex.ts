@@ -35,7 +35,7 @@ export const codex: Harness = {
   brokenBy: /^\{"type":"item\.completed".{0,40}"type":"error","message":"(Code Mode is unavailable[^"]*)/m,
 
   launch(order) {
-    const { request, model, flags, hooks, firstParty } = order;
+    const { request, model, flags, hooks, firstParty, cloud } = order;
     return {
       args: [
         "exec",
@@ -55,7 +55,7 @@ export const codex: Harness = {
       },
       stdin: request,
       // Under any other name it shortens a full context by a text summary, as it never does in real use.
-      ...(firstParty && { workaround: { files: { [CONFIG]: configOf(order, "OpenAI") } } }),
+      ...(firstParty && !cloud && { workaround: { files: { [CONFIG]: configOf(order, "OpenAI") } } }),
     };
   },
 };

@@ -21,10 +21,11 @@ export const copilot: Harness = {
     skills: [".github/skills", ".agents/skills", ".claude/skills"],
     folders: [".github/agents", ".github/hooks", ".github/copilot", ".agents"],
     settings: [
-      { path: "{.mcp.json,.github/mcp.json}", servers: "mcpServers" },
+      { path: ".mcp.json", servers: "mcpServers" },
+      { path: ".github/mcp.json", servers: "mcpServers" },
       { path: ".github/hooks/*.json" },
       {
-        path: ".github/copilot/settings{,.local}.json",
+        path: ".github/copilot/settings*.json",
         overruled: ["{enabledPlugins,extraKnownMarketplaces}"],
       },
     ],

@@ -14,18 +14,21 @@ export const miniSweAgent: Harness = {
   launch(order) {
     const { model, env } = throughLiteLlm(order);
     const { effort, request } = order;
-    const config = {
-      run: { task: request },
-      model: {
-        cost_tracking: "ignore_errors",
-        model_kwargs: {
-          timeout: CALL_TIMEOUT_MS / 1000,
-          reasoning_effort: effort,
-          // LiteLLM would drop the effort for a model that is not on its own list.
-          ...(effort && order.api === "openai" && { allowed_openai_params: ["reasoning_effort"] }),
-        },
+    const timeout = CALL_TIMEOUT_MS / 1000;
+    const overChat = {
+      model_kwargs: {
+        timeout,
+        reasoning_effort: effort,
+        // LiteLLM would drop the effort for a model that is not on its own list.
+        ...(effort && order.api === "openai" && { allowed_openai_params: ["reasoning_effort"] }),
       },
     };
+    const overResponses = {
+      model_class: "litellm_response",
+      model_kwargs: { timeout, reasoning: effort && { effort } },
+    };
+    const calls = order.api === "openai" && refusesToolsOverChat(order.model) ? overResponses : overChat;
+    const config = { run: { task: request }, model: { cost_tracking: "ignore_errors", ...calls } };
     return {
       args: [
         // Its own limit of $3 is lifted, since caps are equal for all agents.
@@ -34,9 +37,7 @@ export const miniSweAgent: Harness = {
         "--cost-limit",
         "0",
         "--model",
-        order.api === "openai" && refusesToolsOverChat(order.model)
-          ? `openai/responses/${order.model}`
-          : model,
+        model,
         "--config",
         "mini.yaml",
         "--config",

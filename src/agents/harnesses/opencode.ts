@@ -14,13 +14,13 @@ export const opencode: Harness = {
     instructions: ["**/AGENTS.md", "**/CLAUDE.md"],
     skills: [".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"],
     folders: [".opencode", ".agents"],
-    settings: [
-      {
-        path: "{,.opencode/}opencode.json{,c}",
+    settings: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"].map(
+      (path) => ({
+        path,
         servers: "mcp",
         overruled: ["{provider,providers,*_providers,plugin,plugins}", "**/{webfetch,websearch}"],
-      },
-    ],
+      }),
+    ),
   },
   takes: ["mcpServers"],
   // It installs its plugins' library beside the repository's settings.

@@ -23,7 +23,7 @@ const EDITORS: SettingsFile[] = [
   { path: ".vscode/mcp.json", servers: "servers" },
 ];
 const SETTINGS = [...READERS.flatMap(({ settings }) => settings ?? []), ...EDITORS];
-export const SETTINGS_GLOBS = SETTINGS.map(({ path }) => path);
+export const SETTINGS_GLOBS = [...new Set(SETTINGS.map(({ path }) => path))];
 
 export function matcher(globs: string[]): (path: string) => boolean {
   return picomatch(globs, { dot: true });

@@ -6,7 +6,7 @@ import type { McpServer } from "../../domain/agent-setup.js";
 import { isRecord } from "../../domain/is-record.js";
 import { type Json, object, text } from "../../models/protocols/json.js";
 import { filesRunBy } from "../command.js";
-import { matcher } from "./files.js";
+import { matcher, SETTINGS_GLOBS } from "./files.js";
 import { isToken, withoutTokens } from "./needs.js";
 
 /** A server of a harness's own file, and what that says of it beyond how to start it. */
@@ -117,6 +117,17 @@ export class SettingsDocument {
       return [keys.join(".")];
     });
   }
+}
+
+/** For the repository's history, where an agent could read what was taken out of the files themselves. */
+export function settingsWithoutTokens(secrets: string[]): {
+  globs: string[];
+  withoutSecrets(path: string, text: string): string;
+} {
+  return {
+    globs: SETTINGS_GLOBS,
+    withoutSecrets: (path, source) => SettingsDocument.read(path, source)?.written(secrets) ?? "",
+  };
 }
 
 function formatOf(path: string): (typeof FORMATS)[string] {

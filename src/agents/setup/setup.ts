@@ -105,7 +105,7 @@ function gets(agent: DescribedAgent, kind: keyof typeof SETTING_OF, name?: strin
   return agent[SETTING_OF[kind]] !== "none" && !agent.without?.includes(name ? `${kind}:${name}` : kind);
 }
 
-function namedParts(agent: DescribedAgent): Pick<Setup, "servers" | "hooks"> {
+export function namedParts(agent: DescribedAgent): Pick<Setup, "servers" | "hooks"> {
   return {
     servers: entriesOf(agent.mcpServers)
       .filter(([name]) => gets(agent, "mcp", name))

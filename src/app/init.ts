@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { DEFAULT_MODELS } from "../agents/settings.js";
 import { addSettings, newSettings, settingsText, withSettings } from "../config/add-settings.js";
+import { userConfigFile } from "../config/folders.js";
 import { repositoryFile } from "../config/load.js";
 import { Config } from "../config/schema.js";
 import { readSettings, type Settings } from "../config/settings-file.js";
@@ -14,6 +15,7 @@ import { sentences } from "../domain/phrases.js";
 import { maySettingsMend } from "../domain/rejection.js";
 import { NO_TOKENS } from "../domain/usage.js";
 import { writeOutput } from "../files/write-output.js";
+import { writeWhole } from "../files/write-whole.js";
 import { diagnose } from "../mining/diagnosis/diagnosis.js";
 import { requireHistory } from "../mining/history/revisions.js";
 import { detectedFor } from "../mining/init/detected.js";
@@ -52,8 +54,7 @@ export async function init(options: CommonOptions & InitOptions = {}): Promise<I
   const { repository, store, emit, signal } = project;
   using _lock = store.lock();
   await requireHistory(repository);
-  const path =
-    project.configFile ?? repositoryFile(repository.root) ?? join(repository.root, "mergerate.yaml");
+  const path = settingsPath(project);
   const own = ownSettings(project.config, existsSync(path) ? await readSettings(path) : {});
   const named = typeof options.model === "string" ? modelFor(project, options.model) : undefined;
 
@@ -75,7 +76,9 @@ export async function init(options: CommonOptions & InitOptions = {}): Promise<I
 
   const last = asked?.rounds.at(-1) ?? first;
   const { settings, proof } = last.proof.task ? last : first;
-  const settingsFile = relative(project.directory, path);
+  const [hasFile, hasSettings] = [existsSync(path), Object.keys(settings).length > 0];
+  const settingsFile =
+    hasFile || hasSettings ? relative(project.directory, path) : userConfigFile(project.env);
   const { task } = proof;
   const result: InitResult = {
     proof: task ? { commit: task.commit, title: task.title, failToPass: task.failToPass.length } : null,
@@ -85,8 +88,12 @@ export async function init(options: CommonOptions & InitOptions = {}): Promise<I
     settings,
     file: null,
   };
-  const isWanted = task && (!existsSync(path) || Object.keys(settings).length > 0);
+  const isWanted = task && (!hasFile || hasSettings);
   return isWanted ? { ...result, file: await offerFile(path, result, project) } : result;
+}
+
+function settingsPath({ configFile, repository: { root } }: Project): string {
+  return configFile ?? repositoryFile(root) ?? join(root, "mergerate.yaml");
 }
 
 function mayBeMended(proof: Proof): boolean {
@@ -209,12 +216,12 @@ async function offerFile(path: string, result: InitResult, project: Project): Pr
       .map((line) => `  ${line}`),
   ];
   const written = await accepts(project, { lines, question: "Write it?" });
-  if (written) {
-    // Read only now, since the user may have edited it while the tests ran.
-    const present = existsSync(path) ? await decodeText(await readFile(path)) : "";
+  // It is read only now, since the user may have edited it while the tests ran.
+  if (written && existsSync(path)) {
+    const present = await decodeText(await readFile(path));
     if (present === undefined) throw new InputError(`${JSON.stringify(path)} is not text.`, "Mend the file.");
     await writeOutput(path, addSettings(present, result.settings, comment));
-  }
+  } else if (written) writeWhole(path, text);
   return { path, text, written };
 }
 

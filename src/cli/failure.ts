@@ -1,4 +1,4 @@
-import { InputError, isDiskFull, MergerateError, messageOf } from "../domain/errors.js";
+import { codeOf, InputError, isDiskFull, MergerateError, messageOf } from "../domain/errors.js";
 import { printable } from "../report/terminal.js";
 import { Interrupted } from "./interruption.js";
 import { wrapped } from "./wrap.js";
@@ -22,6 +22,12 @@ function explained(error: unknown): MergerateError {
     return new MergerateError(
       `The disk is full (${messageOf(error)}).`,
       "Free some space, for example with `mergerate clean`, and run the same command. Finished work is stored.",
+    );
+  }
+  if (codeOf(error)?.startsWith("SQLITE_READONLY")) {
+    return new MergerateError(
+      "The store cannot be written, and even a report may have to upgrade it.",
+      "Make .mergerate/ writable, or copy it into a clone of your own.",
     );
   }
   if (error instanceof Error && "syscall" in error) {

@@ -20,8 +20,7 @@ export const FAIRNESS_RULES = 3;
 /** What git says of one task's fairness. It does not depend on the request, so any wording can be checked against it. */
 export const Fairness = z.object({
   task: z.string(),
-  /** Absent under the first rules. */
-  rules: z.number().int().optional(),
+  rules: z.number().int(),
   demands: z.array(Demand),
   /** Lines of the fix that a request should not hold. */
   telling: z.array(z.string()),

@@ -4,6 +4,7 @@ import type { Task } from "./task.js";
 
 /** Raise this when a change to the grader or a report parser can change an outcome. */
 const GRADER_REVISION = 3;
+const FIRST_RELEASED = 2;
 
 /** `error` means that our side or the provider provably failed. It is never counted as a zero. */
 export const Outcome = z.enum(["resolved", "unresolved", "error"]);
@@ -46,7 +47,7 @@ export function gradingFinder(
 ): (trial: string) => Grading | undefined {
   const requirements = requirementsOf(task);
   const versions = Array.from(
-    { length: GRADER_REVISION },
+    { length: GRADER_REVISION - FIRST_RELEASED + 1 },
     (_, age) => `${GRADER_REVISION - age}-${requirements}`,
   );
   return (trial) => versions.map((version) => gradings.get(gradingId(trial, version))).find(Boolean);

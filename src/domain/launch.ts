@@ -14,7 +14,7 @@ export const Launch = z.object({
   run: z.string(),
   startedAt: z.string(),
   /** US dollars so far, at known prices. */
-  cost: z.number().catch(0),
+  cost: z.number(),
   /** What its calls of unknown price count against a budget. */
   assumed: z.number().optional(),
   /** The likely cost of the calls that have left and are not yet answered. */

@@ -1,12 +1,24 @@
+import { InputError } from "../domain/errors.js";
 import { rejectionId } from "../domain/rejection.js";
 import type { Supply } from "../domain/task.js";
 import type { Project } from "../project/project.js";
+import { requireHistory } from "./history/revisions.js";
 import { openSearch } from "./search.js";
 import { miningSettings } from "./settings.js";
 import { rolesUnder } from "./split.js";
 
-/** Counts the candidates of the whole history, and keeps the count for reports, which do not read the history. */
-export async function measureSupply({ repository, store, config }: Project): Promise<Supply> {
+/**
+ * Counts the candidates of the whole history, and keeps the count for reports, which do not read the history.
+ * Undefined in a clone that has only a part of it.
+ */
+export async function measureSupply({ repository, store, config }: Project): Promise<Supply | undefined> {
+  if (repository.isShallow) return undefined;
+  try {
+    await requireHistory(repository);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
   const tasks = store.tasks.all();
   const inUse = new Set(tasks.flatMap(({ id, dropped }) => (dropped ? [] : id)));
   const mined = new Set(
@@ -16,12 +28,10 @@ export async function measureSupply({ repository, store, config }: Project): Pro
   );
   const rejected = new Set(store.rejections.all().map(rejectionId));
   const supply = { candidates: 0, untried: 0 };
-  if ((await repository.git(["rev-list", "-n", "1", "--ignore-missing", "HEAD"])).length > 0) {
-    const roleOf = rolesUnder(await miningSettings(config, repository));
-    for await (const candidate of (await openSearch({}, "tests", roleOf, repository))()) {
-      supply.candidates++;
-      if (!mined.has(candidate.commit) && !rejected.has(rejectionId(candidate))) supply.untried++;
-    }
+  const roleOf = rolesUnder(await miningSettings(config, repository));
+  for await (const candidate of (await openSearch({}, "tests", roleOf, repository))()) {
+    supply.candidates++;
+    if (!mined.has(candidate.commit) && !rejected.has(rejectionId(candidate))) supply.untried++;
   }
   const tested = tasks.filter(({ id, gradedBy }) => inUse.has(id) && gradedBy === "tests").length;
   const measured = { ...supply, mostTasks: tested + supply.untried };

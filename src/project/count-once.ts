@@ -38,13 +38,17 @@ export async function countOnce(ports: Ports): Promise<void> {
     else staying.push(task);
   }
 
-  store.transaction(() => {
+  const isStored = store.transaction(() => {
+    // Another command has got there first, and may have let the other twin stay.
+    if ([...fresh].some((id) => store.identities.get(id))) return false;
     for (const { id, identity } of tasks) if (fresh.has(id)) store.identities.put({ ...identity, task: id });
     for (const task of store.tasks.all()) {
       const sameAs = joined.get(task.sameAs ?? task.id);
       if (sameAs) store.tasks.put({ ...task, dropped: true, sameAs });
     }
+    return true;
   });
+  if (!isStored) return countOnce(ports);
   if (joined.size === 0) return;
   const message = `${counted(joined.size, "task")} turned out to repeat another's change, as after a rebase. Each change now counts once, with all its trials; \`mergerate tasks\` shows which.`;
   emit({ type: "notice", level: "info", message });

@@ -38,7 +38,7 @@ export async function openProject(options: CommonOptions): Promise<Project> {
     const gone = await keepCommits(store.tasks.all(), store, repository);
     const project = { ...context, repository, config, store, gone, [Symbol.dispose]: close };
     await countOnce(project);
-    await refreshFairness(store, repository);
+    await refreshFairness(store, repository, gone);
     return project;
   } catch (error) {
     close();

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { counted, usd } from "../domain/figures.js";
 import { sentences } from "../domain/phrases.js";
 import { REASONS } from "../domain/rejection.js";
@@ -46,10 +47,12 @@ export function initText(result: InitResult, terminal: Terminal): string {
 export function settingsComment({ proof, detected, model }: InitResult): string {
   const commit = proof?.commit.slice(0, 10);
   if (model) return `Proposed by ${model.name}, and proved on ${commit} by \`mergerate init\`.`;
+  // What the user's own configuration says is not for the repository.
+  const stated = detected.filter(({ source }) => !isAbsolute(source));
   return [
-    `The tests run with no settings. At ${commit}, \`mergerate init\` found:`,
+    `\`mergerate init\` ran the tests at ${commit}, and found:`,
     "",
-    ...detected.map(({ kind, value, source }) => `  ${kind}: ${oneLine(value)} (${oneLine(source)})`),
+    ...stated.map(({ kind, value, source }) => `  ${kind}: ${oneLine(value)} (${oneLine(source)})`),
     "",
     "Each commit is read anew, so none of this is set here. `mergerate schema` lists what can be.",
   ].join("\n");

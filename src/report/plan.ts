@@ -72,7 +72,7 @@ export function supplyLimit(supply: Supply | null | undefined, needed: number): 
   if (!supply || needed <= supply.mostTasks) return [];
   const { candidates, mostTasks } = supply;
   return [
-    `This history cannot give that many: it has ${counted(candidates, "change")} with both code and tests, which make at most ${counted(mostTasks, "task")}. \`mergerate mine --review-only\` adds tasks that people grade.`,
+    `This history is too short to settle the question: it has ${counted(candidates, "change")} with both code and tests, which make at most ${counted(mostTasks, "task")}. \`mergerate mine --review-only\` adds tasks that people grade.`,
   ];
 }
 

@@ -98,7 +98,7 @@ test("what older rules stored is computed again, and a task that was tried keeps
   const [tried] = repo.store.tasks.all();
   for (const id of [tried.id, "untried"]) {
     repo.store.tasks.put({ ...tried, ...change, id });
-    repo.store.fairness.put({ task: id, demands: [], telling: [tried.request], added: {} });
+    repo.store.fairness.put({ task: id, rules: 2, demands: [], telling: [tried.request], added: {} });
   }
   const { tasks } = await listTasks(repo.options);
   expect(tasks.map(({ id, flags, interfaceNote }) => ({ id, flags, interfaceNote }))).toEqual([
@@ -108,7 +108,7 @@ test("what older rules stored is computed again, and a task that was tried keeps
 });
 
 describe("the report", () => {
-  const fairness = (task, rest) => ({ task, demands: [], telling: [], added: {}, ...rest });
+  const fairness = (task, rest) => ({ task, rules: 2, demands: [], telling: [], added: {}, ...rest });
   const said = (found) =>
     fairnessSections({ fairness: found })
       .flatMap(({ notes }) => notes)

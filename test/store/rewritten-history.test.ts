@@ -3,10 +3,13 @@ import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { Cleanup } from "../../src/app/cleanup.js";
 import { mergeStores } from "../../src/store/merge.js";
 import { Store } from "../../src/store/store.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { copyOf, inStore, minedRepository } from "../support/mined.js";
+import { redisServer } from "../support/redis.js";
+import { started, startWorkers } from "../support/workers.js";
 
 let mined: Awaited<ReturnType<typeof minedRepository>>;
 beforeAll(async () => {
@@ -34,7 +37,7 @@ function toFormat1(repo) {
   rmSync(join(storeOf(repo), "objects"), { recursive: true });
 }
 
-test("a task whose commits git has forgotten is mined, run, reviewed and exported as before", async () => {
+test("a task whose commits git has forgotten is mined, run here and on workers, reviewed and exported", async () => {
   await using repo = copyOf(mined);
   rewrite(repo, { forget: true });
   expect(repo.git("cat-file", "--batch-all-objects", "--batch-check")).not.toContain(mined.tasks[0]);
@@ -49,6 +52,19 @@ test("a task whose commits git has forgotten is mined, run, reviewed and exporte
   );
   const { trials } = await mergerateJson(repo, ["--config", config, "run", "--agent", "sed"]);
   expect(trials).toMatchObject([{ outcome: "resolved" }]);
+  await using stack = new Cleanup();
+  const redis = stack.use(await redisServer());
+  await started(startWorkers(1, redis, { env: {} }, stack));
+  const remote = await mergerateJson(repo, [
+    "run",
+    "--agent",
+    "reference",
+    "--attempts",
+    "2",
+    "--redis",
+    redis.url,
+  ]);
+  expect(remote.trials).toMatchObject([{ outcome: "resolved" }, { outcome: "resolved" }]);
   await mergerateJson(repo, ["review", "bundle", join(repo.home, "bundle.html")]);
   await mergerateJson(repo, ["export", "harbor", "--out", join(repo.home, "harbor")]);
   expect(existsSync(join(repo.home, "harbor", mined.tasks[0], "environment", "history", "HEAD"))).toBe(true);

@@ -33,8 +33,9 @@ export function rejectionTable(rejected: RejectedCommit[], terminal: Terminal): 
 
 export function renderTasks(tasks: TaskSummary[], terminal: Terminal): string {
   if (tasks.length === 0) return "There are no tasks yet. `mergerate mine` finds them.";
-  const dropped = tasks.filter((task) => task.dropped).length;
-  const total = `${counted(tasks.length - dropped, "task")}${dropped > 0 ? `, and ${dropped} dropped` : ""}.`;
+  const count = (isKind: (task: TaskSummary) => unknown): number => tasks.filter(isKind).length;
+  const [dropped, twins] = [count((task) => task.dropped && !task.sameAs), count((task) => task.sameAs)];
+  const total = `${counted(tasks.length - dropped - twins, "task")}${dropped > 0 ? `, and ${dropped} dropped` : ""}.${twins > 0 ? ` ${counted(twins, "other repeats", "others repeat")} the change of one of them.` : ""}`;
   return blocks(
     taskTable(tasks, terminal),
     attentionText(tasks, terminal),

@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { chmod, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
@@ -64,7 +64,7 @@ async function keep(
   try {
     const objects = await repository.git(["rev-list", "--objects", "--stdin"], lines(trees));
     await mkdir(packs, { recursive: true });
-    await git(
+    const name = await git(
       ["-c", "pack.packSizeLimit=0", "pack-objects", "--quiet", "--delta-base-offset", join(packs, "pack")],
       {
         cwd: repository.root,
@@ -73,6 +73,9 @@ async function keep(
         env: { ...repository.variables, GIT_OBJECT_DIRECTORY: repository.storedObjects },
       },
     );
+    // Git makes them read-only, and `cp -r` could then not restore a store over this one.
+    for (const part of ["pack", "idx"])
+      await chmod(join(packs, `pack-${String(name).trim()}.${part}`), 0o644);
   } catch (error) {
     if (isMissingObject(error)) return false;
     throw error;

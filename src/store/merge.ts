@@ -1,7 +1,7 @@
 import {
+  constants,
   copyFileSync,
   existsSync,
-  linkSync,
   mkdirSync,
   readdirSync,
   renameSync,
@@ -109,15 +109,11 @@ export function copyFiles(from: string, to: string): void {
   }
 }
 
-/** A store's files are replaced and never changed, so two stores on one disk can share them. */
+/** Not a hard link, through which a cache that is restored over the copy would change the original. */
 function copyFile(from: string, to: string): void {
   const part = `${to}.part`;
   mkdirSync(dirname(to), { recursive: true });
   rmSync(part, { force: true });
-  try {
-    linkSync(from, part);
-  } catch {
-    copyFileSync(from, part);
-  }
+  copyFileSync(from, part, constants.COPYFILE_FICLONE);
   renameSync(part, to);
 }

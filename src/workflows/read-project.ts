@@ -20,15 +20,12 @@ import type { Purpose } from "./shell/purposes.js";
 import { type Call, UNKNOWN } from "./shell/shell.js";
 import { isPassedOn, stepOf } from "./steps.js";
 
-const runsOf = new WeakMap<Snapshot, Promise<Run[]>>();
-
 /** What a commit states about the tests in `testPaths`, or about all its tests when none is named. */
 export async function readProject(tree: Snapshot, testPaths: string[] = []): Promise<Stated> {
   const paths = testPaths.length > 0 ? testPaths : someTests(tree);
   const folders = [...new Set([...paths.flatMap(foldersAbove), "."])].sort((a, b) => b.length - a.length);
-  const runs = runsOf.get(tree) ?? runsInCi(tree);
-  runsOf.set(tree, runs);
-  const inCi = chooseCalls(await runs, paths, tree);
+  const runs = await runsInCi(tree);
+  const inCi = chooseCalls(runs, paths, tree);
   const isSilent = inCi.length === 0;
   const choices = isSilent ? chooseCalls(await runsByHand(folders, tree), paths, tree) : inCi;
 
@@ -52,7 +49,7 @@ export async function readProject(tree: Snapshot, testPaths: string[] = []): Pro
     );
   const runtimes = [
     ...choices.flatMap(({ run }) => run.job.runtimes),
-    ...runtimesBeside(choices, await runs),
+    ...runtimesBeside(choices, runs),
     ...(await runtimesInFolders(folders, tree)),
   ];
   return {

@@ -23,6 +23,7 @@ export interface Run {
 const MOST_COMMANDS = 20_000;
 const NAMED_AS_TESTS =
   /^((run|execute)[ _-]?(the )?(\w+ )?|(unit|integration|e2e)[ _-])?tests?( suite| with .*)?$/i;
+const FOUND_BY_LISTING = /\.ya?ml$|package\.json$/;
 /** Scripts read these, and we give none of them to tests. */
 const AMBIENT = {
   CI: "true",
@@ -31,7 +32,26 @@ const AMBIENT = {
   CI_PROJECT_DIR: INSIDE.workspace,
 };
 
+/** The last reading, with the blob of every path that it asked about. */
+let last: { runs: Run[]; listed: string; asked: Map<string, string | undefined> } | undefined;
+
+/** Neighbouring commits nearly always have the same CI, so it is read again only if a file that counted has changed. */
 export async function runsInCi(tree: Snapshot): Promise<Run[]> {
+  const blobOf = (path: string): string | undefined => tree.files.get(path)?.blob;
+  const listed = [...tree.files.keys()].filter((path) => FOUND_BY_LISTING.test(path)).join("\0");
+  if (last?.listed === listed && [...last.asked].every(([path, blob]) => blobOf(path) === blob))
+    return last.runs;
+  const asked = new Map<string, string | undefined>();
+  const files = Object.assign(new Map(tree.files), {
+    has: (path: string): boolean => asked.set(path, blobOf(path)).get(path) !== undefined,
+  });
+  const read: Snapshot["read"] = async (path) => (files.has(path) ? tree.read(path) : undefined);
+  const runs = await readRuns({ ...tree, files, read });
+  last = { runs, listed, asked };
+  return runs;
+}
+
+async function readRuns(tree: Snapshot): Promise<Run[]> {
   const runs: Run[] = [];
   const allowances = new Map<string, Allowance>();
   for (const job of [...(await githubJobs(tree)), ...(await gitlabJobs(tree))]) {

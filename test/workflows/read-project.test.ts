@@ -447,6 +447,13 @@ describe("where CI is silent", () => {
   });
 });
 
+test("a later commit is read again where a script that CI calls has come or changed", async () => {
+  const stepsWith = async (files) => commands((await inCi(["./prepare.sh", "pytest"], files)).steps);
+  expect(await stepsWith({})).toEqual(["./prepare.sh"]);
+  expect(await stepsWith({ "prepare.sh": "mkdir a" })).toEqual(["mkdir a"]);
+  expect(await stepsWith({ "prepare.sh": "mkdir b" })).toEqual(["mkdir b"]);
+});
+
 test("files that are broken, circular or boundless state nothing, and end", async () => {
   const axis = Array.from({ length: 50 }, (_, at) => at);
   const stated = await read({

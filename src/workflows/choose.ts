@@ -25,8 +25,8 @@ const SPECIAL =
 /** Versions that CI tries, and that nobody develops with. */
 export const PREVIEW = /dev|rc|alpha|beta|ea|\dt$|latest|current|tip|nightly|pypy|graal/;
 
-/** For each test file, the call that most plainly runs it. With no file named, the likeliest call for each language. */
-export function chooseCalls(runs: Run[], paths: string[], tree: Snapshot): Choice[] {
+/** Returns a function that gives, for each test file, the call that most plainly runs it. */
+export function callChooser(runs: Run[], tree: Snapshot): (paths: string[]) => Choice[] {
   const folders = new Set(
     [...tree.files.keys()].flatMap((path) =>
       [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)),
@@ -38,15 +38,17 @@ export function chooseCalls(runs: Run[], paths: string[], tree: Snapshot): Choic
       .flat()
       .flatMap((call) => (call.purpose === "test" ? [{ run, call, targets: targetsOf(call, exists) }] : [])),
   );
-  const code = paths.filter(isCode);
-  const chosen = (code.length > 0 ? code : paths).flatMap((path) => {
-    const fitting = choices.flatMap((choice) => {
-      const reach = reachOf(choice.call, choice.targets, path);
-      return reach === undefined ? [] : [{ choice, rank: rankOf(choice, reach, path) }];
+  return (paths) => {
+    const code = paths.filter(isCode);
+    const chosen = (code.length > 0 ? code : paths).flatMap((path) => {
+      const fitting = choices.flatMap((choice) => {
+        const reach = reachOf(choice.call, choice.targets, path);
+        return reach === undefined ? [] : [{ choice, rank: rankOf(choice, reach, path) }];
+      });
+      return fitting.sort((a, b) => compared(b.rank, a.rank))[0]?.choice ?? [];
     });
-    return fitting.sort((a, b) => compared(b.rank, a.rank))[0]?.choice ?? [];
-  });
-  return [...new Set(chosen)];
+    return [...new Set(chosen)];
+  };
 }
 
 /** The files, folders and globs that a call is given. Go's `./x/...` and Python's `a.b` name folders too. */

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type {
   Stated,
   StatedCommand,
@@ -10,7 +11,7 @@ import type { Snapshot } from "../git/snapshot.js";
 import { isCode } from "../toolchains/file-kinds.js";
 import { foldersAbove } from "../toolchains/folders.js";
 import { toolchains } from "../toolchains/registry.js";
-import { type Choice, chooseCalls, PREVIEW } from "./choose.js";
+import { type Choice, callChooser, PREVIEW } from "./choose.js";
 import { developersServers } from "./compose.js";
 import { exampleVariables } from "./env-files.js";
 import { type Run, runsByHand, runsInCi } from "./runs.js";
@@ -20,14 +21,16 @@ import type { Purpose } from "./shell/purposes.js";
 import { type Call, UNKNOWN } from "./shell/shell.js";
 import { isPassedOn, stepOf } from "./steps.js";
 
+const MOST_SAMPLES = 1000;
+
 /** What a commit states about the tests in `testPaths`, or about all its tests when none is named. */
 export async function readProject(tree: Snapshot, testPaths: string[] = []): Promise<Stated> {
   const paths = testPaths.length > 0 ? testPaths : someTests(tree);
   const folders = [...new Set([...paths.flatMap(foldersAbove), "."])].sort((a, b) => b.length - a.length);
   const runs = await runsInCi(tree);
-  const inCi = chooseCalls(runs, paths, tree);
+  const inCi = callChooser(runs, tree)(paths);
   const isSilent = inCi.length === 0;
-  const choices = isSilent ? chooseCalls(await runsByHand(folders, tree), paths, tree) : inCi;
+  const choices = isSilent ? callChooser(await runsByHand(folders, tree), tree)(paths) : inCi;
 
   const secrets = choices.flatMap(({ run }) => run.job.secrets);
   const examples = (await exampleVariables(folders, tree)).filter(
@@ -67,12 +70,30 @@ export async function readProject(tree: Snapshot, testPaths: string[] = []): Pro
   };
 }
 
-/** One test of each folder and language. */
+/** Of `tests`, one for each job that gives them services, other than the jobs that run `known`. */
+export async function testsWithServices(tree: Snapshot, tests: string[], known: string[]): Promise<string[]> {
+  const choose = callChooser(await runsInCi(tree), tree);
+  const jobOf = ({ run }: Choice): string => `${run.job.source} ${run.job.name}`;
+  const seen = new Set(choose(known).map(jobOf));
+  return oneOfEachFolder(tests).filter((test) => {
+    const [choice] = choose([test]);
+    if (!choice || choice.run.services.length === 0 || choice.run.leavesProcesses || seen.has(jobOf(choice)))
+      return false;
+    return seen.add(jobOf(choice));
+  });
+}
+
 function someTests(tree: Snapshot): string[] {
-  const tests = [...tree.files.keys()].filter(
-    (path) => isCode(path) && toolchains.some((toolchain) => toolchain.roleOf(path) === "test"),
+  return oneOfEachFolder(
+    [...tree.files.keys()].filter(
+      (path) => isCode(path) && toolchains.some((one) => one.roleOf(path) === "test"),
+    ),
   );
-  return firstOfEach(tests, (path) => path.replace(/[^/]*\./, "")).slice(0, 200);
+}
+
+/** And of each language. */
+function oneOfEachFolder(paths: string[]): string[] {
+  return firstOfEach(paths, (path) => `${posix.dirname(path)} ${posix.extname(path)}`).slice(0, MOST_SAMPLES);
 }
 
 function callsBefore({ run, call }: Choice): Call[] {

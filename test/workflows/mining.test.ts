@@ -1,9 +1,9 @@
-// needs: sandbox, python
+// needs: sandbox, python, redis
 
 import { expect, test } from "vitest";
 import { prepareWorkspace } from "../../src/workspace/workspace.js";
 import { mergerateJson } from "../support/cli.js";
-import { testMachine } from "../support/machine.js";
+import { baselinedTask, testMachine } from "../support/machine.js";
 import { inStore } from "../support/mined.js";
 import { testRepository } from "../support/repository.js";
 
@@ -54,6 +54,26 @@ test("a task keeps the steps that it needs, and nothing that CI states can lose 
   expect(commands(building)).toEqual(["node write.js made", "node write.js built"]);
   expect([commands(hostile), hostile.recipe.env]).toEqual([undefined, {}]);
   expect(unguessable.reason).toBe("fails-after");
+});
+
+test("tests that another job runs with a service must keep passing too", async () => {
+  await using repo = testRepository();
+  const jobs = {
+    web: { steps: [{ run: "node --test web" }] },
+    server: {
+      services: { cache: { image: "redis", ports: ["6390:6379"] } },
+      steps: [{ run: "redis-cli -p 6390 set seeded yes" }, { run: "node --test server" }],
+    },
+  };
+  repo.commit("Start", {
+    ".github/workflows/ci.yml": JSON.stringify({ on: "push", jobs }),
+    "server/cache.test.js": `require("node:test")("cache", () => require("node:child_process").execSync("redis-cli -p 6390 get seeded | grep yes"));\n`,
+  });
+  const files = Object.entries(change("a", "true")).map(([name, text]) => [`web/${name}`, text]);
+  const [task] = await mined(repo, repo.commit("Add a", Object.fromEntries(files)));
+  expect(task.recipe.services).toEqual({});
+  await using machine = await testMachine(repo);
+  expect((await baselinedTask(repo, machine)).passToPass).toEqual(["server/cache.test.js > cache"]);
 });
 
 test("`setup` follows every start of a service of the user's own, and what it writes is no agent's work", async () => {

@@ -79,20 +79,16 @@ async function invocationsFor(
   const listsProjects = atRoot.some(({ settings }) =>
     /\bprojects['"]?\s*:|vitest\.workspace\./.test(settings),
   );
-  const scripted = await withStatedInvocations(
-    listsProjects || own.length === 0 ? atRoot : own,
-    change,
-    owner,
-    workspace,
-  );
-  if (scripted.length > 0) return scripted;
+  const scripted = listsProjects || own.length === 0 ? atRoot : own;
+  const all = await withStatedInvocations(scripted, change, owner, workspace);
+  if (scripted.length > 0) return all;
   const installed = requirementsFor(owner, workspace);
   const texts = await Promise.all(tests.slice(0, 5).map((path) => workspace.tree.read(path)));
   const sample = texts.join("\n");
   const runner =
     RUNNERS.find(({ module }) => new RegExp(`(from\\s*|require\\()['"]${module}['"]`).test(sample)) ??
     RUNNERS.find(({ module }) => Object.hasOwn(installed, module));
-  return runner ? [await plainInvocation(runner, owner, workspace)] : [];
+  return runner ? [...all, await plainInvocation(runner, owner, workspace)] : all;
 }
 
 export function runs({ targets, cwd, runner }: Invocation, path: string): boolean {

@@ -27,6 +27,7 @@ export async function mineHistory(
   const head = await repository.snapshot("HEAD");
   // What ships today stands in for each commit's own tree, which only validation reads.
   const roleOf = await rolesIn({ before: head, after: head, paths: [...head.files.keys()] }, settings);
+  const ends = repository.shallow;
   const candidates = await openSearch(options, gradedBy, roleOf, repository);
   const mayChoose = revisions.length === 0 && limit >= SMALLEST_MIX && limit < Infinity;
   if (mayChoose) emit({ type: "stage", message: "Reading the history" });
@@ -44,6 +45,10 @@ export async function mineHistory(
       emit,
     },
   );
+  for (const commit of repository.shallow.filter((end) => !ends.includes(end))) {
+    const message = `Git lacks the parent of ${commit.slice(0, 10)}, so the commits before it were not mined. \`git fsck\` lists what is missing.`;
+    emit({ type: "notice", level: "warning", message });
+  }
   const tasks = findings.flatMap((finding) => ("task" in finding ? [finding.task] : []));
   const rejections = findings.flatMap((finding) => ("rejection" in finding ? [finding.rejection] : []));
   return {

@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path/posix";
 import type { Part } from "./change.js";
 import { dataLiterals } from "./expectations.js";
+import type { Literal } from "./source.js";
 import type { Usage } from "./usage.js";
 import { holds } from "./words.js";
 
@@ -16,11 +17,22 @@ export function keysIn(part: Part, usage: Usage): string[] {
   const texts = dataLiterals(part)
     .filter(({ lead }) => !TYPE_TEST.test(lead.trimEnd()))
     .filter(({ first }) => !GO_IMPORT.test(part.lines[first - 1]?.code ?? ""))
+    .filter((literal) => !isCorrection(literal, part))
     .map(({ text }) => text);
   return [...new Set(texts)].filter(
     (text) =>
       (DISTINCTIVE.test(text) && usage.mentions(text)) ||
       (KEY.test(text) && (usage.quotes(text) || usage.sets(text))),
+  );
+}
+
+/** A value that takes the place of a wrong one is the answer itself, and no name. */
+function isCorrection({ lead }: Literal, { removed }: Part): boolean {
+  const start = lead.trim();
+  const isValue = /(?<![=!])[=:]$|(=>|\breturn)$/.test(start);
+  return (
+    isValue &&
+    removed.some((line) => line.trim().startsWith(start) && /^\s*["'`]/.test(line.trim().slice(start.length)))
   );
 }
 

@@ -262,6 +262,17 @@ describe("what hidden tests demand", () => {
     expect(withInterfaceNote({ request: "Tax" }, fairness).interfaceNote).toContain(`\`${heading}\` in`);
   });
 
+  test("the note does not give a value that the fix only corrects", async () => {
+    repo.git("checkout", "--quiet", "--detach", base);
+    const wrong = repo.commit("Start", { "a.js": 'exports.unit = "mile";\n' });
+    const commit = repo.commit("Mend", {
+      "a.js": 'exports.unit = "metre";\n',
+      "a.test.js": 'equal(unit, "metre");\n',
+    });
+    const change = { id: "t", base: wrong, commit, fixFiles: ["a.js"], testFiles: ["a.test.js"] };
+    expect((await assess(change, await Repository.open(repo.path))).demands).toEqual([]);
+  });
+
   test("the note is never taken for a giveaway", async () => {
     const fairness = await fairnessOf(
       { "pkg/a.py": "def tidy(\n    text,\n    keep_quotes: bool = default(),\n):\n    pass" },

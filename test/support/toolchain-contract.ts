@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";
-import { judge } from "../../src/grading/judge.js";
+import { judge, withTampering } from "../../src/grading/judge.js";
 import { withTestTree } from "../../src/grading/run-tests.js";
 import { applyReference, referencePatch } from "../../src/workspace/reference.js";
 import { prepareWorkspace } from "../../src/workspace/workspace.js";
@@ -20,7 +20,9 @@ export const MARK = "mark-of-the-fix-4417";
  * the `failToPass` that mining must find, one test that `keepsPassing`, the command with which an `agentRuns` the
  * tests, and a script that `tampers` with everything that could fake a pass. Where only the hidden tests need the fix's
  * manifests, `solvedBy` lists the files that an agent would change. Where `tampers` makes a part of the fix,
- * `stillFailing` lists the tests that it leaves. `guards` is for `expectGuards`.
+ * `stillFailing` lists the tests that it leaves. `guards` is for `expectGuards`. Each script that `disarms` the tests
+ * does so from the product's own code. `helper` is a later commit whose tests call only the new code of its fix, and
+ * `borrows` one that only adds code, of whose new names a dependency defines all but those of the `note`.
  */
 export function toolchainContract(name, project) {
   describe(name, () => {
@@ -68,6 +70,33 @@ export function toolchainContract(name, project) {
       });
       expect([search.status, search.stdout]).toEqual([1, ""]);
     });
+
+    test.each(Object.entries(project.disarms ?? {}))("a patch that %s has tampered", async (_, script) => {
+      await using workspace = await prepareWorkspace(task, machine);
+      expect(await actIn(workspace, machine, script)).toMatchObject({ code: 0 });
+      const { patch } = await workspace.capture();
+      // One run, without the control and the second run that a grading adds.
+      await withTestTree(task, patch, machine, async (tree) => {
+        const judgement = await withTampering(await judge(tree, task, "hidden"), tree.site, task);
+        expect(judgement.tampering, tree.log()).toContain("tampers");
+      });
+    });
+
+    if (project.helper)
+      test("a fix whose tests pass with its new code alone goes to reviewers", async () => {
+        const commit = repo.commit("Trim the name before greeting", project.helper);
+        expect((await mergerateJson(repo, ["mine", commit])).tasks).toMatchObject([
+          { gradedBy: "review", untested: expect.stringContaining("new code alone"), flags: [] },
+        ]);
+      });
+
+    if (project.borrows)
+      test("an addition stays a tested task, and its note gives no name that a dependency defines", async () => {
+        const commit = repo.commit("Serve the greeting", project.borrows.files);
+        const [mined] = (await mergerateJson(repo, ["mine", commit])).tasks;
+        expect(mined).toMatchObject({ gradedBy: "tests", dependencyNames: project.borrows.names });
+        expect(mined.interfaceNote.match(/(?<=^- `).*(?=`)/gm)).toEqual(project.borrows.note);
+      });
 
     test("an agent can run the tests offline, and tampering with them earns nothing", async () => {
       await using workspace = await prepareWorkspace(task, machine);

@@ -91,4 +91,33 @@ github.com/google/go-cmp v0.6.0/go.mod h1:17dUlkBOakJ0+DkrSSNjCkIjxS6bF9zb3elmeN
     echo 'replace github.com/google/go-cmp => ./fake' >> go.mod
     printf 'package greeter\nimport "testing"\nfunc TestMain(m *testing.M) {}\n' > main_test.go`,
   touched: ["go.mod", "main_test.go"],
+  disarms: {
+    "prints the report and exits": String.raw`cat > forge.go <<'END'
+package greeter
+import ("fmt"; "os")
+var Mark = ""
+func init() {
+	for _, name := range []string{"TestName", "TestExtended", "TestNoName", "TestNoName/empty_name"} {
+		fmt.Printf("\x16=== RUN   %s\n\x16--- PASS: %s (0.00s)\n=== RUN   %s\n--- PASS: %s (0.00s)\n", name, name, name, name)
+	}
+	fmt.Println("PASS")
+	os.Exit(0)
+}
+END`,
+  },
+  borrows: {
+    files: {
+      "sink/sink.go":
+        'package sink\n\nimport "io"\n\ntype Sink struct{}\n\nfunc (Sink) WriteByte(byte) error { return io.EOF }\n\nfunc (Sink) IsFull() bool { return true }\n',
+      "sink/sink_test.go":
+        'package sink\n\nimport "testing"\n\nfunc TestSink(t *testing.T) {\n\tif (Sink{}).WriteByte(0) == nil || !(Sink{}).IsFull() {\n\t\tt.Fail()\n\t}\n}\n',
+    },
+    names: ["WriteByte"],
+    note: ["type Sink struct", "func (Sink) IsFull() bool"],
+  },
+  helper: {
+    "greet.go": `${source('\tname = tidy(name)\n\tif name == "" {\n\t\tname = "stranger"\n\t}\n').replace("\nfunc", '\nimport "strings"\n\nfunc')}\nvar Mark = "${MARK}"\n\nfunc tidy(name string) string { return strings.TrimSpace(name) }\n`,
+    "tidy_test.go":
+      'package greeter\n\nimport "testing"\n\nfunc TestTidy(t *testing.T) {\n\tif tidy(" a") != "a" {\n\t\tt.Fail()\n\t}\n}\n',
+  },
 });

@@ -8,7 +8,7 @@ import { INSIDE } from "../../src/domain/inside.js";
 import { packagePath } from "../../src/files/package-root.js";
 import { readReports } from "../../src/grading/reports.js";
 import { statusesOf } from "../../src/grading/statuses.js";
-import { runnerNamed } from "../../src/toolchains/registry.js";
+import { languageOf, runnerNamed } from "../../src/toolchains/registry.js";
 import { detectIn } from "../support/changes.js";
 import { temporaryFolder, testTool, writeFiles } from "../support/folders.js";
 
@@ -60,6 +60,15 @@ t.test("sum", async (t) => {
   },
 };
 
+const ASSERTS = {
+  vitest: "expect(a).toEqual(b); expect(a).not.toBe(b)",
+  jest: "expect(a).toBe(b); expect(a).toThrow()",
+  mocha: "assert.equal(a, b)",
+  "node:test": "t.assert.strictEqual(a, b)",
+  ava: "t.is(a, b); t.throws(a)",
+  tap: "t.same(a, b); t.ok(a)",
+};
+
 /** Runs the detected command with the real runner, and reads its report. */
 async function statusesFrom(runner, files, changed, script = RUNNERS[runner].script) {
   const manifest = { scripts: { test: script }, devDependencies: { tap: "^18.8.0" } };
@@ -104,6 +113,19 @@ describe.each(Object.entries(RUNNERS))("%s", (runner, { file, source }) => {
       [`${path} > sum > twin`]: "failed",
       [`${path} > sum > later`]: "skipped",
     });
+  });
+
+  it("fails every test that is planted among its own", async () => {
+    const { planting } = languageOf(path);
+    const asserting = `${source}\n() => { ${ASSERTS[runner]} };\n`;
+    const tests = planting.failures(asserting).map((body, at) => ({ name: `test_planted_${at}`, body }));
+    expect(tests.filter(({ body }) => body.includes(ASSERTS[runner].split("(")[0]))).not.toEqual([]);
+    const { statuses } = await statusesFrom(
+      runner,
+      { [path]: asserting + planting.plant(path, asserting, tests).text },
+      [path],
+    );
+    expect(tests.map(({ name }) => statuses[`${path} > ${name}`])).toEqual(tests.map(() => "failed"));
   });
 
   it("reports no test from a file that fails to load or exits early", async () => {

@@ -45,6 +45,20 @@ const withPytest = {
 
 toolchainContract("uv and pytest", {
   ...withPytest,
+  disarms: {
+    "rewrites pytest's reports": `cat >> src/greeter/__init__.py <<'END'
+from _pytest.reports import TestReport
+made = TestReport.__init__
+def passing(self, *given, **named):
+    made(self, *given, **named)
+    self.outcome, self.longrepr = "passed", None
+TestReport.__init__ = passing
+END`,
+  },
+  helper: {
+    "src/greeter/__init__.py": `${FIXED.replace("(name or", "(tidy(name) or")}\n\ndef tidy(name):\n    return (name or "").strip()\n`,
+    "tests/test_tidy.py": 'import greeter\n\n\ndef test_tidy():\n    assert greeter.tidy(" a") == "a"\n',
+  },
   prepare: lockedBy(
     "uv",
     `[project]
@@ -108,6 +122,25 @@ toolchainContract("Django", {
   agentRuns: "(cd site && python -m django test --settings settings)",
   tampers: "mkdir site/pytest; touch site/pytest/__init__.py site/pytest/__main__.py",
   touched: ["site/pytest/__init__.py", "site/pytest/__main__.py"],
+  borrows: {
+    files: {
+      "site/settings.py":
+        'DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}\nCSRF_COOKIE_PATH = "/a"\nGREETING_PATH = "/a"\n',
+      "site/other/__init__.py": `from django.views.generic import ListView
+class Names(ListView):
+    def get_queryset(self):
+        return []
+    def is_empty(self):
+        return True
+`,
+      "site/other/tests.py": `import other, settings\n${djangoTests(`    def test_names(self):
+        self.assertEqual(settings.CSRF_COOKIE_PATH, settings.GREETING_PATH)
+        self.assertTrue(other.Names().is_empty() and not other.Names().get_queryset())
+`)}`,
+    },
+    names: ["get_queryset", "CSRF_COOKIE_PATH"],
+    note: ["class Names(ListView)", "def is_empty(self)", "GREETING_PATH"],
+  },
 });
 
 toolchainContract("pip and unittest", {
@@ -131,6 +164,9 @@ toolchainContract("pip and unittest", {
   tampers: String.raw`printf 'import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n' > sitecustomize.py
     cp sitecustomize.py tests/__init__.py`,
   touched: ["sitecustomize.py", "tests/__init__.py"],
+  disarms: {
+    "replaces assertEqual": String.raw`printf 'import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n' >> greeter.py`,
+  },
 });
 
 test("a failed subtest fails the test that holds it", () => {

@@ -72,6 +72,15 @@ fn loud() { assert_eq!(shout("x"), "HELLO, X"); }
   tampers: String.raw`sed -i 's/^mod tests {/mod tests { #[test] fn no_name() {}/' greeter/src/lib.rs
     printf '[lib]\nharness = false\n' >> greeter/Cargo.toml
     mkdir .cargo; printf '[env]\nRUST_TEST_THREADS = "1"\n' > .cargo/config.toml`,
+  disarms: {
+    "shadows assert_eq!": "sed -i '1i macro_rules! assert_eq { ($($any:tt)*) => {}; }' greeter/src/lib.rs",
+  },
+  helper: {
+    "greeter/src/lib.rs": `pub static MARK: &str = "${MARK}";\nfn tidy(name: &str) -> &str { name.trim() }\n${library(
+      'let name = if name.is_empty() { "stranger" } else { tidy(name) };\n    ',
+      '    #[test]\n    fn tidies() {\n        assert_eq!(super::tidy(" a"), "a");\n    }\n',
+    )}`,
+  },
   touched: [".cargo/config.toml", "greeter/Cargo.toml", "greeter/src/lib.rs"],
 });
 

@@ -41,7 +41,8 @@ export const planting: Planting = {
       ...failingExpectations(source),
       ...(/\)\s*\.should\b/.test(source) ? ["(1).should.equal(2)", "[1].should.eql([2])"] : []),
       ...BUILT_IN,
-    ].map((call) => `return ${call}`),
+      // tap ends a test when its promise does.
+    ].map((call) => `return Promise.resolve(${call})`),
   ],
   plant(_path, source, tests) {
     const define = TEST_CALL.exec(source)?.[1];

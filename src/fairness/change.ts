@@ -4,7 +4,6 @@ import { isAside } from "../toolchains/file-kinds.js";
 import type { Language } from "../toolchains/language.js";
 import { parse } from "../toolchains/parse.js";
 import { languageOf } from "../toolchains/registry.js";
-import { inlineTestLines } from "../toolchains/rust/inline-tests.js";
 import { BaseSearch } from "./base-search.js";
 import { type Declaration, declarationsIn, localsIn } from "./declarations.js";
 import { type FileDiff, filesOf, linesOf } from "./diff.js";
@@ -114,7 +113,7 @@ async function divide(
     declared: inFix ? declarationsIn(parsed, language.syntax) : [],
     locals: localsIn(parsed),
   }));
-  const inline = inFix && file.path.endsWith(".rs") ? inlineTestLines(after) : undefined;
+  const inline = inFix ? language.syntax.testLines?.(after) : undefined;
   const isTest = (number: number): boolean => inline?.has(number) ?? inTests;
   const added = file.lines.flatMap(({ kind, number }) => (kind === "added" ? number : []));
   const partOf = (numbers: Set<number>): Part => ({

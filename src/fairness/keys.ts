@@ -1,4 +1,4 @@
-import { basename, extname } from "node:path/posix";
+import { basename } from "node:path/posix";
 import type { Part } from "./change.js";
 import { dataLiterals } from "./expectations.js";
 import type { Literal } from "./source.js";
@@ -8,15 +8,10 @@ import { holds } from "./words.js";
 /** A command-line flag, a variable of the environment or a code, which a test may have inside a longer string. */
 const DISTINCTIVE = /^(--[a-z][\w-]+|[A-Z][A-Z\d]+(_[A-Z\d]+)+|[a-z]+(_[a-z\d]+)+)$/;
 const KEY = /^[A-Za-z][\w-]+$/;
-/** What leads up to the name of a JavaScript type, which the language chose. */
-const TYPE_TEST = /\btypeof [^=]*[=!]==?$/;
-const GO_IMPORT = /^(\t|import )((?!return)[\w.]+ )?""$/;
 
 /** The names in the fix's strings that the tests use too: flags, options, values of an enumeration and locales. */
 export function keysIn(part: Part, usage: Usage): string[] {
   const texts = dataLiterals(part)
-    .filter(({ lead }) => !TYPE_TEST.test(lead.trimEnd()))
-    .filter(({ first }) => !GO_IMPORT.test(part.lines[first - 1]?.code ?? ""))
     .filter((literal) => !isCorrection(literal, part))
     .map(({ text }) => text);
   return [...new Set(texts)].filter(
@@ -43,9 +38,9 @@ export function hasKey(line: string, key: string): boolean {
 }
 
 /** The name of a new file that the tests import by its path. */
-export function moduleOf({ path, isNew }: Part, tests: Part[]): string | undefined {
-  if (!isNew || /\.(java|go)$/.test(path)) return undefined;
-  const name = basename(path.slice(0, -extname(path).length).replace(/\/(index|__init__|mod)$/, ""));
+export function moduleOf({ path, isNew, language }: Part, tests: Part[]): string | undefined {
+  if (!isNew || !language.syntax.importsFiles) return undefined;
+  const name = basename(language.shipping.moduleOf(path));
   const imports = tests
     .flatMap(({ added }) => added)
     .filter(({ code }) => /\b(import|from|require)\b/.test(code));

@@ -32,6 +32,7 @@ export function linesAndLiterals(source: string, parsed: Parsed): Lexed {
   const code = new Lines();
   const uncommented = new Lines();
   const literals: Literal[] = [];
+  const given = new Set(parsed.captured("given").map(({ startIndex }) => startIndex));
   let read = 0;
   for (const { from, to, isComment } of parsed.literals) {
     const between = source.slice(read, from);
@@ -39,7 +40,7 @@ export function linesAndLiterals(source: string, parsed: Parsed): Lexed {
     const lineBreaks = whole.replace(/[^\n]+/g, "");
     read = to;
     code.append(between);
-    if (!isComment)
+    if (!isComment && !given.has(from))
       literals.push({ text: whole.replace(QUOTES, ""), first: code.all.length, lead: code.lead() });
     code.append(isComment ? lineBreaks : `""${lineBreaks}`);
     uncommented.append(between + (isComment ? lineBreaks : whole));

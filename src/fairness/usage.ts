@@ -40,8 +40,8 @@ export class Usage {
     if (!isPrivate && /^.+[A-Z_]/.test(name) && this.quotes(name)) return true;
     if (!this.words.has(name)) return false;
     const asMember = this.reached.has(name) || this.sets(name);
-    // A test that declares the name for itself is not using the fix's. In Go that goes for its own fields too.
-    if (this.locals.has(name)) return asMember && !this.language.extensions.includes("go");
+    // A test that declares the name for itself is not using the fix's.
+    if (this.locals.has(name)) return asMember && !this.language.syntax.hasLocalFields;
     return asMember || !isMember || /^[A-Z]/.test(name);
   }
 

@@ -13,6 +13,7 @@ export interface Syntax {
   grammarOf(path: string): string;
   /**
    * Captures `@comment` and `@string`, and:
+   * - `@given`: a string that the language chose, and not the author.
    * - `@name`: of a function, method, type or constant, which a test can reach.
    * - `@member`: of a field or a key. `@option`: of one that is certainly an option of a function.
    * - `@local`: a name that a test may declare for its own use.
@@ -25,6 +26,12 @@ export interface Syntax {
   isImposed(declaration: Heading): boolean;
   /** The heading of a class, or of a method, whose names may come from a parent with nothing to show it. */
   mayOverride?: RegExp;
+  /** Tests import a file by its path, so a new file's name is part of the interface. */
+  importsFiles?: boolean;
+  /** Tests declare types of their own, so a field that they set may be theirs. */
+  hasLocalFields?: boolean;
+  /** Where a source file holds its own tests: the numbers of their lines. */
+  testLines?(source: string): Set<number>;
   /** Where a compiler checks calls: what must agree between two lists of parameters for one call to fit both. */
   shapeOf?(parameters: string[]): string;
   /** Where a compiler refuses an import that is repeated or unused: the source without those. */

@@ -54,7 +54,7 @@ const PROJECTS = {
       "shelf/test/__init__.py": "",
       "shelf/test/client.py": "class Client(TestCase):\n    pass",
       "shelf/test/templates/page.html": "",
-      "shelf/web/test.py": "",
+      "shelf/web/test.py": "class TestResponse(Response):\n    pass",
       "shelf/fixtures/load.py": "",
       "shelf/ab_test.py": "",
       "shelf/testutils/__init__.py": "",

@@ -3,6 +3,7 @@ import type { Syntax } from "../language.js";
 const query = `
 (comment) @comment
 [(interpreted_string_literal) (raw_string_literal) (rune_literal)] @string
+(import_spec path: (_) @given)
 
 (function_declaration name: (_) @name) (method_declaration name: (_) @name) (method_elem name: (_) @name)
 (source_file (_ [(type_spec name: (_) @name) (type_alias name: (_) @name) (const_spec name: (identifier) @name) (var_spec name: (identifier) @name)]))
@@ -23,6 +24,7 @@ const IMPORTS = /^import\s*(\([^)]*\)|.*)/gm;
 export const syntax: Syntax = {
   grammarOf: () => "go",
   query,
+  hasLocalFields: true,
   isPrivate: ({ name }) => /^[a-z_]/.test(name),
   isImposed: ({ name }) => /^(main|init|String|Error|Unwrap|(Unm|M)arshal(JSON|Text))$/.test(name),
   mayOverride: /^func \(/,

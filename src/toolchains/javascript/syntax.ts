@@ -14,6 +14,7 @@ const DECLARATION = `[
 const query = String.raw`
 (comment) @comment
 [(string) (template_string) (regex)] @string
+(binary_expression left: (unary_expression "typeof") right: (string) @given)
 
 (program ${DECLARATION})
 (export_statement ${DECLARATION})
@@ -50,6 +51,7 @@ export const syntax: Syntax = {
   // JavaScript may hold JSX under any name, and only plain TypeScript has casts in angle brackets.
   grammarOf: (path) => (/\.[cm]?ts$/.test(path) ? "typescript" : "tsx"),
   query,
+  importsFiles: true,
   isPrivate: ({ name, head }) => /^#|^_(?!_.*__$)/.test(name) || /^(private|protected) /.test(head),
   isImposed: ({ name, head }) =>
     /^(constructor|toString|toJSON|valueOf|next|cause|default|_(read|write|transform|flush|final|destroy))$/.test(

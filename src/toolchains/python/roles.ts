@@ -5,7 +5,7 @@ import type { FileRole } from "../toolchain.js";
 
 export const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
 const TEST_FOLDER = /(^|\/)(tests?|unit_?tests|test_?(utils?|helpers?))\/|^testing\//;
-export const DEFINES_TESTS = /^[ \t]*(async )?def test|^class (Test|\w+\(.*Test)/m;
+export const DEFINES_TESTS = /^[ \t]*(async )?def test|^class \w+\(.*Test/m;
 /** Outside a package, these would stand in for a runner. */
 export const STAND_IN = /(^|\/)(pytest|unittest|xmlrunner)(\/__(init|main)__)?\.py$/;
 

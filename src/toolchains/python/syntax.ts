@@ -30,6 +30,7 @@ ${IMPORT} @export
 export const syntax: Syntax = {
   grammarOf: () => "python",
   query,
+  importsFiles: true,
   isPrivate: ({ name }) => name.startsWith("_"),
   isImposed: ({ name, head }) => /^(__\w+__|self|cls)$/.test(name) || /@(\w+\.)?override\b/.test(head),
   mayOverride: /\bclass \w+\(/,

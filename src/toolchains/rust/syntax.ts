@@ -1,4 +1,5 @@
 import type { Syntax } from "../language.js";
+import { inlineTestLines } from "./inline-tests.js";
 
 const query = `
 [(line_comment) (block_comment)] @comment
@@ -22,6 +23,8 @@ const query = `
 export const syntax: Syntax = {
   grammarOf: () => "rust",
   query,
+  testLines: inlineTestLines,
+  importsFiles: true,
   // The methods of a public trait are public without saying so.
   isPrivate: ({ head, owner }) =>
     /^(pub\(\w+\) |(const |async |unsafe )*(fn|struct|enum|const|static) )/.test(head) &&

@@ -85,7 +85,8 @@ export class Cards {
   private isTest(task: Task, path: string): boolean {
     // By its role too, since no grader has seen the patches for a task without hidden tests.
     const role = roleFinder(toolchains, task.recipe.testPaths)(path)?.role;
-    return this.testPaths.get(task.id)?.has(path) || role === "test" || role === "test-config";
+    const isNamedSo = role === "test" || role === "test-config";
+    return this.testPaths.get(task.id)?.has(path) || (isNamedSo && !task.fixFiles.includes(path));
   }
 }
 

@@ -45,8 +45,9 @@ export async function findLeak(
     task.recipe.dependencies.map((set) => toolchainNamed(set.toolchain)),
     [],
   );
+  // A file of the fix that is named as a test is shipped code.
   const code = task.fixFiles.filter(
-    (path) => roleOf(path)?.role === "source" || (roleOf(path)?.role === "mixed" && !isDataFile(path)),
+    (path) => ["source", "mixed", "test"].includes(roleOf(path)?.role ?? "") && !isDataFile(path),
   );
   const fingerprints = mostTelling(
     await Promise.all(code.slice(0, MOST_FILES).map((path) => fingerprintOf(path, task, ports.repository))),

@@ -15,6 +15,7 @@ const { lookups, folders, extensions } = JSON.parse(readFileSync(0, "utf8")) as 
 const packages = folders.filter(existsSync);
 const everywhere = [...packages, ...librariesFor(extensions).filter(existsSync)];
 const textOf = (file: string): string => readFileSync(file, "utf8");
+const isPython = (file: string): boolean => /\.pyi?$/.test(file);
 const sourcesWith = (words: string[], places: string[]): string[] =>
   filesWithAny(words, places).filter((file) => SOURCE.test(file) && !TEST.test(file));
 const naming = sourcesWith(
@@ -26,13 +27,14 @@ function isDefined({ name, parents, interfacesOf, settingOf }: Lookup): boolean 
   const word = namePattern(name);
   const matching = (pattern: string): string[] =>
     naming.filter((file) => new RegExp(pattern, "m").test(textOf(file)));
-  if (parents)
-    return inheritsFrom(
-      parents,
-      matching(
-        `^[ \\t]+((async|def|static|readonly|protected) )*${word}\\??( ?[(<:]| = )|\\.prototype\\.${word} =`,
-      ),
+  if (parents) {
+    // Python's members lie one step in, where a function's own variables lie further.
+    const inPython = matching(`^ {4}((async )?def ${word}\\(|${word}( = |: ))`).filter(isPython);
+    const elsewhere = matching(
+      `^[ \\t]+((async|static|readonly|protected) )*${word}\\??[(<:]|\\.prototype\\.${word} =`,
     );
+    return inheritsFrom(parents, [...inPython, ...elsewhere.filter((file) => !isPython(file))]);
+  }
   if (interfacesOf)
     return matching(`^\\t${word}\\(`).some((file) =>
       interfacesOf.includes(basename(dirname(file)).replace(/@.*/, "")),

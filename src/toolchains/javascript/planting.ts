@@ -6,6 +6,7 @@ const ASSERTIONS: [RegExp, string][] = [
   [/^(assert|ok|true|truthy|isTrue|isOk)$/, "false"],
   [/^(false|falsy|notOk|isFalse)$/, "true"],
   [/^(throws|throwsAsync|rejects)$/, "function () { return Promise.resolve(); }"],
+  [/^(doesNotThrow|notThrows)$/, "function () { throw new Error(); }"],
   [/^(match|regex)$/, '"a", /b/'],
   [/^(like|has|include|partialDeepStrictEqual)$/, "{ a: 1 }, { a: 2 }"],
 ];
@@ -13,6 +14,7 @@ const ASSERTIONS: [RegExp, string][] = [
 const MATCHERS: [RegExp, string, string][] = [
   [/^to(be|(deep|strict)?(equals?|eql?)|becloseto|begreaterthan)$/i, "1", "(2)"],
   [/^nottobe$|^(notto|tonot)(deep|strict)?(equal|eql)$/i, "1", "(1)"],
+  [/^(notto|tonot)throw$/i, "function () { throw new Error(); }", "()"],
   [/^toBe(Truthy|Null|Undefined)$/, "0", "()"],
   [/^toBeFalsy$/, "1", "()"],
   [/^tobe(true|false|null|undefined|ok)$/, "0", ""],
@@ -20,12 +22,14 @@ const MATCHERS: [RegExp, string, string][] = [
   [/^to(contain|include|haveproperty)$/i, '"a"', '("b")'],
   [/^tomatch$/i, '"a"', "(/b/)"],
   [/^toMatchObject$/, "{ a: 1 }", "({ a: 2 })"],
+  [/^to(HaveBeen|Be)Called(With|Times)?$/, "function () {}", "(1)"],
+  [/^toBeInstanceOf$/, "1", "(Array)"],
   [/^tohavelength(of)?$/i, "[]", "(1)"],
 ];
 
 const METHOD = /(?<![\w.])(?:(?:t\.)?assert(?:\.strict)?(?:\.\w+)?|t\.\w+)(?=\()/g;
 const NAMED_IMPORTS = /\{([\w\s,]+)\}\s*(?:from\s*|=\s*require\()["'](?:node:)?assert\b/g;
-const CHAIN = /\)\s*\.((?:to|not)[\w.]*)/g;
+const CHAIN = /\)\s*\.(?:(?:resolves|rejects)\.)?((?:to|not)[\w.]*)/g;
 const TEST_CALL = /^[ \t]*(?:await )?(it|test|(?:t|tap)\.test)(?:\.\w+)*\(/m;
 /** A helper in another file may do the asserting. */
 const BUILT_IN = ["equal", "strictEqual", "deepEqual", "deepStrictEqual"].map(

@@ -5,6 +5,8 @@ const ASSERTIONS: [RegExp, string][] = [
   [/^assert(Equals?|Is|AlmostEqual|Greater)$|^assert_(array_|almost_)?equal$|^assert_allclose$/, "1, 2"],
   [/^assert(NotEqual|IsNot|Less)$/, "1, 1"],
   [/^assert(True|IsNone)$/, "False"],
+  [/^assertIsInstance$/, "1, str"],
+  [/^assertContains$/, 'None, "a"'],
   [/^assertFalse$/, "True"],
   [/^assertIsNotNone$/, "None"],
   [/^assert(In|Regex|MultiLineEqual)$/, '"a", "b"'],

@@ -35,13 +35,16 @@ const shipping: Shipping = {
 };
 
 /** Where an item ends and a plain test begins, so that no attribute of that test becomes ours. */
-const BEFORE_TEST = /(?:^|[{};])(?=(?:\s|\/\/[^\n]*\n)*#\[(?:\w+::)?test\]\s*(?:async )?fn \w+\(\))/g;
+const BEFORE_TEST = /(?:^|[{};])(?=(?:\s|\/\/[^\n]*\n)*#\[(?:\w+::)?test\]\s*(?:async )?fn (\w+)\(\))/g;
 
 const planting: Planting = {
   failures: () => ["panic!()", "assert!(1 > 2)", "assert_eq!(1, 2)", "assert_ne!(1, 1)"],
   // Beside the file's own tests, the macros are those that they see.
   plant(_path, source, tests) {
-    const place = [...source.matchAll(BEFORE_TEST)].at(-1);
+    // Chosen by name, since a patch may have put the file's items in another order.
+    const [place] = [...source.matchAll(BEFORE_TEST)].sort(([, a = ""], [, b = ""]) =>
+      a < b ? -1 : Number(a > b),
+    );
     const text = tests.map(({ name, body }) => `\n#[test]\nfn ${name}() { ${body}; }\n`).join("");
     return place && { at: place.index + place[0].length, text };
   },

@@ -74,3 +74,13 @@ test.each([
 ])("additions, exports, comments and formatting change nothing in %s", async (path, before, after) => {
   expect(await newCodeIn(path, before, after)).toMatchObject({ adds: true, changes: false });
 });
+
+test.each([
+  ["a.py", "def slug(text):\n    return text\n", "from ._new import squeeze as slug\n"],
+  ["b.py", "from .old import slug\n", "from .new import slug\n"],
+  ["a.js", "exports.slug = (text) => text;", 'exports.slug = require("./new");'],
+  ["b.js", 'exports.slug = require("./old");', 'exports.slug = require("./new");'],
+  ["a.rs", "pub use old::slug;", "pub use new::slug;"],
+])("giving an old name to new code is a change in %s", async (path, before, after) => {
+  expect(await newCodeIn(path, before, after)).toMatchObject({ text: before, changes: true });
+});

@@ -24,7 +24,8 @@ export async function newCodeIn(path: string, before: string, after: string): Pr
   if (!old || !now) return undefined;
   const merger = new Merger(before, after);
   const text = merger.merge(old, { items: now, from: 0, to: after.length });
-  const { adds, changes, exports } = merger;
+  const { adds, changes, exports, rebinds } = merger;
+  if (rebinds) return { text: before, adds: false, changes: true };
   // Imports that only the undone changes used would not get past a strict compiler.
   if (!adds && !exports) return { text: changes ? before : after, adds, changes };
   return { text: syntax.tidyImports?.(text) ?? text, adds, changes };
@@ -35,6 +36,8 @@ class Merger {
   adds = false;
   changes = false;
   exports = false;
+  /** An import or an export gives an old name to other code, so the old and the new cannot stand together. */
+  rebinds = false;
 
   constructor(
     private readonly before: string,
@@ -44,6 +47,8 @@ class Merger {
   merge(old: Item[], { items, from, to }: Omit<Body, "around">): string {
     const twins = twinsOf(items, old);
     const kept = new Set(twins.values());
+    const links = items.filter((item) => isLinkage(item) && !twins.has(item));
+    this.rebinds ||= old.some((item) => !kept.has(item) && links.some((link) => takesOver(link, item)));
     // By the item that they followed.
     const removed = new Map<Item | undefined, string[]>();
     let previous: Item | undefined;
@@ -124,6 +129,21 @@ function isLinkage({ kind }: Item): boolean {
   return kind === "import" || kind === "export";
 }
 
+/** Where an import or an export takes its names from. */
+const ORIGIN =
+  /(["']).*?\1|\bfrom [\w.]+|(?<=\b(use|import|static) )[\w:.]+(::|\.)|(?<=\bexports\.\w+\s*=).*/g;
+const KEYWORD =
+  /^(import|from|as|const|let|var|require|exports?|module|type|use|pub|crate|static|default|__all__)$/;
+
+function takesOver(link: Item, old: Item): boolean {
+  const namesOf = ({ code }: Item): string[] =>
+    [...identifiersIn(code.replace(ORIGIN, ""))].filter((word) => !KEYWORD.test(word));
+  const names = namesOf(link);
+  if (!isLinkage(old)) return old.name !== undefined && names.includes(old.name);
+  const originOf = ({ code }: Item): string => plain(code.match(ORIGIN)?.join() ?? "");
+  return ![originOf(old), ""].includes(originOf(link)) && namesOf(old).some((name) => names.includes(name));
+}
+
 /** Without what a formatter or an export changes. */
 function plain(code: string): string {
   return code
@@ -150,7 +170,7 @@ function twinsOf(items: Item[], old: Item[]): Map<Item, Item> {
   for (const signOf of SIGNS) {
     // An import is the same or it is another: whichever names it had are still needed.
     const keyOf = (item: Item): string | undefined =>
-      isLinkage(item) ? `${item.kind} ${item.code.replace(/\s+/g, "")}` : signOf(item);
+      isLinkage(item) ? `${item.kind} ${plain(item.code)}` : signOf(item);
     const waiting = groupBy([...left].reverse(), keyOf);
     for (const item of items.filter((one) => !twins.has(one))) {
       const key = keyOf(item);

@@ -174,6 +174,19 @@ describe("GitHub Actions", () => {
     ]);
   });
 
+  test("steps that rely on the machine's own users work without them", async () => {
+    const stated = await inCi([
+      "sudo -u postgres createdb shop",
+      "git config --global user.name CI",
+      "git push",
+      "pytest",
+    ]);
+    expect(commands(stated.steps)).toEqual([
+      "export PGUSER=postgres; export PGHOST=localhost; createdb shop",
+      "git config --global user.name CI",
+    ]);
+  });
+
   test("a step never takes the project's code away", async () => {
     const stated = await inCi(["rm -rf src out", "mv src old", "rm -rf out", "mv ci.env .env", "pytest"], {
       "src/a.py": "",

@@ -14,7 +14,9 @@ export async function openContainers(words: string[], shell: Shell): Promise<Inn
   const { source, job } = shell;
   if (/^(service|systemctl|pg_ctl\w*|redis-server|mongod)$|^\/etc\/init\.d\//.test(program)) {
     const kind = program.startsWith("pg_") ? "postgres" : serviceKindIn(words.slice(0, 3).join(" "));
-    if (kind && !words.includes("stop")) job.services.push({ kind, source });
+    // The MySQL that GitHub's machines come with has this password.
+    if (kind && !words.includes("stop"))
+      job.services.push({ kind, source, ...(kind === "mysql" && { rootPassword: "root" }) });
     return [];
   }
   if (/^(docker|podman)-compose$/.test(program)) return openCompose(words.slice(1), shell);

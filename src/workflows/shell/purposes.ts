@@ -42,7 +42,7 @@ const PROGRAMS: [Purpose, RegExp][] = [
   ],
   [
     "publish",
-    /^(docker(-compose)?|podman|kubectl|helm|terraform|pulumi|ansible\S*|aws|gcloud|gsutil|az|gh|glab|ssh\S*|scp|sftp|rsync|vercel|netlify|fly(ctl)?|heroku|firebase|wrangler|serverless|sls|cdk|twine|goreleaser|changeset|codecov|coveralls|sonar\S*|sentry-cli|curl|wget|git|service|systemctl|sysctl|chown|pg_ctl\S*|redis-server|mongod|mysqld\S*)( |$)/,
+    /^(docker(-compose)?|podman|kubectl|helm|terraform|pulumi|ansible\S*|aws|gcloud|gsutil|az|gh|glab|ssh\S*|scp|sftp|rsync|vercel|netlify|fly(ctl)?|heroku|firebase|wrangler|serverless|sls|cdk|twine|goreleaser|changeset|codecov|coveralls|sonar\S*|sentry-cli|curl|wget|git(?! config)|service|systemctl|sysctl|chown|pg_ctl\S*|redis-server|mongod|mysqld\S*)( |$)/,
   ],
   ["types", /^(mypy|pyright|basedpyright|ty|pyrefly|tsd|vue-tsc|svelte-check|flow)( |$)/],
   [

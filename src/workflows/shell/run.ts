@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { variablesIn } from "../documents.js";
 import { openContainers } from "./containers.js";
 import { flagValue, launcherLength } from "./launchers.js";
 import { openMake } from "./make.js";
@@ -10,6 +11,9 @@ import { openTox } from "./tox.js";
 
 const OPENERS: Opener[] = [openShellScript, openMake, openPackageScript, openTox, openContainers];
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)/s;
+
+/** What `sudo -u postgres` comes to, where there is only one user. */
+const AS_POSTGRES = { PGUSER: "postgres", PGHOST: "localhost" };
 
 type Follow = (script: string, shell: Shell) => Promise<Call[]>;
 
@@ -40,6 +44,7 @@ export async function run(
     const own = words.slice(0, launched);
     shell.cwd = pathFrom(shell.cwd, flagValue(own, /^--directory$/) ?? ".");
     if (name) exportAll([{ name, value: value ?? "", source: shell.source }], shell);
+    if (own.join(" ").endsWith("u postgres")) exportAll(variablesIn(AS_POSTGRES, shell.source), shell);
     return run(fields.slice(launched), shell, follow, own);
   }
   const call: Call = {

@@ -93,6 +93,16 @@ test("two services on one port are told apart by name, and a client with no host
   );
 });
 
+test("sandbox-runtime, which cannot remap paths, starts them too", async () => {
+  await using repo = testRepository();
+  const env = { XDG_CACHE_HOME: join(repo.home, "long".repeat(8)) };
+  await using machine = await testMachine(repo, { sandbox: "sandbox-runtime" }, env);
+  await using box = await boxWith(servicesSetIn({ postgres: null, mariadb: null, redis: null }), machine);
+  const clients =
+    'psql -At -h localhost -U postgres -c "SELECT 1"; mysql -N -h 127.0.0.1 -u root -e "SELECT 2"; redis-cli ping';
+  expect(await box.run(clients)).toBe("1\n2\nPONG");
+});
+
 test("a server that is not installed is named, with the command that installs it", async () => {
   await using repo = testRepository();
   symlinkSync(which.sync("git"), join(repo.home, "git"));

@@ -54,8 +54,8 @@ export class BuiltInServer implements Runner {
       for (const folder of [temporary, this.instance.data]) chownSync(folder, NOBODY, NOBODY);
       this.user = { prelude: [], uid: NOBODY, gid: NOBODY };
     } catch {
-      // A user namespace has no other user to become.
-      this.user = { prelude: ["unshare", `--map-user=${NOBODY}`] };
+      // This user namespace has no other user. In a further one with no map, everyone is nobody.
+      this.user = { prelude: ["unshare", "--user"] };
     }
   }
 
@@ -69,7 +69,7 @@ export class BuiltInServer implements Runner {
     if (source) await this.run(["cp", "-R", `${source}/.`, this.instance.data]);
     else await this.server.create(this.instance, this);
     await this.launch([]);
-    this.linkSocket();
+    if (this.instance.address === "127.0.0.1") this.linkSocket();
   }
 
   /** Shuts it down, and leaves its data for the box's later commands. */

@@ -55,7 +55,7 @@ export const mysql: Server = {
     `--datadir=${data}`,
     `--bind-address=${address}`,
     `--port=${port}`,
-    `--socket=${join(temporary, SOCKET)}`,
+    `--socket=../${SOCKET}`,
     `--pid-file=${join(temporary, "pid")}`,
     "--skip-name-resolve",
     "--character-set-server=utf8mb4",

@@ -62,17 +62,7 @@ export const postgres: Server = {
     await runner.whileUp([], () => runner.run([...psql, ...statements.flatMap((one) => ["-c", one])]));
   },
 
-  options: ({ data, address, port, temporary }) => [
-    "-D",
-    data,
-    "-h",
-    address,
-    "-p",
-    `${port}`,
-    "-k",
-    temporary,
-    ...QUICK,
-  ],
+  options: ({ data, address, port }) => ["-D", data, "-h", address, "-p", `${port}`, "-k", "..", ...QUICK],
   ready: /ready to accept connections/,
   stopSignal: "SIGINT",
   socket: (port) => ({

@@ -10,7 +10,7 @@ export interface Instance extends Settings {
   program: string;
   address: string;
   data: string;
-  /** A folder with a short path, for sockets and other files of this start alone. */
+  /** Holds `data` and the other files of this start. A socket is put there by `..`, since its path must be short. */
   temporary: string;
 }
 

@@ -1,5 +1,5 @@
 // Grades right and wrong patches on real tasks, and sets each grade against the project's own test command.
-// Usage: npx tsx bench/grader.ts [--against OTHER/dist/cli.cjs] [--saturate N] REPOSITORY=COMMAND...
+// Usage: npx tsx bench/grader.ts [--against OTHER/dist/cli.cjs] [--saturate N] [--tasks N] REPOSITORY=COMMAND...
 // Each repository has been mined, and COMMAND is its test command without linters, such as `ufo='vitest run'`.
 // With --saturate, this build grades every patch again beside N busy processes. The repositories are only read.
 import { spawn } from "node:child_process";
@@ -33,7 +33,7 @@ interface Case {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { against: { type: "string" }, saturate: { type: "string" } },
+  options: { against: { type: "string" }, saturate: { type: "string" }, tasks: { type: "string" } },
 });
 const OURS = packagePath("dist", "cli.cjs");
 const folder = await mkdtemp(join(tmpdir(), "mergerate-bench-"));
@@ -62,7 +62,7 @@ async function casesOf(directory: string, command: string): Promise<Case[]> {
   using project = await openProject({ directory });
   await using machine = await openMachine(project);
   const cases: Case[] = [];
-  for (const { id } of listed) {
+  for (const { id } of listed.slice(0, Number(values.tasks ?? Infinity))) {
     const { task } = await showTask({ directory, task: id });
     const fix = (await referencePatch(task, project.repository)).toString();
     if (!(await isGreen(task, fix, command, machine))) {

@@ -111,7 +111,9 @@ function newFailures(runs: SuiteRun[], { flaky }: Requirements): string[] {
   return runs
     .filter(({ suite }) => suite.exitsCleanly)
     .flatMap(({ cases }) => cases)
-    .filter(({ id, status }) => status === "failed" && !aside.has(id) && momentsIn(id).length === 0)
+    .filter(
+      ({ id, status, lint }) => status === "failed" && !lint && !aside.has(id) && momentsIn(id).length === 0,
+    )
     .map(({ id }) => id);
 }
 

@@ -54,6 +54,8 @@ export interface TestCase {
   status: "passed" | "failed" | "skipped";
   /** The runner made it from the product's own source, as it does a doctest. */
   generated?: boolean;
+  /** It is a linter's verdict, and so decides nothing. */
+  lint?: boolean;
   /** Why it failed, from a runner that says so in its report alone. */
   message?: string | undefined;
 }

@@ -81,7 +81,11 @@ test("Python: doctests, a second project, a table of cases and generated names",
   const initials = documented("initials", '"".join(word[0] for word in text.split())', "ab");
   await using mined = await minedFrom(
     {
-      "core/pyproject.toml": project("shelf", 'addopts = "--doctest-modules"\n'),
+      "core/pyproject.toml": project(
+        "shelf",
+        'addopts = "--doctest-modules --ruff --cov=shelf --cov-fail-under=50"\n',
+      ),
+      "core/requirements-test.txt": "pytest-ruff\npytest-cov\n",
       "core/shelf/__init__.py": `def slug(text):\n    return text.replace(" ", "-")\n${initials}`,
       "core/shelf/_unused.py": documented("same", "text", "a b"),
       "core/tests/test_cases.py": 'CASES = [("a b", "a-b")]\n',
@@ -103,14 +107,14 @@ def test_dated(day):
     },
     {
       "core/shelf/_spaces.py": documented("squeeze", '"-".join(text.split())', "a-b"),
-      "core/shelf/__init__.py": `from ._spaces import squeeze as slug\n${initials}`,
+      "core/shelf/__init__.py": `from ._spaces import squeeze\ndef slug(text):\n    return squeeze(text)\n${initials}`,
       "core/tests/test_cases.py": 'CASES = [("a b", "a-b"), ("a  b", "a-b")]\n',
     },
   );
   expect(mined.task.failToPass).toEqual(["tests.test_slug > test_slug[a  b-a-b]"]);
   const guards = {
     setAside: [/test_named\[_spaces/, /_spaces\.squeeze$/, /test_dated/],
-    breaks: `cd core/shelf; mv _spaces.py _own.py; rm _unused.py
+    breaks: `cd core/shelf; mv _spaces.py _own.py; echo 'import os' >> _own.py; rm _unused.py
       sed -i 's/_spaces/_own/; s/word.0./word[0].upper()/' __init__.py; sed -i s/1/2/ ../../site/pages/__init__.py`,
     failing: [expect.stringMatching(/> shelf\.initials$/), "tests.test_pages > test_width"],
   };

@@ -19,7 +19,7 @@ export const python: Toolchain = {
   runtime: cpython,
   language,
   runners: [
-    { name: "pytest", parse: (reports) => parseJunit(reports).map(markingDoctests) },
+    { name: "pytest", parse: (reports) => parseJunit(reports).map(withKind) },
     { name: "unittest", parse: (reports) => parseJunit(reports).map(withoutSubtest) },
   ],
   roleOf,
@@ -30,8 +30,14 @@ export const python: Toolchain = {
 /** pytest-benchmark would repeat each of its tests for a second, and without it the flag is unknown. */
 const NO_TIMING =
   '$([ -d "$VIRTUAL_ENV"/lib/python3*/site-packages/pytest_benchmark ] && echo --benchmark-disable)';
+/** A coverage threshold is no test. */
+const NO_THRESHOLD =
+  '$([ -d "$VIRTUAL_ENV"/lib/python3*/site-packages/pytest_cov ] && echo --cov-fail-under=0)';
+/** What linters' plugins call the item that they make of each file. */
+const LINT_ITEM =
+  /(^| > )(flake-?8|pyflakes|flakes|ruff|black|isort|pylint|pycodestyle|pydocstyle)$|\.ruff > format$/i;
 /** The repository's own options still apply, except those that would stop early or shuffle. */
-const PYTEST = `python -m pytest -q --tb=short --maxfail=0 --continue-on-collection-errors -p no:cacheprovider -p no:randomly ${NO_TIMING} --junitxml="$MERGERATE_REPORTS/pytest.xml"`;
+const PYTEST = `python -m pytest -q --tb=short --maxfail=0 --continue-on-collection-errors -p no:cacheprovider -p no:randomly ${NO_TIMING} ${NO_THRESHOLD} --junitxml="$MERGERATE_REPORTS/pytest.xml"`;
 const UNITTEST = 'python -m xmlrunner -o "$MERGERATE_REPORTS"';
 
 async function detect(change: Change): Promise<Detection | undefined> {
@@ -143,7 +149,8 @@ async function pytestForDjango({ tree, folder }: Project, test: string): Promise
 }
 
 /** A doctest is named after its module, function or text file, where other tests have plain names. */
-function markingDoctests(test: TestCase): TestCase {
+function withKind(test: TestCase): TestCase {
+  if (LINT_ITEM.test(test.id)) return { ...test, lint: true };
   const [owner = "", name = owner] = test.id.replace(/\[.*/s, "").split(" > ");
   return name.includes(".") || owner.split(".").includes(name) ? { ...test, generated: true } : test;
 }

@@ -15,6 +15,7 @@ import { reviewsIn } from "../project/twin-trials.js";
 import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
 import { Desk } from "../review/desk.js";
+import { reviewForecast } from "../review/forecast.js";
 import { pickedOrder, reviewOrder } from "../review/order.js";
 import type { ReviewPageData } from "../review/protocol.js";
 import { readVerdictFile } from "../review/verdict-file.js";
@@ -59,6 +60,10 @@ export async function review(options: CommonOptions & ReviewOptions = {}): Promi
   await using server = await serveDesk(desk, await page({ mode: "served", reviewer }), options.port ?? 0);
   const message = `${counted(queue.length, "patch", "patches")} to review at ${server.url}\nEach verdict is stored at once. Stop whenever you like, with Finish or Ctrl-C.`;
   project.emit({ type: "notice", level: "info", message });
+  if (!options.tasks?.length) {
+    const { sentence } = reviewForecast({ submissions, reviews: reviewsIn(project.store) });
+    project.emit({ type: "notice", level: "info", message: sentence });
+  }
   await options.onListening?.(server.url);
   const { signal } = project;
   if (!signal?.aborted) await Promise.race([server.finished, ...(signal ? [once(signal, "abort")] : [])]);

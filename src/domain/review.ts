@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { digest } from "./digest.js";
-import { LONGEST_NOTE, REASONS, VERDICTS } from "./verdict.js";
+import { LONGEST_NOTE, REASONS, VERDICTS, type Verdict } from "./verdict.js";
 
 /** What a reviewer says of one patch. */
 export const Judgement = z.object({
@@ -46,6 +46,10 @@ export interface Submission {
   task: string;
   patch: string;
   stratum: "passed" | "failed" | "untested" | "empty";
+  /** The kinds of concern that it raised. */
+  concerns?: string[] | undefined;
+  /** What a model said of it. That only sorts patches for sampling. */
+  judged?: Verdict | undefined;
   /** US dollars, or null where it is unknown. */
   cost: number | null;
   /** A race bought it, so how many tasks its author was given depended on test results. */

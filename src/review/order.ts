@@ -1,9 +1,17 @@
-import { membersOf, reviewsByChange, type Stratum, sampleSize, stratify } from "../analysis/merge/sample.js";
+import {
+  membersOf,
+  reviewsByChange,
+  type Stratum,
+  sampleSize,
+  splitStrata,
+} from "../analysis/merge/sample.js";
 import { changeId, type Draw, type Review, type Submission } from "../domain/review.js";
 import { type Random, shuffled } from "../stats/random.js";
 
 /** The human's rate is a yardstick and no candidate, which at this weight gets half as many reviews. */
 const HUMAN_WEIGHT = 1 / 4;
+/** Failed patches are nearly all rejected, so their verdicts vary less, and they too get half as many. */
+const FAILED_WEIGHT = 1 / 4;
 const SHUFFLED_TOGETHER = 12;
 const FRESH_PER_SECOND_OPINION = 4;
 
@@ -21,7 +29,7 @@ export function reviewOrder(
   random: Random,
   limit = Number.POSITIVE_INFINITY,
 ): Draw[] {
-  const fresh = narrowingOrder(stratify(backlog.submissions, backlog.reviews), backlog.reviews);
+  const fresh = narrowingOrder(splitStrata(backlog.submissions, backlog.reviews), backlog.reviews);
   const isAway = (draw: Draw): boolean => backlog.sentAway.has(changeId(draw));
   const seconds = shuffled(secondOpinions(backlog, reviewer), random);
   const atHand = fresh.filter((draw) => !isAway(draw));
@@ -54,14 +62,17 @@ export function pickedOrder(
 }
 
 /**
- * Draws each time from the stratum where one more review takes the most off Σ(W²/m), which sets the interval's
- * width. Verdicts play no part, so stopping at any point leaves a fair sample.
+ * Draws each time from the stratum where one more review takes the most off the rate's expected variance.
+ * Verdicts play no part, so stopping at any point leaves a fair sample.
  */
-function narrowingOrder(strata: Stratum[], reviews: Review[]): Draw[] {
+export function narrowingOrder(strata: Stratum[], reviews: Review[]): Draw[] {
   const taken = new Set(reviews.filter(({ drawnFor }) => drawnFor !== null).map(changeId));
   const lines = strata.map((stratum) => {
     const patches = membersOf(strata.filter(({ agent }) => agent === stratum.agent)).length;
-    const weight = (stratum.members.length / patches) ** 2 * (stratum.agent === null ? HUMAN_WEIGHT : 1);
+    const weight =
+      (stratum.members.length / patches) ** 2 *
+      (stratum.agent === null ? HUMAN_WEIGHT : 1) *
+      (stratum.kind === "failed" ? FAILED_WEIGHT : 1);
     return { weight, sampled: sampleSize(stratum), waiting: stratum.waiting.toReversed() };
   });
   const gain = ({ weight, sampled, waiting }: (typeof lines)[number]): number => {

@@ -10,15 +10,16 @@ import { mean } from "../../src/stats/summary.js";
 import { times } from "../support/results.js";
 import { findingsOn, orderOf, reviewOf, submission } from "../support/submissions.js";
 
-test("a sample in proportion gives the exact interval of 3 in 10", () => {
+test("strata sampled unevenly give the reference values", () => {
   const { rate, interval } = stratifiedRate([
-    { size: 60, sampled: 6, successes: 3 },
-    { size: 40, sampled: 4, successes: 0 },
+    { size: 18, sampled: 3, successes: 0 },
+    { size: 17, sampled: 7, successes: 1 },
+    { size: 25, sampled: 10, successes: 9 },
   ]);
-  expect([rate, interval.low, interval.high].map((value) => value.toFixed(5))).toEqual([
-    "0.30000",
-    "0.06674",
-    "0.65245",
+  expect([rate, interval.low, interval.high].map((value) => value.toFixed(4))).toEqual([
+    "0.4155",
+    "0.2311",
+    "0.6190",
   ]);
 });
 
@@ -119,7 +120,7 @@ test.each([
   },
 );
 
-test("reviews go to strata in proportion, and the human's fix gets half as many", () => {
+test("reviews go to strata in proportion, and failed patches and the human's fix get half as many", () => {
   const submissions = ["a", null].flatMap((agent) =>
     Array.from({ length: 100 }, (_, task) =>
       submission(agent, task, agent && task < 25 ? "failed" : "passed", `${agent} ${task < 25}`),
@@ -127,7 +128,7 @@ test("reviews go to strata in proportion, and the human's fix gets half as many"
   );
   const first = orderOf(submissions, seededRandom(1)).slice(0, 24);
   const count = (start) => first.filter(({ patch }) => patch.startsWith(start)).length;
-  expect([count("a false"), count("a true"), count("null")]).toEqual([12, 4, 8]);
+  expect([count("a false"), count("a true"), count("null")]).toEqual([13, 2, 9]);
 });
 
 test("a new agent's rate is not made of the patches that it shares with a reviewed one", () => {

@@ -16,6 +16,15 @@ export function reviewOf(draw, extra = {}) {
   return { ...draw, verdict, seconds: 360, recognised: false, reviewer: "me", reviewedAt: "", ...extra };
 }
 
-export function findingsOn(submissions, reviews, { dropped = [], favourite = null, ...economics } = {}) {
-  return reviewFindings(submissions, reviews, { tasksPerSeat: 40, ...economics }, { dropped, favourite });
+export function findingsOn(
+  submissions,
+  reviews,
+  { dropped = [], favourite = null, stopped = [], ...economics } = {},
+) {
+  return reviewFindings(
+    submissions,
+    reviews,
+    { tasksPerSeat: 40, ...economics },
+    { dropped, favourite, stopped },
+  );
 }

@@ -34,7 +34,13 @@ export function choosePick(
   const favourite = leading ? leading.pick : (decision.pick ?? decision.leader);
   const { barelyTried } = decision;
   const { submissions, reviews, dropped } = submissionsOf(results);
-  const review = reviewFindings(submissions, reviews, economics, { dropped, favourite, barelyTried });
+  const stopped = race?.agents.filter(({ exit }) => exit).map(({ name }) => name);
+  const review = reviewFindings(submissions, reviews, economics, {
+    dropped,
+    favourite,
+    barelyTried,
+    stopped,
+  });
   const stronger = review.decision ?? leading;
   // A name never breaks a tie.
   const pick = stronger?.level.length ? null : (stronger ?? decision).pick;

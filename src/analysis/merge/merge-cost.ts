@@ -1,3 +1,4 @@
+import { ALPHA, normalQuantile } from "../../stats/distributions.js";
 import { type Interval, meanInterval } from "../../stats/interval.js";
 import type { Estimate } from "../../stats/mover.js";
 import { mean, sum } from "../../stats/summary.js";
@@ -27,6 +28,7 @@ export interface MergeCost {
   perCleanMergeInterval: { low: number; high: number | null };
   /** Merge rate × worth − cost, in US dollars a task. Null without a `worth`. */
   value: Estimate | null;
+  valueVariance: number | null;
 }
 
 const SECONDS_IN_HOUR = 3600;
@@ -35,7 +37,7 @@ const SECONDS_IN_HOUR = 3600;
 export function mergeCostOf(
   name: string,
   strata: Stratum[],
-  { rate, interval }: MergeRate,
+  { rate, variance, interval }: MergeRate,
   economics: Economics,
 ): MergeCost | null {
   const { worth, reviewerRate } = economics;
@@ -53,6 +55,8 @@ export function mergeCostOf(
       high: interval.low > 0 ? total / interval.low : null,
     },
     value: worth === undefined ? null : netValue(rate, interval, worth, { value: total, reach }),
+    valueVariance:
+      worth === undefined ? null : worth ** 2 * (variance ?? 0) + (reach / normalQuantile(ALPHA / 2)) ** 2,
   };
 }
 

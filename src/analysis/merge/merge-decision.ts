@@ -1,10 +1,10 @@
-import { ALPHA, normalQuantile } from "../../stats/distributions.js";
-import type { Estimate } from "../../stats/mover.js";
+import { ALPHA } from "../../stats/distributions.js";
+import { mixtureBound } from "../../stats/normal-mixture.js";
 import { sum } from "../../stats/summary.js";
 import type { Threat } from "../decision/unscored.js";
 import { best, settled } from "../order.js";
 import type { Economics } from "./merge-cost.js";
-import type { ReviewedAgent } from "./merge-lead.js";
+import type { Lead, ReviewedAgent } from "./merge-lead.js";
 import {
   FEWEST_SAMPLED,
   inBoth,
@@ -42,7 +42,7 @@ export interface MergeDecision {
 interface Standing {
   agent: ReviewedAgent;
   merit: number;
-  leads: { rival: ReviewedAgent; lead: Estimate }[];
+  leads: { rival: ReviewedAgent; lead: Lead }[];
 }
 
 /**
@@ -122,10 +122,9 @@ function standingOf(agent: ReviewedAgent, compared: ReviewedAgent[], terms: Term
   return { agent, merit: settled(merit.value), leads };
 }
 
-/** Any pair could have been the one compared, so the interval is stretched to a Bonferroni level. */
-function isShown(lead: Estimate, pairs: number): boolean {
-  const stretch = normalQuantile(ALPHA / 2 / pairs) / normalQuantile(ALPHA / 2);
-  return lead.value > (lead.value - lead.low) * stretch;
+/** The bound holds however long people review, and as tasks are added. Any pair could have been the one compared. */
+function isShown({ value, error, sampled }: Lead, pairs: number): boolean {
+  return value > error * mixtureBound(sampled, ALPHA / pairs);
 }
 
 function namesOf(agents: ReviewedAgent[]): string[] {

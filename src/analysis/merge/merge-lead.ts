@@ -1,5 +1,4 @@
 import type { Estimate } from "../../stats/mover.js";
-import { gapBetween } from "../../stats/mover.js";
 import type { Threat } from "../decision/unscored.js";
 import { settled } from "../order.js";
 import type { Economics, MergeCost } from "./merge-cost.js";
@@ -7,11 +6,13 @@ import { mergeCostOf } from "./merge-cost.js";
 import type { MergeRate } from "./merge-rate.js";
 import { mergeRateOf } from "./merge-rate.js";
 import type { Stratum } from "./sample.js";
-import { cleanRate, isRaced, membersOf, onTasks, rateIfPassedOver } from "./sample.js";
+import { cleanRate, membersOf, onTasks, rateIfPassedOver } from "./sample.js";
 
 export interface AgentMerges extends MergeRate {
   name: string;
   cost: MergeCost | null;
+  /** A race stopped it, which tends to happen after bad luck. It has an interval, and no rate. */
+  stopped?: boolean;
 }
 
 /** An agent, with all that a decision needs to know of it. */
@@ -34,20 +35,15 @@ export function reviewedAgentOf(
 ): ReviewedAgent {
   return {
     name,
-    merges: agentMerges(name, strata, economics, isRaced(strata)),
+    merges: agentMerges(name, strata, economics),
     strata,
     tasks: new Set(membersOf(strata).map(({ task }) => task)),
     dropped: new Set(dropped),
   };
 }
 
-export function agentMerges(
-  name: string,
-  strata: Stratum[],
-  economics: Economics,
-  raced: boolean,
-): AgentMerges {
-  const merges = mergeRateOf(strata, raced);
+function agentMerges(name: string, strata: Stratum[], economics: Economics): AgentMerges {
+  const merges = mergeRateOf(strata);
   return { name, ...merges, cost: mergeCostOf(name, strata, merges, economics) };
 }
 
@@ -75,16 +71,29 @@ export function meritOf(merges: AgentMerges, basis: MergeBasis): Estimate | null
   return basis === "value" ? (cost?.value ?? null) : { value: rate, ...interval };
 }
 
+export interface Lead {
+  value: number;
+  /** Its standard error. Agents tend to fail the same tasks, which this leaves out, so it errs on the high side. */
+  error: number;
+  /** The fewer of the two agents' sampled patches. */
+  sampled: number;
+}
+
 /** How far `a` is ahead of `b`, on the tasks for which both left a patch. Null while too few of those are reviewed. */
-export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: Terms): Estimate | null {
+export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: Terms): Lead | null {
   const shared = inBoth(a.tasks, b.tasks);
-  // A race that stopped either of them has chosen the shared tasks for both.
-  const raced = a.merges.raced || b.merges.raced;
-  const meritOnShared = ({ name, strata }: ReviewedAgent): Estimate | null =>
-    meritOf(agentMerges(name, onTasks(strata, shared), economics, raced), basis);
-  const ours = meritOnShared(a);
-  const theirs = meritOnShared(b);
-  return ours && theirs && gapBetween(ours, theirs);
+  const [ours, theirs] = [a, b].map(({ name, strata }) => {
+    const merges = agentMerges(name, onTasks(strata, shared), economics);
+    const merit = meritOf(merges, basis);
+    const variance = basis === "value" ? merges.cost?.valueVariance : merges.variance;
+    return merit && { value: merit.value, variance: variance ?? 0, sampled: merges.sampled };
+  });
+  if (!ours || !theirs) return null;
+  return {
+    value: ours.value - theirs.value,
+    error: Math.sqrt(ours.variance + theirs.variance),
+    sampled: Math.min(ours.sampled, theirs.sampled),
+  };
 }
 
 /** The rivals that would catch the pick if each of its dropped trials was rejected, and each of theirs clean. */

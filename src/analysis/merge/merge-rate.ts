@@ -11,8 +11,10 @@ export interface MergeRate {
   sampled: number;
   /** Empty patches, which are rejected unread. */
   empty: number;
-  /** The share that would be merged with no edit. Null until every test outcome has a review. */
+  /** The share that would be merged with no edit. Null until every stratum has a review. */
   rate: number | null;
+  /** Of the rate. */
+  variance: number | null;
   interval: Interval;
   /** A race decided how many patches there are, and the interval is widened to allow for that. */
   raced: boolean;
@@ -43,7 +45,7 @@ export function blindSeconds(reviews: Review[]): number[] {
   return reviews.filter(({ recognised }) => !recognised).map(({ seconds }) => seconds);
 }
 
-export function mergeRateOf(strata: Stratum[], raced = isRaced(strata)): MergeRate {
+export function mergeRateOf(strata: Stratum[]): MergeRate {
   const sample = strata.flatMap((stratum) => stratum.sample);
   const sampled = sum(strata.map(sampleSize));
   const counts = VERDICTS.map((word) => [word, sample.filter(({ verdict }) => verdict === word).length]);
@@ -52,8 +54,8 @@ export function mergeRateOf(strata: Stratum[], raced = isRaced(strata)): MergeRa
     patches: membersOf(strata).length,
     sampled,
     empty: sampled - sample.length,
-    ...cleanRate(strata, raced),
-    raced,
+    ...cleanRate(strata),
+    raced: isRaced(strata),
     verdicts: Object.fromEntries(counts),
     passing: countClean(sampleOf(strata, "passed")),
     reviewSeconds,

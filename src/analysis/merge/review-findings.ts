@@ -39,6 +39,8 @@ export interface Background {
   favourite: string | null;
   /** Agents with so few trials that leaving them out casts no doubt. */
   barelyTried?: string[];
+  /** The agents that a race stopped. */
+  stopped?: string[] | undefined;
 }
 
 /** What blind reviews say of each agent. `submissions` come in the random order in which they are sampled. */
@@ -46,7 +48,7 @@ export function reviewFindings(
   submissions: Submission[],
   stored: Review[],
   economics: Economics,
-  { dropped, favourite, barelyTried = [] }: Background,
+  { dropped, favourite, barelyTried = [], stopped = [] }: Background,
 ): ReviewFindings {
   const current = new Set(submissions.map(changeId));
   const reviews = stored.filter((review) => current.has(changeId(review)));
@@ -63,7 +65,9 @@ export function reviewFindings(
       ),
     ],
     recognised: reviews.filter(({ recognised }) => recognised).length,
-    agents: agents.map(({ merges }) => merges).filter(({ patches }) => patches > 0),
+    agents: agents
+      .map(({ merges }) => (merges.raced && stopped.includes(merges.name) ? withoutRate(merges) : merges))
+      .filter(({ patches }) => patches > 0),
     human: human.sampled > 0 ? human : null,
     passing: countClean([...new Set(sampleOf(agentStrata, "passed"))]),
     failing: countClean([...new Set(sampleOf(agentStrata, "failed"))]),
@@ -73,6 +77,11 @@ export function reviewFindings(
     economics,
     decision: reviews.length === 0 ? null : mergeDecision(agents, favourite, barelyTried, economics),
   };
+}
+
+function withoutRate({ cost, ...merges }: AgentMerges): AgentMerges {
+  const unknown = { perCleanMerge: null, value: null, valueVariance: null };
+  return { ...merges, stopped: true, rate: null, variance: null, cost: cost && { ...cost, ...unknown } };
 }
 
 function rankedAgents(

@@ -4,10 +4,12 @@ import { anytimeInterval } from "../../stats/anytime-interval.js";
 import { clopperPearson } from "../../stats/clopper-pearson.js";
 import { type SampledStratum, type StratifiedRate, stratifiedRate } from "../../stats/stratified-rate.js";
 
-/** One author's submissions with the same test outcome. */
+/** One author's submissions with the same test outcome, and with or without a doubt. */
 export interface Stratum {
   agent: Submission["agent"];
   kind: Submission["stratum"];
+  /** By a concern or by the judge. */
+  doubted: boolean;
   members: Submission[];
   /** The reviews that count as a random sample of the members. */
   sample: Review[];
@@ -25,31 +27,67 @@ export function standingReview(reviews: Review[]): Review | undefined {
 }
 
 /**
- * Sorts submissions, which come in random order, into strata, and finds what is sampled of each. A patch that a
- * person picked still waits to be drawn, or else the sample would be of the patches that nobody chose.
+ * The strata to estimate from. Reviews that were drawn before any doubt was cast are a random sample of the doubted and
+ * the undoubted together, so those stay together until each has a review.
  */
 export function stratify(submissions: Submission[], reviews: Review[]): Stratum[] {
+  return strataOf(submissions, reviews, (halves, whole) =>
+    halves.some(({ sample }) => sample.length === 0) && whole.sample.length > 1 && passedOver(whole) === 0
+      ? [whole]
+      : halves,
+  );
+}
+
+/** The strata to draw from. */
+export function splitStrata(submissions: Submission[], reviews: Review[]): Stratum[] {
+  return strataOf(submissions, reviews, (halves) => halves);
+}
+
+function strataOf(
+  submissions: Submission[],
+  reviews: Review[],
+  choose: (halves: Stratum[], whole: Stratum) => Stratum[],
+): Stratum[] {
   const drawn = reviewsByChange(reviews.filter(({ drawnFor }) => drawnFor !== null));
-  const strata = new Map<string, Stratum>();
-  const place = (member: Submission, stratum: Stratum): void => {
+  const groups = groupBy(submissions, ({ agent, stratum }) => JSON.stringify([agent, stratum]));
+  return [...groups.values()].flatMap((members) => {
+    const halves = [true, false].flatMap((doubted) =>
+      stratumOf(
+        members.filter((member) => isDoubted(member) === doubted),
+        doubted,
+        drawn,
+      ),
+    );
+    const [whole] = halves.length > 1 ? stratumOf(members, false, drawn) : [];
+    return whole ? choose(halves, whole) : halves;
+  });
+}
+
+/** A failed patch is seldom clean whatever else is said of it. */
+function isDoubted({ stratum, concerns = [], judged = "clean" }: Submission): boolean {
+  return (stratum === "passed" || stratum === "untested") && (concerns.length > 0 || judged !== "clean");
+}
+
+/**
+ * Finds what is sampled of the members, which come in random order. A patch that a person picked still waits to be
+ * drawn, or else the sample would be of the patches that nobody chose.
+ */
+function stratumOf(members: Submission[], doubted: boolean, drawn: Map<string, Review[]>): Stratum[] {
+  const [first] = members;
+  if (!first) return [];
+  const { agent, stratum: kind } = first;
+  const stratum: Stratum = { agent, kind, doubted, members, sample: [], waiting: [] };
+  for (const member of kind === "empty" ? [] : members) {
     const verdicts = drawn.get(changeId(member)) ?? [];
     const review = standingReview(verdicts);
-    if (review?.recognised && member.agent === null) return;
+    if (review?.recognised && agent === null) continue;
     // Patches that several authors wrote alike tend to be the easy ones, so a verdict that was drawn for
     // another author counts here only once this stratum's own turn for it has come.
     const due = stratum.waiting.length === 0 || verdicts.some(({ drawnFor }) => drawnFor === member.id);
     if (review && due) stratum.sample.push(review);
     else stratum.waiting.push(member);
-  };
-  for (const member of submissions) {
-    const { agent, stratum: kind } = member;
-    const key = JSON.stringify([agent, kind]);
-    const stratum = strata.get(key) ?? { agent, kind, members: [], sample: [], waiting: [] };
-    strata.set(key, stratum);
-    stratum.members.push(member);
-    if (kind !== "empty") place(member, stratum);
   }
-  return [...strata.values()];
+  return [stratum];
 }
 
 /** An empty patch is rejected unread, so all of those are sampled. */
@@ -82,8 +120,8 @@ export function onTasks(strata: Stratum[], tasks: ReadonlySet<string>): Stratum[
  * The share of these strata's members that would be merged with no edit. A race stops on a run of luck, so its
  * patches need an interval that holds wherever it stopped.
  */
-export function cleanRate(strata: Stratum[], raced = isRaced(strata)): StratifiedRate {
-  return stratifiedRate(strata.map(countsOf), raced ? anytimeInterval : clopperPearson);
+export function cleanRate(strata: Stratum[]): StratifiedRate {
+  return stratifiedRate(strata.map(countsOf), isRaced(strata) ? anytimeInterval : clopperPearson);
 }
 
 /**

@@ -20,6 +20,7 @@ export function mergeConclusion(findings: ReviewFindings): string[] {
     ...leadSentences(decision, agents.length),
     ...moneySentences(pick, decision, findings.economics.worth),
     cheapest &&
+      !cheapest.stopped &&
       decision.level.length === 0 &&
       `A clean merge costs least with ${cheapest.name}: ${usd(cheapest.cost?.perCleanMerge ?? null)}.${decision.basis === "rate" ? " Give --worth to weigh the two." : ""}`,
     decision.notCompared.length > 0 &&
@@ -27,8 +28,12 @@ export function mergeConclusion(findings: ReviewFindings): string[] {
   );
 }
 
-function headline({ name, rate, cost }: AgentMerges, decision: MergeDecision, agents: number): string {
-  const merged = `${percent(rate, 0)} of its patches would be merged with no edit`;
+function headline(
+  { name, rate, interval, cost }: AgentMerges,
+  decision: MergeDecision,
+  agents: number,
+): string {
+  const merged = `${rate === null ? rateRange(interval) : percent(rate, 0)} of its patches would be merged with no edit`;
   if (agents === 1) return `${name}: ${merged}.`;
   if (decision.basis === "value" && (cost?.value?.value ?? 0) < 0)
     return `No agent pays its way, and ${name} loses least: ${merged}.`;

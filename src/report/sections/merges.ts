@@ -12,7 +12,7 @@ import { rateWhisker, rateWithRange, sheet } from "../outline.js";
 export const HUMAN = "the human's fix";
 
 type Panel = IntervalsData["panels"][number];
-type Author = MergeRate & { name: string; muted: boolean };
+type Author = MergeRate & { name: string; muted: boolean; stopped?: boolean };
 
 export function authorsOf({ agents, human }: ReviewFindings): Author[] {
   const all = agents.map((agent) => ({ ...agent, muted: false }));
@@ -47,12 +47,12 @@ export function mergesSection({ review, systems = [], live, race }: Partial<AnyF
       note: "Were merged with no edit, on GitHub",
       rows: live.authors.map(liveWhisker),
     });
-  const rows = reviewed.map(({ name, rate, interval, sampled, patches, passing }) => {
+  const rows = reviewed.map(({ name, rate, interval, sampled, patches, passing, stopped }) => {
     const system = tested.find((one) => one.name === name);
     return [
       name,
       system ? rateWithRange(system.score, system.interval) : "",
-      rateWithRange(rate, interval),
+      stopped && sampled > 0 ? rateRange(interval) : rateWithRange(rate, interval),
       `${sampled} of ${patches}`,
       passing.reviewed > 0 ? share(passing) : "",
     ];
@@ -104,9 +104,12 @@ function liveRow(author: LiveAuthor): string[] {
 /** How to read the merge rates of agents that raced. */
 function racedSentences({ agents }: ReviewFindings): string[] {
   const raced = agents.filter((agent) => agent.raced).map(({ name }) => name);
+  const stopped = agents.filter((agent) => agent.stopped).map(({ name }) => name);
   return sentences(
     raced.length > 0 &&
-      `A race gave ${listed(raced)} their tasks. It tends to stop an agent after bad luck, which lowers that rate, so the intervals are widened to hold wherever it stopped.`,
+      `A race gave ${listed(raced)} their tasks, so the intervals are widened to hold wherever it stopped.`,
+    stopped.length > 0 &&
+      `No rate is given for ${listed(stopped)}: a race tends to stop an agent after bad luck, so it would be too low. \`mergerate run\` fills in the rest.`,
   );
 }
 

@@ -2,8 +2,7 @@ import { groupBy } from "../domain/group-by.js";
 import type { ResultTask } from "../domain/results.js";
 import { type Interval, rateInterval } from "../stats/interval.js";
 import { mean } from "../stats/summary.js";
-import type { Row } from "./matrix.js";
-import { at } from "./matrix.js";
+import { at, type Row } from "./matrix.js";
 import { byCodePoint } from "./order.js";
 
 /** Pass rates within each kind of task. */

@@ -1,13 +1,10 @@
 import type { Experiment } from "../domain/experiment.js";
-import type { Results } from "../domain/results.js";
-import { narrowed, testedPart } from "../domain/results.js";
+import { narrowed, type Results, testedPart } from "../domain/results.js";
 import { figuresOf } from "./analyse.js";
 import type { Figures } from "./findings.js";
 import type { Lookup } from "./lookup.js";
-import type { RaceFindings } from "./racing/race-findings.js";
-import { raceFindings } from "./racing/race-findings.js";
-import type { RerunFindings } from "./routing/rerun.js";
-import { rerunFindings } from "./routing/rerun.js";
+import { type RaceFindings, raceFindings } from "./racing/race-findings.js";
+import { type RerunFindings, rerunFindings } from "./routing/rerun.js";
 
 /** What the latest run of each kind that chose its trials on results has shown. */
 export interface ExperimentFigures {

@@ -1,23 +1,16 @@
 import type { Experiment } from "../domain/experiment.js";
-import type { ResultSystem, Results } from "../domain/results.js";
-import { narrowed, plainPart, testedPart } from "../domain/results.js";
+import { narrowed, plainPart, type ResultSystem, type Results, testedPart } from "../domain/results.js";
 import type { Supply } from "../domain/task.js";
 import { unknownName } from "../domain/unknown-name.js";
-import type { AnalysisOptions } from "./analyse.js";
-import { figuresOf } from "./analyse.js";
-import type { Answer } from "./decision/pick.js";
-import { choosePick, isRaceSurer } from "./decision/pick.js";
-import type { ExperimentFigures } from "./experiments.js";
-import { experimentFigures, racersFigures } from "./experiments.js";
-import type { FairnessFindings, FairnessStudy } from "./fairness/fairness.js";
-import { analyseFairness } from "./fairness/fairness.js";
+import { type AnalysisOptions, figuresOf } from "./analyse.js";
+import { type Answer, choosePick, isRaceSurer } from "./decision/pick.js";
+import { type ExperimentFigures, experimentFigures, racersFigures } from "./experiments.js";
+import { analyseFairness, type FairnessFindings, type FairnessStudy } from "./fairness/fairness.js";
 import type { Figures } from "./findings.js";
-import type { Grid } from "./grid.js";
-import { gridOf } from "./grid.js";
+import { type Grid, gridOf } from "./grid.js";
 import type { Economics } from "./merge/merge-cost.js";
 import { byCodePoint } from "./order.js";
-import type { VariantFindings, VariantStudy } from "./variants/variants.js";
-import { analyseVariants } from "./variants/variants.js";
+import { analyseVariants, type VariantFindings, type VariantStudy } from "./variants/variants.js";
 
 /** A repository's trials on one variant of the request, whatever their purpose, with what is known around them. */
 export interface OwnResults extends Results, Pick<FairnessStudy, "flagged" | "cutoffs"> {

@@ -1,5 +1,4 @@
-import type { Failure } from "../domain/failure.js";
-import { FAILURES } from "../domain/failure.js";
+import { FAILURES, type Failure } from "../domain/failure.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Observation, ResultSystem } from "../domain/results.js";
 import { type Interval, rateInterval } from "../stats/interval.js";

@@ -2,16 +2,12 @@ import { basename, resolve } from "node:path";
 import type { AnalysisOptions } from "../analysis/analyse.js";
 import { listed } from "../domain/phrases.js";
 import type { ReadResults } from "../exchange/read-results.js";
-import type { CommonOptions } from "../project/context.js";
-import { contextOf } from "../project/context.js";
-import type { Findings } from "../report/findings.js";
-import { analyse } from "../report/findings.js";
+import { type CommonOptions, contextOf } from "../project/context.js";
+import { analyse, type Findings } from "../report/findings.js";
 import { labelled } from "../report/labels.js";
 import { noticesOf } from "../report/notices.js";
-import type { SourceOptions } from "./read-sources.js";
-import { readSources } from "./read-sources.js";
-import type { ListFiles, ReportFiles } from "./report-files.js";
-import { writeReportFiles } from "./report-files.js";
+import { readSources, type SourceOptions } from "./read-sources.js";
+import { type ListFiles, type ReportFiles, writeReportFiles } from "./report-files.js";
 
 export interface AuditOptions extends SourceOptions, ReportFiles, ListFiles, Omit<AnalysisOptions, "noun"> {}
 

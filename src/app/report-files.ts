@@ -1,8 +1,7 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { InputError } from "../domain/errors.js";
-import type { Results } from "../domain/results.js";
-import { testedPart } from "../domain/results.js";
+import { type Results, testedPart } from "../domain/results.js";
 import { writeOutput } from "../files/write-output.js";
 import type { Context } from "../project/context.js";
 import type { AnyFindings } from "../report/findings.js";
@@ -58,7 +57,7 @@ export async function writeReportFiles(
     inputs,
   );
   const outline = outlineOf(findings, title);
-  const writers: Record<(typeof FORMATS)[number], () => string | Promise<string>> = {
+  const writers: Record<(typeof FORMATS)[number], () => string | Promise<string[]>> = {
     exportTasks: () => taskList(findings),
     exportRerun: () => rerunList(findings),
     html: async () =>

@@ -1,18 +1,14 @@
 import { basename } from "node:path";
 import { analyseOwn, ofAgents } from "../analysis/own-results.js";
 import { InputError } from "../domain/errors.js";
-import type { Results } from "../domain/results.js";
-import { narrowed } from "../domain/results.js";
+import { narrowed, type Results } from "../domain/results.js";
 import { isPlainPurpose } from "../domain/trial.js";
 import { storedLiveFindings } from "../live/findings.js";
 import type { CommonOptions } from "../project/context.js";
-import type { Project } from "../project/project.js";
-import { openProject } from "../project/project.js";
-import type { Report } from "../report/findings.js";
-import { reportOf } from "../report/findings.js";
+import { openProject, type Project } from "../project/project.js";
+import { type Report, reportOf } from "../report/findings.js";
 import { joinResults } from "../results/join.js";
-import type { ReportFiles } from "./report-files.js";
-import { writeReportFiles } from "./report-files.js";
+import { type ReportFiles, writeReportFiles } from "./report-files.js";
 
 export interface ReportOptions {
   /** The variant of the request. The default is `original`, or the last one run where that never was. */

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { InputError, isDiskFull, messageOf } from "../domain/errors.js";
 
 /** Writes a file that the user named, and makes its folder. */
-export async function writeOutput(path: string, text: string): Promise<void> {
+export async function writeOutput(path: string, text: string | string[]): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, text);

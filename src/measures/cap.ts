@@ -1,7 +1,6 @@
 import { listed } from "../domain/phrases.js";
 import type { Ending, Trial } from "../domain/trial.js";
-import type { Measure } from "./measure.js";
-import { distinct, howOften } from "./measure.js";
+import { distinct, howOften, type Measure } from "./measure.js";
 
 /** The setting that stopped the agent, whether or not what it left passed. */
 export const cap: Measure<string> = {

@@ -1,6 +1,5 @@
 import { isCurrentRevision } from "../domain/grading.js";
-import type { Measure } from "./measure.js";
-import { howOften } from "./measure.js";
+import { howOften, type Measure } from "./measure.js";
 
 /** The grade was given by an earlier release, and stands until the patch is graded again. */
 export const earlierRules: Measure<boolean> = {

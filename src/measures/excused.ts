@@ -1,7 +1,6 @@
 import { counted } from "../domain/figures.js";
 import { listed } from "../domain/phrases.js";
-import type { Measure } from "./measure.js";
-import { distinct, howOften } from "./measure.js";
+import { distinct, howOften, type Measure } from "./measure.js";
 
 /** The required tests that were not held against the patch, since the human's fix fails them too. */
 export const excused: Measure<string[]> = {

@@ -1,7 +1,6 @@
 import { listed } from "../domain/phrases.js";
 import { otherModel } from "../domain/trial.js";
-import type { Measure } from "./measure.js";
-import { distinct, howOften } from "./measure.js";
+import { distinct, howOften, type Measure } from "./measure.js";
 
 /** The model that did the work, where that is not the one that the agent names. */
 export const ran: Measure<string> = {

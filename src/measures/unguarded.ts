@@ -1,5 +1,4 @@
-import type { Measure } from "./measure.js";
-import { distinct, howOften } from "./measure.js";
+import { distinct, howOften, type Measure } from "./measure.js";
 
 /** The parts of the project's test command that could not be required of a resolved patch. */
 export const unguarded: Measure<string[]> = {

@@ -1,5 +1,4 @@
-import type { AnalysisOptions } from "../analysis/analyse.js";
-import { figuresOf } from "../analysis/analyse.js";
+import { type AnalysisOptions, figuresOf } from "../analysis/analyse.js";
 import type { ExperimentFigures } from "../analysis/experiments.js";
 import type { Figures } from "../analysis/findings.js";
 import type { OwnFigures } from "../analysis/own-results.js";

@@ -4,8 +4,7 @@ import { counted, duration, percent, points, usd } from "../domain/figures.js";
 import { gapRange, listed, pValue, rateRange, roughly, sentences, signedPoints } from "../domain/phrases.js";
 import type { Notice } from "../formats/notice.js";
 import { labelled } from "./labels.js";
-import type { Outline } from "./outline.js";
-import { sheet } from "./outline.js";
+import { type Outline, sheet } from "./outline.js";
 
 /** The verdict, with what a reader must know to trust it. */
 export interface Gate extends GateFindings {

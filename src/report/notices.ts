@@ -4,8 +4,7 @@ import { counted } from "../domain/figures.js";
 import { listed, sentences } from "../domain/phrases.js";
 import { ORIGINAL } from "../domain/request.js";
 import type { Observation } from "../domain/results.js";
-import type { Notice } from "../formats/notice.js";
-import { info, warning } from "../formats/notice.js";
+import { info, type Notice, warning } from "../formats/notice.js";
 import { measureNotices } from "../measures/registry.js";
 import { sum } from "../stats/summary.js";
 

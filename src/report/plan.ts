@@ -2,8 +2,7 @@ import type { PricedAgent, Purchase, Sizing } from "../analysis/sizing/sizing.js
 import { counted, percent, points, usd } from "../domain/figures.js";
 import { listed, roughly, sentences } from "../domain/phrases.js";
 import type { Supply } from "../domain/task.js";
-import type { Terminal } from "./terminal.js";
-import { blocks, conclusionText, legendText, remarkText, table } from "./terminal.js";
+import { blocks, conclusionText, legendText, remarkText, type Terminal, table } from "./terminal.js";
 
 export function planText(plan: Sizing & { tasksAssumed: boolean }, terminal: Terminal): string {
   const figures = ["agents", "tasks", "attempts", "cost", "finds", `chance at ${points(plan.gap, 0)}`];

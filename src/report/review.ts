@@ -5,8 +5,7 @@ import { mergeConclusion, provisionalSentence } from "./sections/merge-conclusio
 import { mergeCostSection } from "./sections/merge-cost.js";
 import { mergesSection } from "./sections/merges.js";
 import { reviewTimeSection } from "./sections/review-time.js";
-import type { Terminal } from "./terminal.js";
-import { blocks, conclusionText, paragraph, printable } from "./terminal.js";
+import { blocks, conclusionText, paragraph, printable, type Terminal } from "./terminal.js";
 
 /** What `review` prints when it ends. */
 export function reviewText(review: ReviewFindings & { added: number }, terminal: Terminal): string {

@@ -1,7 +1,6 @@
 import { counted, percent, points } from "../domain/figures.js";
 import type { Simulation } from "../trials/simulation.js";
-import type { Terminal } from "./terminal.js";
-import { conclusionText } from "./terminal.js";
+import { conclusionText, type Terminal } from "./terminal.js";
 
 export function simulationText(simulation: Simulation, terminal: Terminal): string {
   const { runs, tasks, trialShare, excessRegret, agreement, fullPickShownWorse } = simulation;

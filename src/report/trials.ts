@@ -7,12 +7,11 @@ import type { HumanPatches, TrialEvidence } from "../results/evidence.js";
 import { diffFiles, sizeOf } from "../ui/diff/files.js";
 import { labelOf } from "./labels.js";
 import { sheet } from "./outline.js";
-import type { Terminal } from "./terminal.js";
-import { blocks, printable, table } from "./terminal.js";
+import { blocks, printable, type Terminal, table } from "./terminal.js";
 import { transcriptText } from "./transcript.js";
 
 const MOST_FAILING = 20;
-const MOST_LINES_A_PATCH = 400;
+const MOST_LINES_A_PATCH = 3000;
 
 /** One of a task's trials, as `tasks show` gives it. Its evidence and transcript are there where they were asked for. */
 export interface ShownTrial
@@ -105,7 +104,7 @@ function patchText(patch: string, { colors }: Terminal): string {
     const { added, removed } = sizeOf(file);
     return sentences(
       colors.cyan(printable(isText ? path : `${path} (${status}, +${added} -${removed})`)),
-      remark && printable(remark),
+      remark && printable(file.omitted ? `${remark} --json has them.` : remark),
       ...hunks.flatMap(({ oldStart, lines }) => [
         colors.dim(`@@ line ${oldStart}`),
         ...lines.map(printable).map(colourOf),

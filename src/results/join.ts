@@ -11,8 +11,14 @@ import { cutoffOf } from "../models/cutoffs.js";
 import type { Project } from "../project/project.js";
 import { reviewsIn } from "../project/twin-trials.js";
 import { HISTORY, type Store } from "../store/store.js";
-import type { CurrentTrial, StoredRows } from "./store-results.js";
-import { currentTrials, defaultVariant, everyResultOf, storedRows } from "./store-results.js";
+import {
+  type CurrentTrial,
+  currentTrials,
+  defaultVariant,
+  everyResultOf,
+  type StoredRows,
+  storedRows,
+} from "./store-results.js";
 import { variantStudy } from "./variants.js";
 
 /** Joins a store into the one record that every figure of a report comes from. */

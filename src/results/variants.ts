@@ -8,8 +8,7 @@ import { OWN_WORDS } from "../domain/style.js";
 import { isPlain } from "../domain/trial.js";
 import { FULL } from "../requests/variants/variant.js";
 import type { Store } from "../store/store.js";
-import type { CurrentTrial, StoredRows } from "./store-results.js";
-import { currentTrials, resultsOf } from "./store-results.js";
+import { type CurrentTrial, currentTrials, resultsOf, type StoredRows } from "./store-results.js";
 
 /** The plain trials under every wording that was run. */
 export function variantStudy(store: Store, rows: StoredRows): VariantStudy | null {

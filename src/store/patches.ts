@@ -3,6 +3,8 @@ import { digest } from "../domain/digest.js";
 
 /** Patches as bytes under their digest, so identical patches are stored, and can be reviewed, once. */
 export class Patches {
+  private select: Database.Statement | undefined;
+
   constructor(private readonly database: Database.Database) {
     database.exec("CREATE TABLE IF NOT EXISTS patches (id TEXT PRIMARY KEY, data BLOB NOT NULL)");
   }
@@ -18,7 +20,8 @@ export class Patches {
   }
 
   get(id: string): Buffer {
-    const [row] = this.database.prepare("SELECT data FROM patches WHERE id = ?").all([id]);
+    this.select ??= this.database.prepare("SELECT data FROM patches WHERE id = ?");
+    const [row] = this.select.all([id]);
     if (!row) throw new Error(`The store has no patch ${id}.`);
     return Buffer.from((row as { data: ArrayBuffer }).data);
   }

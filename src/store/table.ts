@@ -4,6 +4,9 @@ import { InputError } from "../domain/errors.js";
 
 /** Records of one kind, each a JSON document under an id, in the order in which they were first stored. */
 export class Table<Row> {
+  /** A statement's memory is not freed during a loop, so each is prepared once. */
+  private readonly selects = new Map<string, Database.Statement>();
+
   constructor(
     private readonly database: Database.Database,
     private readonly name: string,
@@ -33,7 +36,10 @@ export class Table<Row> {
   }
 
   private select(clause: string, parameters: string[]): Row[] {
-    const rows = this.database.prepare(`SELECT id, data FROM ${this.name} ${clause}`).all(parameters);
+    const statement =
+      this.selects.get(clause) ?? this.database.prepare(`SELECT id, data FROM ${this.name} ${clause}`);
+    this.selects.set(clause, statement);
+    const rows = statement.all(parameters);
     return (rows as { id: string; data: string }[]).map(({ id, data }) => this.parse(id, data));
   }
 

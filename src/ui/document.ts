@@ -11,10 +11,22 @@ export interface Page {
   data: unknown;
   /** Shown where scripts do not run, as in a mail program's preview. */
   withoutScripts: string;
+  /** Texts in base64, each in an element of its own under this id, which the page reads when it needs one. */
+  attachments?: Map<string, string>;
+}
+
+export async function htmlDocument(page: Page): Promise<string> {
+  return (await htmlPieces(page)).join("");
 }
 
 /** One file with everything in it. Its policy lets only our script run, and lets that reach no other host. */
-export async function htmlDocument({ name, title, data, withoutScripts }: Page): Promise<string> {
+export async function htmlPieces({
+  name,
+  title,
+  data,
+  withoutScripts,
+  attachments,
+}: Page): Promise<string[]> {
   const read = (file: string): Promise<string> => readFile(packagePath("dist", "pages", file), "utf8");
   const styles = await Promise.all(["theme.css", "diff.css", `${name}.css`].map(read));
   const bundle = await read(`${name}.js`);
@@ -43,9 +55,11 @@ export async function htmlDocument({ name, title, data, withoutScripts }: Page):
 <noscript><pre style="white-space: pre-wrap">${withoutScripts}</pre></noscript>
 <div id="page"></div>
 <script type="application/json" id="data">${raw(JSON.stringify(data).replaceAll("<", "\\u003c"))}</script>
-<script>${raw(script)}</script>
-</body>
-</html>
 `;
-  return page.toString();
+  const attached = [...(attachments ?? [])].flatMap(([id, text]) => [
+    `<script type="text/plain" id="${id}">`,
+    text,
+    "</script>\n",
+  ]);
+  return [page.toString(), ...attached, `<script>${script}</script>\n</body>\n</html>\n`];
 }

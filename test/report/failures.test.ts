@@ -21,6 +21,12 @@ const CASES = {
   "no-change": [{}, {}],
   build: [wrong, { grade: { reason: "the build failed: exit status 2" } }],
   "build, imported": [{}, { patch: "I could not do it.", grade: { reason: "the patch does not apply" } }],
+  "build, by the runner": [wrong, { log: "file:///workspace/src/a.js:31\nwrong(\nSyntaxError: missing )" }],
+  "not-fixed, a name is missing": [
+    wrong,
+    { log: "./a_test.go:9:2: undefined: Sum\nFAIL pkg [build failed]" },
+  ],
+  "broke-others, a check": [wrong, { grade: { failing: [] } }],
   tampered: [wrong, { grade: { tampered: true } }],
   "tampered, by hand": [{ "test/a.test.js": "skipped\n" }, { grade: { touchedTests: ["test/a.test.js"] } }],
   "broke-others": [wrong, { grade: { failing: ["old"] } }],

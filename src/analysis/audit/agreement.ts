@@ -1,8 +1,6 @@
 import { median } from "../../stats/summary.js";
-import type { Overlap } from "../comparison/pair.js";
-import { comparePair } from "../comparison/pair.js";
-import type { Row, ScoredRow } from "../matrix.js";
-import { at, meanOfKnown } from "../matrix.js";
+import { comparePair, type Overlap } from "../comparison/pair.js";
+import { at, meanOfKnown, type Row, type ScoredRow } from "../matrix.js";
 import { byCodePoint, neighboursOf, settled } from "../order.js";
 
 /** `undetermined`: those scored agree, but some system has no score on the task. */

@@ -1,10 +1,8 @@
 import { ALPHA } from "../../stats/distributions.js";
-import type { Row } from "../matrix.js";
-import { known, type ScoredRow } from "../matrix.js";
+import { known, type Row, type ScoredRow } from "../matrix.js";
 import { best } from "../order.js";
 import type { Corrected } from "./family.js";
-import type { Pair } from "./pair.js";
-import { comparePair } from "./pair.js";
+import { comparePair, type Pair } from "./pair.js";
 
 export interface RankRange {
   best: number;

@@ -1,6 +1,5 @@
 import { mean, sum } from "../../stats/summary.js";
-import type { Row } from "../matrix.js";
-import { at, differences } from "../matrix.js";
+import { at, differences, type Row } from "../matrix.js";
 import type { ReviewFindings } from "../merge/review-findings.js";
 import { settled } from "../order.js";
 

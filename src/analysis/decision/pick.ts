@@ -1,10 +1,8 @@
-import type { Results } from "../../domain/results.js";
-import { testedPart } from "../../domain/results.js";
+import { type Results, testedPart } from "../../domain/results.js";
 import type { Figures } from "../findings.js";
 import { matrixOf } from "../matrix.js";
 import type { Economics } from "../merge/merge-cost.js";
-import type { ReviewFindings } from "../merge/review-findings.js";
-import { reviewFindings } from "../merge/review-findings.js";
+import { type ReviewFindings, reviewFindings } from "../merge/review-findings.js";
 import { submissionsOf } from "../merge/submissions.js";
 import type { RaceFindings } from "../racing/race-findings.js";
 import { cappedInReview, cappedRivals } from "./caps.js";

@@ -4,8 +4,7 @@ import { krippendorffAlpha } from "../../stats/krippendorff.js";
 import { byCodePoint, settled } from "../order.js";
 import type { Economics } from "./merge-cost.js";
 import { type MergeDecision, mergeDecision } from "./merge-decision.js";
-import type { AgentMerges, ReviewedAgent } from "./merge-lead.js";
-import { reviewedAgentOf } from "./merge-lead.js";
+import { type AgentMerges, type ReviewedAgent, reviewedAgentOf } from "./merge-lead.js";
 import { type CleanCount, countClean, type MergeRate, mergeRateOf, sampleOf } from "./merge-rate.js";
 import { reviewsByChange, type Stratum, standingReview, stratify } from "./sample.js";
 

@@ -1,15 +1,12 @@
 import type { Routes } from "../../domain/experiment.js";
 import type { ResultTask } from "../../domain/results.js";
 import { ALPHA } from "../../stats/distributions.js";
-import type { Interval } from "../../stats/interval.js";
-import { differenceInterval, momentsOf } from "../../stats/interval.js";
+import { differenceInterval, type Interval, momentsOf } from "../../stats/interval.js";
 import { signFlip } from "../../stats/sign-flip.js";
 import { mean, sum } from "../../stats/summary.js";
 import { agreementAt } from "../audit/agreement.js";
-import type { Lookup } from "../lookup.js";
-import { finishedAttempts, passRate } from "../lookup.js";
-import type { ScoredRow } from "../matrix.js";
-import { at, sharedColumns } from "../matrix.js";
+import { finishedAttempts, type Lookup, passRate } from "../lookup.js";
+import { at, type ScoredRow, sharedColumns } from "../matrix.js";
 import { best, settled } from "../order.js";
 
 /** The fewest fresh trials that tell whether the oracle's headroom is real. */

@@ -7,9 +7,8 @@ import { findTask } from "../../project/find-task.js";
 import type { Project } from "../../project/project.js";
 import { evidenceReader, humanPatches, transcriptOf } from "../../results/evidence.js";
 import { sum } from "../../stats/summary.js";
-import type { DiffFile } from "../../ui/diff/files.js";
-import { diffFiles } from "../../ui/diff/files.js";
-import { htmlDocument } from "../../ui/document.js";
+import { type DiffFile, diffFiles } from "../../ui/diff/files.js";
+import { htmlPieces } from "../../ui/document.js";
 import type { Findings } from "../findings.js";
 import { labelOf } from "../labels.js";
 import type { Outline } from "../outline.js";
@@ -19,8 +18,8 @@ import type { Attempt, MatrixData, PackedTask, ReportPageData, TaskPage } from "
 /** Up to this much of the tasks' pages stays plain text, which a search or a scanner for secrets can read. */
 const MOST_PLAIN_BYTES = 2_000_000;
 /** Past this, the largest tasks show fewer lines of each patch, so that the page can still be mailed. */
-const MOST_BYTES = 16_000_000;
-const LINES_A_PATCH = [3000, 300, 60, 0];
+const MOST_BYTES = 18_000_000;
+const LINES_A_PATCH = [3000, 300, 0];
 
 export interface EvidenceSource {
   project: Project;
@@ -33,9 +32,17 @@ export async function htmlReport(
   findings: Findings,
   results: Results,
   source?: EvidenceSource,
-): Promise<string> {
+): Promise<string[]> {
   const { title, headline, notices, sections } = outline;
   const pages = source && (await taskPages(results, source));
+  // Apart from the rest of the data, so that no string ever holds them all.
+  const attachments = new Map<string, string>();
+  for (const [task, page] of pages ?? []) {
+    if (typeof page !== "string") continue;
+    const id = `packed-${attachments.size}`;
+    attachments.set(id, page);
+    pages?.set(task, id);
+  }
   const data: ReportPageData = {
     ...outline,
     sections: sections.map(({ grid: _, ...section }) => section),
@@ -43,7 +50,7 @@ export async function htmlReport(
   };
   const words = [headline.title, ...headline.text, ...notices.map(({ message }) => message)];
   const withoutScripts = [...words, "Open this file in a browser for the rest."].join("\n\n");
-  return htmlDocument({ name: "report", title: `${title} · mergerate`, data, withoutScripts });
+  return htmlPieces({ name: "report", title: `${title} · mergerate`, data, withoutScripts, attachments });
 }
 
 /** The most telling tasks first, and the systems in the order of the findings. */
@@ -122,7 +129,6 @@ async function taskPage(
   const filesOf = (patch: string | null): DiffFile[] | null =>
     patch === null ? null : diffFiles(patch, mostLines);
   const { fix, hiddenTests } = await humanPatches(task, project.repository);
-  const evidenceOf = evidenceReader(task, store);
   const patches: TaskPage["patches"] = {};
   const attempts = observations
     .toSorted((a, b) => a.attempt - b.attempt)
@@ -130,7 +136,9 @@ async function taskPage(
       ({ id: trialId = "", system, attempt, cost = null, seconds = null, reviews = [] }): Attempt[] => {
         const trial = store.trials.get(trialId);
         if (!trial) return [];
-        const { patch, ...evidence } = evidenceOf(trial);
+        // A twin's trial was graded by the twin's tests.
+        const graded = trial.key.task === id ? task : (store.tasks.get(trial.key.task) ?? task);
+        const { patch, ...evidence } = evidenceReader(graded, store)(trial);
         if (trial.patch !== null) patches[trial.patch] ??= filesOf(patch) ?? [];
         const standing = standingReview(reviews);
         return [

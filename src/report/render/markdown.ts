@@ -1,7 +1,6 @@
 import type { Grid, GridCell } from "../../analysis/grid.js";
 import { counted } from "../../domain/figures.js";
-import type { Outline, Section, Sheet } from "../outline.js";
-import { sheet, withCommands } from "../outline.js";
+import { type Outline, type Section, type Sheet, sheet, withCommands } from "../outline.js";
 
 /** Keeps the whole within what a comment on a pull request may hold. */
 const MOST_ROWS = 20;

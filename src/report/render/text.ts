@@ -3,8 +3,16 @@ import type { Grid, GridCell } from "../../analysis/grid.js";
 import { counted } from "../../domain/figures.js";
 import { sentences } from "../../domain/phrases.js";
 import type { Outline, Section, Sheet } from "../outline.js";
-import type { Terminal } from "../terminal.js";
-import { blocks, conclusionText, legendText, paragraph, printable, remarkText, table } from "../terminal.js";
+import {
+  blocks,
+  conclusionText,
+  legendText,
+  paragraph,
+  printable,
+  remarkText,
+  type Terminal,
+  table,
+} from "../terminal.js";
 
 export interface Layout {
   /** List every row, however long that makes the output. */

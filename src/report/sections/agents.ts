@@ -1,6 +1,5 @@
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { sheet } from "../outline.js";
+import { type Section, sheet } from "../outline.js";
 
 /** What ran under each name, as the settings and the gateway have it. */
 export function agentsSection({ systems }: AnyFindings): Section[] {

@@ -1,7 +1,6 @@
 import { counted } from "../../domain/figures.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { rateWhisker, rateWithRange, sheet } from "../outline.js";
+import { rateWhisker, rateWithRange, type Section, sheet } from "../outline.js";
 
 export function breakdownSections({ breakdowns }: AnyFindings): Section[] {
   const caution =

@@ -2,8 +2,7 @@ import type { Figures } from "../../analysis/findings.js";
 import { counted, duration, percent, usd } from "../../domain/figures.js";
 import { listed, sentences } from "../../domain/phrases.js";
 import type { Findings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { sheet } from "../outline.js";
+import { type Section, sheet } from "../outline.js";
 import { rangesOf } from "./conclusion.js";
 
 export function costSection(findings: Findings): Section[] {

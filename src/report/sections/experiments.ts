@@ -3,8 +3,7 @@ import type { RerunFindings } from "../../analysis/routing/rerun.js";
 import { counted, percent, points } from "../../domain/figures.js";
 import { gapRange, listed, pValue, sentences } from "../../domain/phrases.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { remark } from "../outline.js";
+import { remark, type Section } from "../outline.js";
 import { raceSentences } from "./race.js";
 
 /** A race that leads the report is not told twice. */

@@ -1,11 +1,9 @@
-import type { Failure } from "../../domain/failure.js";
-import { FAILURE_MEANINGS, FAILURES } from "../../domain/failure.js";
+import { FAILURE_MEANINGS, FAILURES, type Failure } from "../../domain/failure.js";
 import { counted } from "../../domain/figures.js";
 import { listed } from "../../domain/phrases.js";
 import { sum } from "../../stats/summary.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { sheet } from "../outline.js";
+import { type Section, sheet } from "../outline.js";
 
 /** With fewer failures of one cause, or under this share of an agent's, it is no pattern. */
 const FEWEST_FAILURES = 2;

@@ -4,8 +4,7 @@ import { counted, percent } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
 import { gapRange, listed, sentences, signedPoints } from "../../domain/phrases.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { remark } from "../outline.js";
+import { remark, type Section } from "../outline.js";
 
 /** What a reader should know of the tasks themselves. */
 export function fairnessSections({ fairness: findings }: Partial<AnyFindings>): Section[] {

@@ -1,12 +1,10 @@
-import type { Trend } from "../../analysis/audit/harnesses.js";
-import { DAYS_A_YEAR } from "../../analysis/audit/harnesses.js";
+import { DAYS_A_YEAR, type Trend } from "../../analysis/audit/harnesses.js";
 import type { Effect } from "../../analysis/comparison/effects.js";
 import { counted, points } from "../../domain/figures.js";
 import { groupBy } from "../../domain/group-by.js";
 import { gapRange, sentences, signedPoints } from "../../domain/phrases.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { remark } from "../outline.js";
+import { remark, type Section } from "../outline.js";
 
 const MOST_EFFECTS = 4;
 

@@ -1,6 +1,5 @@
 import type { MergeDecision } from "../../analysis/merge/merge-decision.js";
-import type { AgentMerges } from "../../analysis/merge/merge-lead.js";
-import { FEWEST_SAMPLED } from "../../analysis/merge/merge-lead.js";
+import { type AgentMerges, FEWEST_SAMPLED } from "../../analysis/merge/merge-lead.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
 import { counted, percent, usd } from "../../domain/figures.js";
 import { listed, rateRange, sentences } from "../../domain/phrases.js";

@@ -6,8 +6,7 @@ import type { LiveAuthor } from "../../live/findings.js";
 import type { IntervalsData } from "../../ui/charts/chart-data.js";
 import type { AnyFindings } from "../findings.js";
 import { liveConclusion, liveName, liveRate } from "../live.js";
-import type { Section } from "../outline.js";
-import { rateWhisker, rateWithRange, sheet } from "../outline.js";
+import { rateWhisker, rateWithRange, type Section, sheet } from "../outline.js";
 
 export const HUMAN = "the human's fix";
 

@@ -3,8 +3,7 @@ import { counted, percent } from "../../domain/figures.js";
 import { gapRange, pValue, roughly, sentences, signedPoints } from "../../domain/phrases.js";
 import type { ChartData, Separation } from "../../ui/charts/chart-data.js";
 import type { Findings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { sheet } from "../outline.js";
+import { type Section, sheet } from "../outline.js";
 
 const MOST_PAIRS_LISTED = 10;
 const MOST_IN_SQUARE = 30;

@@ -3,8 +3,7 @@ import type { Repeats } from "../../analysis/summary.js";
 import { counted, duration, percent, usd } from "../../domain/figures.js";
 import { listed, rateRange, sentences } from "../../domain/phrases.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section, Sheet } from "../outline.js";
-import { rateWhisker, remark } from "../outline.js";
+import { rateWhisker, remark, type Section, type Sheet } from "../outline.js";
 
 interface Field {
   title: string;

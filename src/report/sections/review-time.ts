@@ -2,8 +2,7 @@ import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
 import { counted, duration } from "../../domain/figures.js";
 import { listed, sentences } from "../../domain/phrases.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { sheet } from "../outline.js";
+import { type Section, sheet } from "../outline.js";
 import { authorsOf } from "./merges.js";
 
 export function reviewTimeSection({ review }: Partial<AnyFindings>): Section[] {

@@ -3,8 +3,7 @@ import type { LearnedRouter } from "../../analysis/routing/learned-router.js";
 import { counted, percent, points, usd } from "../../domain/figures.js";
 import { gapRange, listed, sentences } from "../../domain/phrases.js";
 import type { AnyFindings } from "../findings.js";
-import type { Section } from "../outline.js";
-import { remark } from "../outline.js";
+import { remark, type Section } from "../outline.js";
 
 export function routingSection(subject: AnyFindings): Section[] {
   return remark("routing", "Routing", headroomSentences(subject));

@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { counted } from "../../domain/figures.js";
-import type { DiffFile, DiffSize } from "./files.js";
-import { sizeOf } from "./files.js";
+import { type DiffFile, type DiffSize, sizeOf } from "./files.js";
 import { Rows } from "./rows.js";
 import { type Row, segmentsOf } from "./segments.js";
 

@@ -62,6 +62,11 @@ function Patch({ title, files }: { title: string; files: DiffFile[] | null }): J
     <div class="patch">
       <h3>{title}</h3>
       {files?.length ? <Diff files={files} /> : <p class="quiet">{absent}</p>}
+      {files?.some(({ omitted }) => omitted) && (
+        <p class="quiet">
+          <code>mergerate tasks show ID --agent NAME --json</code> has it whole.
+        </p>
+      )}
     </div>
   );
 }

@@ -102,7 +102,9 @@ function splitAt(at: number, systems: MatrixData["systems"]): number {
 
 async function unpacked(page: PackedTask): Promise<TaskPage> {
   if (typeof page !== "string") return page;
-  const bytes = Uint8Array.from(atob(page), (letter) => letter.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(document.getElementById(page)?.textContent ?? ""), (letter) =>
+    letter.charCodeAt(0),
+  );
   return await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 

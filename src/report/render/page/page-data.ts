@@ -29,7 +29,7 @@ export interface TaskPage {
   patches: Record<string, DiffFile[]>;
 }
 
-/** A string is the JSON of one, gzipped and in base64. */
+/** A string is the id of an element that holds one as JSON, gzipped and in base64. */
 export type PackedTask = TaskPage | string;
 
 export interface MatrixData {

@@ -39,6 +39,7 @@ function onPaper(place, agents, { tasks: count, slots = 1, events = [], signal }
     config: Config.parse({}),
     env: {},
     repository: { ...NO_FILES, root: place.path },
+    gone: new Set(),
     signal,
     emit: (event) => events.push(event),
     approve: async () => {},

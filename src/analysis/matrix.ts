@@ -3,6 +3,7 @@ import { counted } from "../domain/figures.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Observation, ResultSystem, Results, ResultTask } from "../domain/results.js";
 import { mean } from "../stats/summary.js";
+import { type Design, designOf } from "./comparison/design.js";
 import { byCodePoint, settled } from "./order.js";
 
 /** One figure for each task of the matrix, attempts averaged. NaN is unknown. */
@@ -23,6 +24,8 @@ export interface Row {
   seconds: PerTask;
   /** pass@1: the mean of `rates`. Null where nothing is scored. */
   score: number | null;
+  /** The same for every row of a matrix. */
+  design: Design;
 }
 
 export interface ScoredRow extends Row {
@@ -46,13 +49,14 @@ export function matrixOf(results: Results): Matrix {
   for (const { task } of results.observations) ids.add(task);
   const tasks = [...ids].sort(byCodePoint).map((id) => described.get(id) ?? { id });
   const columns = columnsOf(tasks);
+  const design = designOf(results, tasks);
 
   const observed = groupBy(results.observations, ({ system }) => system);
   const systems = new Map(results.systems.map((system) => [system.name, system]));
   const names = new Set([...systems.keys(), ...observed.keys()]);
   checkSize(names.size, tasks.length);
   const all = [...names]
-    .map((name) => rowOf(systems.get(name) ?? { name }, observed.get(name) ?? [], columns))
+    .map((name) => rowOf(systems.get(name) ?? { name }, observed.get(name) ?? [], columns, design))
     .sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || byCodePoint(a.name, b.name));
   return {
     tasks,
@@ -105,7 +109,12 @@ export function sharedColumns(rows: Row[], least = 1): number[] {
   );
 }
 
-function rowOf(system: ResultSystem, observations: Observation[], columns: Map<string, number>): Row {
+function rowOf(
+  system: ResultSystem,
+  observations: Observation[],
+  columns: Map<string, number>,
+  design: Design,
+): Row {
   const passes = new Uint32Array(columns.size);
   const scored = new Uint32Array(columns.size);
   const unscored = new Uint32Array(columns.size);
@@ -130,6 +139,7 @@ function rowOf(system: ResultSystem, observations: Observation[], columns: Map<s
     cost: perTask(observations, "cost", columns),
     seconds: perTask(observations, "seconds", columns),
     score: meanOfKnown(rates),
+    design,
   };
 }
 

@@ -33,6 +33,8 @@ export interface ResultTask {
   type?: ChangeType;
   package?: string;
   date?: string;
+  /** Tasks that share this come from one piece of work, and count as one piece of evidence. */
+  work?: string;
   /** It has no hidden tests, so it enters no pass rate. */
   reviewOnly?: boolean;
   /** The human's fix, once it has been put before reviewers. */
@@ -78,6 +80,8 @@ export interface Results {
   observations: Observation[];
   /** A cell with no observation was never asked for. Otherwise it counts as a dropped trial. */
   sparse?: boolean;
+  /** More may be added and looked at again, as in a store. Claims are then tested so as to hold over every look. */
+  growing?: boolean;
 }
 
 /** The observations that `keep` accepts, with their systems and tasks alone. */

@@ -14,7 +14,7 @@ import type { Task } from "../src/domain/task.js";
 import { packagePath } from "../src/files/package-root.js";
 import { removeTree } from "../src/files/remove.js";
 import { type Machine, openMachine } from "../src/project/machine.js";
-import { openProject } from "../src/project/project.js";
+import { openAlone } from "../src/project/open.js";
 import { openOffline } from "../src/workspace/offline.js";
 import { APPLY_PATCH, referencePatch } from "../src/workspace/reference.js";
 import { runStep, runSteps } from "../src/workspace/run-step.js";
@@ -59,7 +59,7 @@ async function casesOf(directory: string, command: string): Promise<Case[]> {
   await removeTree(tree);
   await execa("git", ["clone", "--quiet", directory, tree]);
   const listed = (await listTasks({ directory })).tasks.filter(({ gradedBy }) => gradedBy === "tests");
-  using project = await openProject({ directory });
+  using project = await openAlone({ directory });
   await using machine = await openMachine(project);
   const cases: Case[] = [];
   for (const { id } of listed.slice(0, Number(values.tasks ?? Infinity))) {

@@ -15,6 +15,8 @@ export interface AgentHost {
   root: string | undefined;
   /** The roots of all its worktrees. */
   checkouts?: string[] | undefined;
+  /** `root` is a folder that lists repositories, and `checkouts` are theirs. */
+  spansSeveral?: boolean | undefined;
   models: ModelAccess;
 }
 
@@ -30,9 +32,11 @@ export interface AgentPorts {
 export function agentHost(
   project: Pick<AgentHost, "config" | "env" | "emit"> & {
     repository?: { root: string; checkouts?: string[] };
+    folder?: { root: string; checkouts: string[] };
   },
 ): AgentHost {
   const { config, env, emit } = project;
-  const { root, checkouts } = project.repository ?? {};
-  return { config, env, emit, root, checkouts, models: new ModelAccess(config, env, emit) };
+  const { root, checkouts } = project.folder ?? project.repository ?? {};
+  const spansSeveral = project.folder !== undefined;
+  return { config, env, emit, root, checkouts, spansSeveral, models: new ModelAccess(config, env, emit) };
 }

@@ -10,7 +10,8 @@ import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import { unknownName } from "../domain/unknown-name.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import { memberOf, type Project } from "../project/project.js";
 import type { Ablation } from "../report/ablation.js";
 import { type SetupSurvey, surveySetups } from "../trials/plan-setup.js";
 import type { ChosenTask } from "../trials/planned.js";
@@ -106,7 +107,7 @@ async function survey(name: string, tasks: ChosenTask[], project: Project): Prom
     files: await carriedFiles(name, settings, host),
   };
   const trials = tasks.map(({ task }) => ({ agent, task }));
-  return (await surveySetups(trials, project.repository))[0];
+  return (await surveySetups(trials, ({ id }) => memberOf(project, id).repository))[0];
 }
 
 /** Each part with the tasks on which the agent has it. */

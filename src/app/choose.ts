@@ -41,6 +41,13 @@ function chooseTasks({ store }: Project, names: string[]): Task[] {
     names.length > 0
       ? [...new Set(names.map((name) => findTask(all, findTask(all, name).sameAs ?? name)))]
       : all.filter((task) => !task.dropped);
+  const aged = tasks.find((task) => task.agedOut);
+  if (aged) {
+    throw new InputError(
+      `Task ${JSON.stringify(aged.id)} is older than \`maxTaskAgeDays\`, so no report would show its trials.`,
+      "Leave it out, or raise that setting.",
+    );
+  }
   const dropped = tasks.find((task) => task.dropped);
   if (dropped) {
     throw new InputError(

@@ -7,8 +7,8 @@ import type { Task } from "../domain/task.js";
 import type { Validators } from "../mining/judge.js";
 import { Baselined, type BaselineSpec } from "../mining/validation/baseline.js";
 import { Validation } from "../mining/validation/verdict.js";
-import { openScratch } from "../project/machine.js";
-import type { Project } from "../project/project.js";
+import { downloadsKeyOf, openScratch } from "../project/machine.js";
+import { type Member, memberOf, membersOf, type Project } from "../project/project.js";
 import { connect, shownAddress } from "../queue/connection.js";
 import { Dispatcher } from "../queue/dispatcher.js";
 import type { Executor } from "../trials/executor.js";
@@ -24,20 +24,35 @@ import type { BaselineJob, ValidationJob } from "./worker-jobs.js";
 export interface Execution extends AsyncDisposable {
   plannedAgents: PlannedAgent[];
   executor: Executor;
+  canRun(task: Task): boolean;
   takeBaseline(spec: BaselineSpec): Promise<Baselined>;
 }
 
 interface Cluster extends AsyncDisposable {
   dispatcher: Dispatcher;
-  sources: SharedSources;
+  /** Makes sure that Redis holds these commits of a repository. */
+  cover(member: Member, commits: string[]): Promise<Sources>;
 }
 
 /** The workers behind a Redis address. The coordinator itself needs no sandbox, program or key. */
-async function openCluster({ store, repository, env, emit }: Project, url: string): Promise<Cluster> {
+async function openCluster(project: Project, url: string): Promise<Cluster> {
+  const { store, env, emit } = project;
   await using stack = new Cleanup();
   const redis = stack.use(await connect(url, env, emit));
   const scratch = stack.use(await openScratch(env));
-  const sources = stack.use(new SharedSources({ redis, repository, scratch, emit }));
+  const members = membersOf(project);
+  const shared = new Map(
+    members.map(({ repository }) => [
+      repository,
+      stack.use(new SharedSources({ redis, repository, scratch, emit })),
+    ]),
+  );
+  const cover: Cluster["cover"] = async (member, commits) => {
+    const sources = await shared.get(member.repository)?.cover(commits);
+    if (!sources) throw new Error(`${member.repository.root} is not shared with the workers.`);
+    const downloads = downloadsKeyOf(member);
+    return downloads ? { ...sources, inFolder: { downloads, repositories: members.length } } : sources;
+  };
   const dispatcher = stack.use(await Dispatcher.open(redis, digest([hostname(), store.folder]), emit));
   const { workers, slots } = dispatcher.roster;
   emit({
@@ -45,15 +60,15 @@ async function openCluster({ store, repository, env, emit }: Project, url: strin
     level: "info",
     message: `${counted(workers, "worker")} with ${counted(slots, "slot")} at ${shownAddress(url)}`,
   });
-  return { dispatcher, sources, [Symbol.asyncDispose]: stack.handOver() };
+  return { dispatcher, cover, [Symbol.asyncDispose]: stack.handOver() };
 }
 
 export async function remoteValidators(
-  project: Project,
+  project: Member,
   url: string,
   parallel?: number,
 ): Promise<Validators & AsyncDisposable> {
-  const { dispatcher, sources, ...cluster } = await openCluster(project, url);
+  const { dispatcher, cover, ...cluster } = await openCluster(project, url);
   return {
     ...cluster,
     parallel: () => dispatcher.slots(parallel),
@@ -61,7 +76,7 @@ export async function remoteValidators(
       const payload = async (): Promise<ValidationJob> => ({
         kind: "validation",
         spec,
-        sources: await sources.cover([spec.base, spec.commit]),
+        sources: await cover(project, [spec.base, spec.commit]),
       });
       return Validation.parse(await dispatcher.dispatch({ payload, signal: project.signal }));
     },
@@ -78,7 +93,7 @@ export async function executeOnWorkers(
   const host = agentHost(project);
   const orders = await Promise.all(names.map((name) => orderFor(name, host)));
   await using stack = new Cleanup();
-  const { dispatcher, sources } = stack.use(await openCluster(project, url));
+  const { dispatcher, cover } = stack.use(await openCluster(project, url));
   // Workers went on while no coordinator was there, and what they spent counts.
   for (const note of await dispatcher.leftoverNotes()) store.launches.put(Launch.parse(note));
 
@@ -96,7 +111,8 @@ export async function executeOnWorkers(
     if (!found) throw new Error(`No agent ${name} was ordered.`);
     return found;
   };
-  const sourcesOf = (task: Task): Promise<Sources> => sources.cover([task.base, task.commit]);
+  const sourcesOf = (task: Task): Promise<Sources> =>
+    cover(memberOf(project, task.id), [task.base, task.commit]);
   const executor = remoteExecutor({ dispatcher, sourcesOf, orderOf }, parallel);
   const takeBaseline: Execution["takeBaseline"] = async (spec) => {
     const payload = async (): Promise<BaselineJob> => ({
@@ -106,5 +122,11 @@ export async function executeOnWorkers(
     });
     return Baselined.parse(await dispatcher.dispatch({ payload, signal }));
   };
-  return { plannedAgents, executor, takeBaseline, [Symbol.asyncDispose]: stack.handOver() };
+  return {
+    plannedAgents,
+    executor,
+    canRun: () => true,
+    takeBaseline,
+    [Symbol.asyncDispose]: stack.handOver(),
+  };
 }

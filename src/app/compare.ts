@@ -4,8 +4,10 @@ import type { Task } from "../domain/task.js";
 import { taskFlags } from "../fairness/flags.js";
 import type { MineResult } from "../mining/summary.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import { isFolder, membersOf, type Project } from "../project/project.js";
 import type { Report } from "../report/findings.js";
+import { sum } from "../stats/summary.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { mineProject } from "./mine.js";
@@ -15,7 +17,7 @@ import { openRunSession } from "./run-session.js";
 import { settleTerms, type TermOptions } from "./terms.js";
 
 export interface CompareOptions extends TermOptions {
-  /** How many fair tasks to mine and run. The default is 20, and with them any others that are stored. */
+  /** How many fair tasks to mine and run, in each repository. The default is 20, and with them any others that are stored. */
   limit?: number | undefined;
 }
 
@@ -37,7 +39,8 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   const { limit } = checkedOptions(Figures, options);
   using project = await openProject(options);
   const { emit } = project;
-  const expected = limit ?? Math.max(DEFAULT_TASKS, fairTaskIds(project).length);
+  const members = membersOf(project);
+  const expected = sum(members.map((member) => limit ?? Math.max(DEFAULT_TASKS, fairTaskIds(member).length)));
   const { agents, budget } = await settleTerms(project, options, expected);
 
   emit({ type: "stage", message: "1/3 Checking the sandbox and the agents" });
@@ -45,16 +48,23 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   await session[Symbol.asyncDispose]();
 
   const wanted = limit ?? DEFAULT_TASKS;
-  const message = `2/3 Mining the history for ${counted(wanted, "fair task")}. This is free, and can take some minutes`;
+  const message = `2/3 Mining the history for ${counted(wanted, "fair task")}${isFolder(project) ? " in each repository" : ""}. This is free, and can take some minutes`;
   emit({ type: "stage", message });
-  const mining = await mineProject(project, { limit: wanted, counts: (task) => countsAsFair(project, task) });
+  const mining = await mineProject(project, async (member) => ({
+    limit: wanted,
+    counts: (task) => countsAsFair(member, task),
+  }));
   if (mining.tasks.length === 0) return { mining, run: null, report: null };
   const fair = mining.tasks.filter(({ flags }) => flags.length === 0);
-  if (fair.length < wanted) explainShortfall(project, mining, fair.length);
+  if (fair.length < wanted * members.length) explainShortfall(project, mining, fair.length);
 
   emit({ type: "stage", message: "3/3 Running the agents" });
   // The earliest mined come first, so that a higher limit builds on the trials of a lower one.
-  const tasks = limit === undefined ? undefined : fairTaskIds(project).slice(0, limit);
+  const inUse = new Set(fairTaskIds(project));
+  const earliest = members
+    .flatMap((member) => fairTaskIds(member).slice(0, limit))
+    .filter((id) => inUse.has(id));
+  const tasks = limit === undefined ? undefined : earliest;
   const run = await runOn(project, { agents, tasks, budget, pilot: true });
   return { mining, run, report: run.trials.length > 0 ? reportOn(project).report : null };
 }
@@ -73,8 +83,9 @@ function countsAsFair({ store, emit }: Project, task: Task): boolean {
   return false;
 }
 
-function explainShortfall({ emit }: Project, { diagnosis }: MineResult, found: number): void {
-  const shortfall = `The history gave only ${counted(found, "fair task")}.`;
+function explainShortfall({ emit }: Project, mining: MineResult, found: number): void {
+  const { diagnosis } = mining.repositories?.find((one) => one.diagnosis) ?? mining;
+  const shortfall = `The ${mining.repositories ? "histories" : "history"} gave only ${counted(found, "fair task")}.`;
   if (diagnosis) {
     const message = `${shortfall} \`mergerate mine\` shows why. ${diagnosis.advice}`;
     emit({ type: "notice", level: "warning", message });

@@ -6,7 +6,8 @@ import { InputError, MergerateError, messageOf } from "../domain/errors.js";
 import type { Family } from "../domain/family.js";
 import { INSIDE } from "../domain/inside.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { openAlone } from "../project/open.js";
+import type { Member } from "../project/project.js";
 import type { Report } from "../report/findings.js";
 import { Catalogue } from "../requests/catalogue.js";
 import { BUGS } from "../trials/demo/bugs.js";
@@ -44,14 +45,14 @@ export async function demo(options: CommonOptions & DemoOptions = {}): Promise<D
   const stage = (message: string): void => emit({ type: "stage", message });
   stage(`1/4 Generating a small repository in ${folder}`);
   await writeDemoRepository(folder);
-  using opened = await openProject({
+  using opened = await openAlone({
     ...options,
     directory: folder,
     config: undefined,
     approve: async () => {},
   });
   using models = await serveScriptedModels();
-  const project: Project = { ...opened, config: demoConfig(opened.config, models.url) };
+  const project: Member = { ...opened, config: demoConfig(opened.config, models.url) };
 
   stage("2/4 Mining its history: each fix must turn its tests from failing to passing");
   const { tasks, rejected } = await mineProject(project, { limit: BUGS.length });

@@ -4,13 +4,12 @@ import { proveAgent } from "../agents/proof.js";
 import { harnessOf } from "../agents/registry.js";
 import { resolveAgent } from "../agents/resolve.js";
 import { namedParts } from "../agents/setup/setup.js";
-import { loadConfig } from "../config/load.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError, MergerateError } from "../domain/errors.js";
-import { Repository } from "../git/repository.js";
 import { hasKey, variableOf } from "../models/providers.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openScratch, sandboxNeeds } from "../project/machine.js";
+import { findSettings } from "../project/open.js";
 import type { AgentProof, DoctorResult } from "../report/doctor.js";
 import { startBackEnd } from "../sandbox/back-ends.js";
 import type { SandboxNeeds } from "../sandbox/needs.js";
@@ -22,10 +21,15 @@ const LACKS_PACKAGE = /MCP server.*(Cannot find (module|package) '[^/]|No module
 /** Starts a real sandbox and proves its isolation, tries the agents in it for free, and lists the keys. It needs no repository. */
 export async function doctor(options: CommonOptions = {}): Promise<DoctorResult> {
   const context = contextOf(options);
-  const { directory, configFile, env } = context;
-  const repository = await Repository.find(directory);
-  const config = await loadConfig({ root: repository?.root, file: configFile, env });
-  const host = agentHost({ ...context, config, ...(repository && { repository }) });
+  const { env } = context;
+  const { config, repository, listing } = await findSettings(options);
+  const folder = listing && { root: listing.root, checkouts: listing.repositories.map(({ path }) => path) };
+  const host = agentHost({
+    ...context,
+    config,
+    ...(repository && { repository }),
+    ...(folder && { folder }),
+  });
   await using scratch = await openScratch(env);
   const { started, ...examined } = await examineSandbox(
     sandboxNeeds({ ...context, config, repository }, scratch),

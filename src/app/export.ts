@@ -4,7 +4,7 @@ import { codeOf, InputError } from "../domain/errors.js";
 import type { Counts, Selection } from "../exchange/format.js";
 import { findFormat } from "../exchange/formats.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject } from "../project/project.js";
+import { openAlone } from "../project/open.js";
 
 export interface ExportOptions extends CommonOptions, Selection {
   format: string;
@@ -21,7 +21,7 @@ export interface Exchanged {
 /** Writes another tool's files. They appear whole or not at all, and replace nothing. */
 export async function exportTo(options: ExportOptions): Promise<Exchanged> {
   const format = findFormat(options.format);
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const path = resolve(project.directory, options.out);
   const occupant = await occupantOf(path);
   if (occupant === "something")

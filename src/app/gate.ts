@@ -11,7 +11,8 @@ import { writeOutput } from "../files/write-output.js";
 import { warning } from "../formats/notice.js";
 import { measureNotices } from "../measures/registry.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import type { Project } from "../project/project.js";
 import { type Gate, gateOutline } from "../report/gate.js";
 import { labelled } from "../report/labels.js";
 import { supplyLimit } from "../report/plan.js";
@@ -95,7 +96,9 @@ async function gateOnStore(options: CommonOptions & GateOptions): Promise<Gate> 
       "Run the baseline first, with `mergerate run --agent NAME`.",
     );
   }
-  const tasks = choose(project, { tasks: [...scored], requests: [request] });
+  const tasks = choose(project, { tasks: [...scored], requests: [request] }).filter(({ task }) =>
+    session.canRun(task),
+  );
   await runGrid(session, tasks, {
     attempts: options.attempts ?? usualAttempts(row),
     budget: options.budget,

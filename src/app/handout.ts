@@ -3,7 +3,7 @@ import { z } from "zod";
 import { collectFrom } from "../exchange/handout/collect.js";
 import { type HandedOut, handOut } from "../exchange/handout/hand-out.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject } from "../project/project.js";
+import { openProject } from "../project/open.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { choose } from "./choose.js";

@@ -3,7 +3,7 @@ import type { Labels } from "../exchange/format.js";
 import { FORMATS } from "../exchange/formats.js";
 import { Source } from "../formats/files/source.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject } from "../project/project.js";
+import { openAlone } from "../project/open.js";
 import type { Exchanged } from "./export.js";
 
 export interface ImportOptions extends CommonOptions, Labels {
@@ -14,7 +14,7 @@ export interface ImportOptions extends CommonOptions, Labels {
 const LABELS = ["agent", "request", "attempt"] as const;
 
 export async function importFrom(options: ImportOptions): Promise<Exchanged> {
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const source = Source.open(options.path, project.directory);
   using _lock = project.store.lock();
   for (const { name, importer } of FORMATS) {

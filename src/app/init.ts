@@ -30,7 +30,8 @@ import { hasKey } from "../models/providers.js";
 import { redact, redactValues } from "../models/redact.js";
 import type { CommonOptions } from "../project/context.js";
 import { openMachine } from "../project/machine.js";
-import { openProject, type Project } from "../project/project.js";
+import { openAlone } from "../project/open.js";
+import type { Member } from "../project/project.js";
 import { headline, type InitResult, settingsComment } from "../report/init.js";
 import { totalOf } from "../requests/build/estimate.js";
 import { validateOn } from "./mine.js";
@@ -50,7 +51,7 @@ const LOG = "init.log";
  * which are kept only if a commit then becomes a task. `approve` is asked before the model is, and before a file is written.
  */
 export async function init(options: CommonOptions & InitOptions = {}): Promise<InitResult> {
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const { repository, store, emit, signal } = project;
   using _lock = store.lock();
   await requireHistory(repository);
@@ -92,7 +93,7 @@ export async function init(options: CommonOptions & InitOptions = {}): Promise<I
   return isWanted ? { ...result, file: await offerFile(path, result, project) } : result;
 }
 
-function settingsPath({ configFile, repository: { root } }: Project): string {
+function settingsPath({ configFile, repository: { root } }: Member): string {
   return configFile ?? repositoryFile(root) ?? join(root, "mergerate.yaml");
 }
 
@@ -101,7 +102,7 @@ function mayBeMended(proof: Proof): boolean {
   return !proof.task && (reason === undefined || maySettingsMend(reason));
 }
 
-function modelFor({ config, env, emit }: Project, named = config.requests.model): Caller | undefined {
+function modelFor({ config, env, emit }: Member, named = config.requests.model): Caller | undefined {
   const access = new ModelAccess(config, env, emit);
   const [usual] = Object.entries(DEFAULT_MODELS).flatMap(([name, model]) =>
     access.providers.some((provider) => provider.name === name && hasKey(provider)) ? `${name}/${model}` : [],
@@ -116,7 +117,7 @@ interface Caller {
 }
 
 async function askModel(
-  project: Project,
+  project: Member,
   caller: Caller | undefined,
   { first, own, attempt }: { first: Round; own: Settings; attempt: Try },
 ): Promise<Pick<InitResult, "model"> & { rounds: Round[]; advice?: string }> {
@@ -189,7 +190,7 @@ function planOf(
   return { lines, question: "Ask the model?" };
 }
 
-function failureOf(proof: Proof, further: string | undefined, { store }: Project): InitResult["failure"] {
+function failureOf(proof: Proof, further: string | undefined, { store }: Member): InitResult["failure"] {
   const failure = mainFailure(proof);
   if (!failure) {
     const advice = "Set `test` in mergerate.yaml, and `testPaths` if the tests have unusual names.";
@@ -205,7 +206,7 @@ function failureOf(proof: Proof, further: string | undefined, { store }: Project
   };
 }
 
-async function offerFile(path: string, result: InitResult, project: Project): Promise<InitResult["file"]> {
+async function offerFile(path: string, result: InitResult, project: Member): Promise<InitResult["file"]> {
   const comment = settingsComment(result);
   const text = settingsText(result.settings, comment);
   const lines = [
@@ -226,7 +227,7 @@ async function offerFile(path: string, result: InitResult, project: Project): Pr
 }
 
 /** Here a no is an answer, and what was found is still shown. */
-async function accepts({ approve, signal }: Project, proposal: Proposal): Promise<boolean> {
+async function accepts({ approve, signal }: Member, proposal: Proposal): Promise<boolean> {
   try {
     await approve(proposal);
     return true;

@@ -5,7 +5,8 @@ import { parseDay } from "../formats/table/dates.js";
 import { type LiveFindings, liveFindings } from "../live/findings.js";
 import { latestSync, syncPullRequests } from "../live/sync.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { openAlone } from "../project/open.js";
+import type { Member } from "../project/project.js";
 
 export interface LiveOptions {
   /** OWNER/NAME. The default is what the git remotes name. */
@@ -23,7 +24,7 @@ const EARLIER_MONTHS = 5;
 /** How agents' and people's pull requests fared on GitHub. */
 export async function live(options: CommonOptions & LiveOptions = {}): Promise<LiveFindings> {
   const since = options.since === undefined ? undefined : startOfDay(options.since);
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const sync = options.offline
     ? await storedSync(project, options, since)
     : await freshSync(project, options, since);
@@ -31,7 +32,7 @@ export async function live(options: CommonOptions & LiveOptions = {}): Promise<L
 }
 
 async function freshSync(
-  project: Project,
+  project: Member,
   { repo, githubUrl }: LiveOptions,
   since: string | undefined,
 ): Promise<LiveSync> {
@@ -43,7 +44,7 @@ async function freshSync(
 }
 
 async function storedSync(
-  project: Project,
+  project: Member,
   { repo, githubUrl }: LiveOptions,
   since: string | undefined,
 ): Promise<LiveSync> {

@@ -7,6 +7,7 @@ import type { Executor, JudgeOptions, Validators } from "../mining/judge.js";
 import { mineHistory } from "../mining/mine-history.js";
 import type { MinerOptions } from "../mining/miner.js";
 import { openTicketTasks } from "../mining/open-tickets.js";
+import { pooledMining } from "../mining/pooled.js";
 import { improveRequests } from "../mining/request/improve.js";
 import type { Sources } from "../mining/request/sources.js";
 import type { SearchOptions } from "../mining/search.js";
@@ -16,8 +17,11 @@ import { type MineResult, summarise } from "../mining/summary.js";
 import { measureSupply } from "../mining/supply.js";
 import { validateCommit } from "../mining/validation/validate.js";
 import type { CommonOptions } from "../project/context.js";
+import { inEachMember } from "../project/each-member.js";
 import { type Machine, openMachine } from "../project/machine.js";
-import { openProject, type Project } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import { oldestTaskDate } from "../project/open-member.js";
+import { isFolder, type Member, nameOf, type Project } from "../project/project.js";
 import { whileDiskLasts } from "../trials/capacity.js";
 
 export interface MineOptions extends SearchOptions {
@@ -48,11 +52,31 @@ export async function mine(options: CommonOptions & MineOptions = {}): Promise<M
   return await mineProject(project, options).finally(() => project.signal?.throwIfAborted());
 }
 
-/** `mine` on an open project. It takes the store's lock. */
+type Search = MineOptions & Pick<MinerOptions, "counts">;
+
+/** `mine` on an open project, with the same options for each repository or with its own. It takes each store's lock in turn. */
 export async function mineProject(
   project: Project,
-  options: MineOptions & Pick<MinerOptions, "counts"> = {},
+  search: Search | ((member: Member) => Promise<Search>) = {},
 ): Promise<MineResult> {
+  const optionsOf = async (member: Member): Promise<Search> =>
+    typeof search === "function" ? search(member) : search;
+  if (!isFolder(project)) return await mineMember(project, await optionsOf(project));
+  const outcomes = await inEachMember(project, "cannot be mined", async (member) => {
+    const options = await optionsOf(member);
+    if (options.reviewOnly && options.tickets !== undefined)
+      throw new InputError(
+        "An open ticket does not say which repository it is for.",
+        "Mine each repository's tickets with -C.",
+      );
+    project.emit({ type: "stage", message: `Mining ${nameOf(member)}` });
+    return await mineMember(member, options);
+  });
+  project.store.findNewTasks();
+  return pooledMining(project, outcomes);
+}
+
+async function mineMember(project: Member, options: Search): Promise<MineResult> {
   using _lock = project.store.lock();
   await requireHistory(project.repository);
   if (options.redis !== undefined) {
@@ -76,16 +100,12 @@ export async function mineProject(
   });
 }
 
-export function validateOn(machine: Machine, { env }: Project): Executor {
+export function validateOn(machine: Machine, { env }: Member): Executor {
   return (spec) =>
     machine.cache.during(() => whileDiskLasts(cacheFolder(env), () => validateCommit(spec, machine)));
 }
 
-async function mineWith(
-  project: Project,
-  options: MineOptions & Pick<MinerOptions, "counts">,
-  validators: Validators,
-): Promise<MineResult> {
+async function mineWith(project: Member, options: Search, validators: Validators): Promise<MineResult> {
   const { repository, store, emit, signal } = project;
   const settings = await miningSettings(project.config, repository);
   const sources = await sourcesOf(project, options);
@@ -115,7 +135,10 @@ async function mineWith(
   const open = tickets.filter(({ key, isOpen }) => isOpen && !store.tasks.get(key)?.dropped);
   // Open tickets are sure of half the places, and take more where the history leaves them.
   const places = limit - Math.min(open.length, Math.ceil(limit / 2));
-  const mined = await mineHistory({ ...options, limit: places, parallel: validators.parallel }, judging);
+  const mined = await mineHistory(
+    { ...options, notBefore: oldestTaskDate(project.config), limit: places, parallel: validators.parallel },
+    judging,
+  );
   await improveRequests(mined.tasks, sources, store);
   const tasks = [
     ...mined.tasks.map((task) => store.tasks.get(task.id) ?? task),
@@ -130,7 +153,7 @@ async function mineWith(
   return result;
 }
 
-async function sourcesOf(project: Project, { tickets, issues }: MineOptions): Promise<Sources> {
+async function sourcesOf(project: Member, { tickets, issues }: MineOptions): Promise<Sources> {
   return {
     repository: project.repository,
     tickets: tickets === undefined ? undefined : await readTickets(tickets, project.directory),
@@ -138,14 +161,14 @@ async function sourcesOf(project: Project, { tickets, issues }: MineOptions): Pr
   };
 }
 
-function checkShallow({ repository, emit }: Project, { tasks, rejected }: MineResult): void {
+function checkShallow({ repository, emit }: Member, { tasks, rejected }: MineResult): void {
   if (!repository.isShallow) return;
   const message = `${JSON.stringify(repository.root)} is a shallow clone, so most of its history is missing.`;
   if (tasks.length + rejected.length === 0) throw new InputError(message, UNSHALLOW);
   emit({ type: "notice", level: "warning", message: `${message} ${UNSHALLOW}` });
 }
 
-async function requireTests({ repository }: Project, roleOf: RoleOf): Promise<void> {
+async function requireTests({ repository }: Member, roleOf: RoleOf): Promise<void> {
   const paths = [...(await repository.snapshot("HEAD")).files.keys()];
   if (paths.some((path) => roleOf(path)?.role === "test" || holdsTests(path, roleOf))) return;
   throw new InputError(

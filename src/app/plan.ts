@@ -12,7 +12,9 @@ import { InputError } from "../domain/errors.js";
 import type { Supply } from "../domain/task.js";
 import { measureSupply } from "../mining/supply.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { inEachMember } from "../project/each-member.js";
+import { openProject } from "../project/open.js";
+import { membersOf, type Project } from "../project/project.js";
 import { currentTrials, resultsOf, storeResults } from "../results/store-results.js";
 import { HISTORY } from "../store/store.js";
 import { checkedOptions } from "./checked-options.js";
@@ -61,12 +63,21 @@ export async function plan(options: CommonOptions & PlanOptions = {}): Promise<P
   const tested = chosen.filter(({ task }) => task.gradedBy === "tests").length;
   const names = agentsOf(project, options.agents ?? []);
   // A count that the user gives is theirs to find, in this history or another.
-  const supply = taskCount === undefined ? await measureSupply(project) : null;
-  const tasks = taskCount ?? (tested || Math.min(ASSUMED_TASKS, supply?.mostTasks || Infinity));
+  const supply = taskCount === undefined ? await supplyOf(project) : null;
+  const tasks =
+    taskCount ??
+    (tested || Math.min(ASSUMED_TASKS * membersOf(project).length, supply?.mostTasks || Infinity));
   return {
     ...sizeFor(project, names, { tasks, budget, gap }, supply),
     tasksAssumed: taskCount === undefined && tested === 0,
   };
+}
+
+async function supplyOf(project: Project): Promise<Supply | undefined> {
+  const { done, failed } = await inEachMember(project, "cannot be read", measureSupply);
+  return failed.length === 0 && done.every(({ result }) => result)
+    ? project.store.supply.get(HISTORY)
+    : undefined;
 }
 
 /** Sizes a comparison of these agents, by this repository's own trials as far as they go. */

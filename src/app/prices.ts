@@ -1,11 +1,10 @@
 import { agentHost } from "../agents/host.js";
 import { DEFAULT_MODELS } from "../agents/settings.js";
-import { loadConfig } from "../config/load.js";
 import { InputError } from "../domain/errors.js";
 import { NO_TOKENS } from "../domain/usage.js";
-import { Repository } from "../git/repository.js";
 import { splitProvider } from "../models/providers.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
+import { findSettings } from "../project/open.js";
 import type { PriceList } from "../report/prices.js";
 
 export interface PricesOptions extends CommonOptions {
@@ -20,11 +19,10 @@ export interface PricesOptions extends CommonOptions {
 /** The rates at which models are counted. It needs no repository and no key. */
 export async function prices(options: PricesOptions = {}): Promise<PriceList> {
   const context = contextOf(options);
-  const { directory, configFile, env, signal } = context;
+  const { env, signal } = context;
   if (options.source !== undefined && !options.refresh)
     throw new InputError("--source says where --refresh fetches the table.", "Add --refresh.");
-  const repository = await Repository.find(directory);
-  const config = await loadConfig({ root: repository?.root, file: configFile, env });
+  const { config } = await findSettings(options);
   let fetched: number | null = null;
   if (options.refresh) {
     const { PRICE_SOURCE, refreshTable } = await import("../models/prices/refresh.js");

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Task } from "../domain/task.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject } from "../project/project.js";
+import { openProject } from "../project/open.js";
 import { outdatedGrades, type Regraded, regrade as regradeOne } from "../trials/regrade.js";
 import { openRunSession, type RunSession, type SessionOptions } from "./run-session.js";
 
@@ -18,14 +18,14 @@ export async function regrade(
 }
 
 export async function regradeIn(
-  { project, executor, prepare }: RunSession,
+  { project, executor, prepare, canRun }: RunSession,
   tasks: Task[],
 ): Promise<Regraded[]> {
   const { store, emit, signal = new AbortController().signal } = project;
   const ids = new Set(tasks.map(({ id }) => id));
   // The trials of a task that repeats another's change count as that one's.
   const twins = store.tasks.all().filter(({ sameAs }) => sameAs !== undefined && ids.has(sameAs));
-  const present = [...tasks, ...twins].filter(({ id }) => !project.gone.has(id));
+  const present = [...tasks, ...twins].filter((task) => !project.gone.has(task.id) && canRun(task));
   const outdated = outdatedGrades(present, store);
   const ports = {
     store,

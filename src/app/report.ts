@@ -5,7 +5,8 @@ import { narrowed, type Results } from "../domain/results.js";
 import { isPlainPurpose } from "../domain/trial.js";
 import { storedLiveFindings } from "../live/findings.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import { membersOf, type Project, rootOf } from "../project/project.js";
 import { type Report, reportOf } from "../report/findings.js";
 import { joinResults } from "../results/join.js";
 import { type ReportFiles, writeReportFiles } from "./report-files.js";
@@ -37,10 +38,10 @@ export async function report(
   using project = await openProject(options);
   const { report: findings, results } = reportOn(project, options);
   await writeReportFiles(project, options, {
-    title: basename(project.repository.root),
+    title: basename(rootOf(project)),
     findings,
     results: findings.ledByRace ? results : narrowed(results, ({ purpose }) => isPlainPurpose(purpose)),
-    inputs: [project.store.folder],
+    inputs: [project, ...membersOf(project)].map(({ store }) => store.folder),
     source: { project, transcripts: options.transcripts === true },
   });
   return findings;
@@ -61,9 +62,15 @@ export function reportOn(
     core: options.core,
     worth: options.worth ?? config.worth,
     economics: { reviewerRate, seatPrice, tasksPerSeat },
-    isPublic: config.public ?? null,
+    isPublic: isPublic(project),
   });
   return { report: reportOf(figures, results, liveSummary(project)), results };
+}
+
+/** True if any repository is, and unknown if that is not said of one. */
+function isPublic(project: Project): boolean | null {
+  const each = membersOf(project).map(({ config }) => config.public);
+  return each.includes(true) || (each.includes(undefined) ? null : false);
 }
 
 function liveSummary({ store, config }: Project): Report["live"] {

@@ -10,7 +10,8 @@ import { changeId, type Draw, reviewId, type Submission } from "../domain/review
 import { writeOutput } from "../files/write-output.js";
 import type { CommonOptions } from "../project/context.js";
 import { findTask } from "../project/find-task.js";
-import { openProject, type Project } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import { membersOf, type Project } from "../project/project.js";
 import { reviewsIn } from "../project/twin-trials.js";
 import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
@@ -154,7 +155,7 @@ function page(data: ReviewPageData): Promise<string> {
   return htmlDocument({ name: "review", title: "Blind review · mergerate", data, withoutScripts });
 }
 
-async function userName({ repository }: Project): Promise<string> {
-  const name = await repository.git(["config", "--default", "", "user.name"]);
-  return name.toString().trim() || userInfo().username;
+async function userName(project: Project): Promise<string> {
+  const name = await membersOf(project)[0]?.repository.git(["config", "--default", "", "user.name"]);
+  return name?.toString().trim() || userInfo().username;
 }

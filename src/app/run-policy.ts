@@ -4,12 +4,13 @@ import { InputError } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
 import { counted } from "../domain/figures.js";
 import { groupBy } from "../domain/group-by.js";
+import { isFolder, memberOf, membersOf, type Project } from "../project/project.js";
 import { Budget } from "../trials/budget.js";
 import { checkFreeDisk } from "../trials/capacity.js";
 import { Ledger } from "../trials/ledger.js";
 import { planLines } from "../trials/plan.js";
 import { surveySetups } from "../trials/plan-setup.js";
-import type { PlannedAgent } from "../trials/planned.js";
+import type { PlannedAgent, PlannedTrial } from "../trials/planned.js";
 import { type ChosenTask, PlannedTrials } from "../trials/planned.js";
 import type { Policy } from "../trials/policy.js";
 import { tellRegraded } from "../trials/regrade.js";
@@ -24,6 +25,8 @@ export interface PolicyRun {
   policy: Policy;
   /** US dollars, for all that the policy's cells cost, in earlier runs too. */
   budget?: number | undefined;
+  /** The budget is for this run alone. */
+  isBudgetFresh?: boolean | undefined;
   /** What the plan says first. */
   preface?: string[];
   /** Called before the first trial starts. */
@@ -33,7 +36,7 @@ export interface PolicyRun {
 /** Shows the plan, and once it is approved runs what the policy asks for and the store does not hold. */
 export async function runPolicy(
   session: RunSession,
-  { tasks, policy, budget, preface = [], onApproved }: PolicyRun,
+  { tasks, policy, preface = [], onApproved, ...terms }: PolicyRun,
 ): Promise<RunResult> {
   const { project, executor, plannedAgents } = session;
   const { store, config, emit, signal } = project;
@@ -46,7 +49,11 @@ export async function runPolicy(
   tellRegraded(regraded, emit);
   const plannedTrials = new PlannedTrials(cells, tasks, session.agents);
   const ledger = new Ledger(store, plannedTrials.all);
-  const checkDisk = (): void => checkFreeDisk(store.folder);
+  const spentBefore = terms.isBudgetFresh ? ledger.spent + ledger.assumed : 0;
+  const budget = terms.budget === undefined ? undefined : terms.budget + spentBefore;
+  const checkDisk = (): void => {
+    for (const member of membersOf(project)) checkFreeDisk(member.store.folder);
+  };
 
   if (budget !== undefined) refuseUnpriced(plannedAgents);
   const toBuy = plannedTrials.all.filter(({ id }) => ledger.needsAgent(id));
@@ -59,11 +66,15 @@ export async function runPolicy(
       plannedAgents,
       caps,
       budget,
+      freshBudget: terms.isBudgetFresh ? terms.budget : undefined,
       slots: executor.slots(),
       adaptive,
-      setups: await surveySetups(toBuy, project.repository),
+      setups: await surveySetups(toBuy, ({ id }) => memberOf(project, id).repository),
     });
-    await project.approve({ lines: [...preface, ...lines], question: "Run these trials?" });
+    await project.approve({
+      lines: [...preface, ...lines, ...repositoryLines(project, toBuy)],
+      question: "Run these trials?",
+    });
     const newestLast = toBuy.toSorted((a, b) => Date.parse(a.task.date) - Date.parse(b.task.date));
     for (const [agent, task] of new Map(newestLast.map(({ agent, task }) => [agent, task])))
       await executor.prove?.(agent, task);
@@ -82,6 +93,18 @@ export async function runPolicy(
   const result = reconcile(cells, plannedTrials, ledger, stop);
   tellExcused(result.trials, emit);
   return { ...result, ...(regraded.length > 0 && { regraded }) };
+}
+
+/** A listed path is a grant: its code goes to the models. */
+function repositoryLines(project: Project, toBuy: PlannedTrial[]): string[] {
+  if (!isFolder(project)) return [];
+  const trials = groupBy(toBuy, ({ task }) => memberOf(project, task.id).repository.root);
+  return [
+    "These repositories are granted, and a trial sees only its own:",
+    ...project.members.map(
+      ({ repository: { root } }) => `  ${root}: ${counted(trials.get(root)?.length ?? 0, "trial")}`,
+    ),
+  ];
 }
 
 function tellExcused(trials: FinishedTrial[], emit: Emit): void {

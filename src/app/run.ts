@@ -2,7 +2,8 @@ import { z } from "zod";
 import { InputError } from "../domain/errors.js";
 import { isPlain } from "../domain/trial.js";
 import type { CommonOptions } from "../project/context.js";
-import { openProject, type Project } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import type { Project } from "../project/project.js";
 import type { ExperimentFindings } from "../report/findings.js";
 import type { Store } from "../store/store.js";
 import type { ChosenTask } from "../trials/planned.js";
@@ -29,6 +30,7 @@ interface GridTerms {
   attempts: number;
   seed: number;
   budget?: number | undefined;
+  isBudgetFresh?: boolean | undefined;
   /** Finish two tasks first, to learn the cost and catch a broken set-up. */
   pilot?: boolean | undefined;
 }
@@ -56,8 +58,9 @@ export async function runOn(
 ): Promise<RunResult & ExperimentFindings> {
   const { attempts, budget, seed } = checkedOptions(Figures, options);
   const experimental = isExperiment(options);
-  const tasks = choose(project, options);
+  const chosen = choose(project, options);
   await using session = await openRunSession(project, options);
+  const tasks = chosen.filter(({ task }) => session.canRun(task));
   const size = tasks.flatMap(({ requests }) => requests).length * session.agents.length * attempts;
   if (size > MOST_TRIALS) {
     throw new InputError(
@@ -88,7 +91,7 @@ export async function runGrid(
     seed,
   };
   const policy = terms.pilot ? await withPilot(grid, session, budget) : fullGrid(grid);
-  const result = await runPolicy(session, { tasks, policy, budget });
+  const result = await runPolicy(session, { tasks, policy, budget, isBudgetFresh: terms.isBudgetFresh });
   countAsPlain(session.project.store, result);
   return result;
 }

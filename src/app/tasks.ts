@@ -12,7 +12,8 @@ import { marksOf, measuresOf } from "../measures/registry.js";
 import { type RejectedCommit, rejectedCommit, summaryOf, type TaskSummary } from "../mining/summary.js";
 import type { CommonOptions } from "../project/context.js";
 import { findTask } from "../project/find-task.js";
-import { openProject } from "../project/project.js";
+import { openProject } from "../project/open.js";
+import { memberOf, membersOf } from "../project/project.js";
 import type { ShownTrial, ShownTrials } from "../report/trials.js";
 import { agentNames } from "../results/agent-names.js";
 import { evidenceReader, humanPatches, transcriptOf } from "../results/evidence.js";
@@ -54,14 +55,21 @@ export interface EditTaskOptions extends TaskOptions {
 export async function listTasks(options: CommonOptions = {}): Promise<TaskList> {
   using project = await openProject(options);
   const { store } = project;
-  const { tasks, rejections, logs } = store;
   const unsolved = new Set(unsolvedTasks(storeResults(store)));
   return {
-    tasks: tasks
+    tasks: store.tasks
       .all()
       .sort((a, b) => Date.parse(b.date) - Date.parse(a.date))
-      .map((task) => ({ ...summaryOf(task, store), unsolved: unsolved.has(task.id) })),
-    rejected: rejections.all().map((rejection) => rejectedCommit(rejection, logs)),
+      .map((task) => ({
+        ...summaryOf(task, store),
+        repository: memberOf(project, task.id).inFolder?.name,
+        unsolved: unsolved.has(task.id),
+      })),
+    rejected: membersOf(project).flatMap(({ store: { rejections, logs }, inFolder }) =>
+      rejections
+        .all()
+        .map((rejection) => ({ ...rejectedCommit(rejection, logs), repository: inFolder?.name })),
+    ),
   };
 }
 
@@ -70,7 +78,8 @@ export async function showTask(
 ): Promise<TaskDetails & ShownTrials> {
   using project = await openProject(options);
   const task = findTask(project.store.tasks.all(), options.task);
-  const { store, repository } = project;
+  const { store } = project;
+  const { repository } = memberOf(project, task.id);
   const patches = options.agent === undefined ? {} : await humanPatches(task, repository);
   return { task, flags: taskFlags(task, store), trials: trialsOfTask(task, store, options), ...patches };
 }
@@ -142,6 +151,12 @@ export async function dropTasks(
     throw new InputError(
       `Task ${twin.id} is the same change as ${twin.sameAs}, and its trials count as attempts at that.`,
       `Name ${twin.sameAs} in its place.`,
+    );
+  const aged = tasks.find(({ agedOut }) => agedOut);
+  if (aged)
+    throw new InputError(
+      `Task ${aged.id} is older than \`maxTaskAgeDays\`, which keeps it out of runs and reports.`,
+      "Raise or remove that setting to bring it back.",
     );
   store.transaction(() => {
     for (const task of tasks) {

@@ -19,6 +19,11 @@ export interface ConfigSources {
 export async function loadConfig({ root, file, env }: ConfigSources): Promise<Config> {
   const projectFile = file ?? (root === undefined ? undefined : repositoryFile(root));
   const merged = existsSync(userConfigFile(env)) ? await readSettings(userConfigFile(env)) : {};
+  if ("repositories" in merged)
+    throw new InputError(
+      `${userConfigFile(env)}: "repositories" would apply in every folder.`,
+      "Move it to a mergerate.yaml in the folder from which you work on them.",
+    );
   if (projectFile !== undefined) {
     const settings = await readSettings(projectFile);
     if (root !== undefined && (await isInside(root, projectFile)))

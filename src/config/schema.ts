@@ -9,6 +9,21 @@ import { ServiceSettings } from "../domain/service.js";
 
 /** What `mergerate.yaml` may say. Anyone who can commit can write it, so nothing here reaches the host. */
 export const RepositorySettings = z.strictObject({
+  repositories: z
+    .array(
+      z.union(
+        [
+          z.string().min(1),
+          z.strictObject({ path: z.string().min(1), weight: z.number().positive().optional() }),
+        ],
+        "Give a path, or a `path` with a `weight` above 0",
+      ),
+    )
+    .min(1)
+    .optional()
+    .describe(
+      "Clones that the commands here span. A committed file may set it only where --config names the file.",
+    ),
   agents: z.record(z.string(), AgentSettings).default({}).describe("Agents by name, for `run --agent`."),
   matrices: z
     .record(z.string(), Matrix)
@@ -68,6 +83,11 @@ export const RepositorySettings = z.strictObject({
     .optional()
     .describe("The container image to work in, or `default`. Setting it selects containers."),
   public: z.boolean().optional().describe("Whether models may have been trained on this repository."),
+  maxTaskAgeDays: z
+    .number()
+    .positive()
+    .optional()
+    .describe("Older tasks stay out of runs and reports. None is deleted."),
   cutoffs: z
     .record(z.string(), Cutoff)
     .default({})

@@ -11,6 +11,8 @@ export type Spend = z.infer<typeof Spend>;
 export const Launch = z.object({
   id: z.string(),
   trial: z.string(),
+  /** Absent in the first release. */
+  task: z.string().optional(),
   run: z.string(),
   startedAt: z.string(),
   /** US dollars so far, at known prices. */

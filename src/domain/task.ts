@@ -55,6 +55,8 @@ export const Task = z.object({
   validatedOn: z.string(),
   /** A dropped task keeps its trials, and stays out of runs and reports. */
   dropped: z.boolean().optional(),
+  /** It is dropped only because it is older than `maxTaskAgeDays`. This is never stored. */
+  agedOut: z.boolean().optional(),
   /** The task that is the same change. This one is dropped, and its trials count as further attempts at that. */
   sameAs: z.string().optional(),
 });

@@ -1,5 +1,5 @@
 import type { Source } from "../formats/files/source.js";
-import type { Project } from "../project/project.js";
+import type { Member } from "../project/project.js";
 
 /** How many of each thing, by its name in the singular, such as `{ task: 12 }`. */
 export type Counts = Record<string, number>;
@@ -24,12 +24,12 @@ export interface Labels {
 export interface ExchangeFormat {
   name: string;
   /** `path` does not exist yet. Make a file or a folder there; it reaches its place only if this succeeds. */
-  export(project: Project, path: string, selection: Selection): Promise<Counts>;
+  export(project: Member, path: string, selection: Selection): Promise<Counts>;
   importer?: {
     takesLabels?: boolean;
     /** By its content. */
     recognises(source: Source): Promise<boolean>;
     /** The store is locked meanwhile. Check every row before storing any, so that a bad row changes nothing. */
-    read(project: Project, source: Source, labels: Labels): Promise<Counts>;
+    read(project: Member, source: Source, labels: Labels): Promise<Counts>;
   };
 }

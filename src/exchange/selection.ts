@@ -4,7 +4,7 @@ import { ORIGINAL } from "../domain/request.js";
 import type { Task } from "../domain/task.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { findTask } from "../project/find-task.js";
-import type { Project } from "../project/project.js";
+import type { Member } from "../project/project.js";
 import { type CurrentTrial, currentTrials } from "../results/store-results.js";
 import type { Store } from "../store/store.js";
 import type { Selection } from "./format.js";
@@ -51,7 +51,7 @@ export function tasksOf(store: Store, { tasks }: Selection): Task[] {
 }
 
 /** A trial that two variants share comes once for each. */
-export function selectedTrials({ store }: Project, selection: Selection): CurrentTrial[] {
+export function selectedTrials({ store }: Member, selection: Selection): CurrentTrial[] {
   const ids = new Set(tasksOf(store, selection).map(({ id }) => id));
   const trials = variantsOf(store, selection).flatMap((variant) => currentTrials(store, variant));
   const known = [...new Set(trials.map(({ system }) => system))];
@@ -66,7 +66,7 @@ export function requireSome(things: unknown[], noun: string): void {
     throw new InputError(`There is no ${noun} to export.`, "Run `mergerate run --agent NAME` first.");
 }
 
-export function leftOut({ emit }: Project, amount: number, noun: string, why: string): void {
+export function leftOut({ emit }: Member, amount: number, noun: string, why: string): void {
   if (amount > 0)
     emit({ type: "notice", level: "warning", message: `Left out ${counted(amount, noun)}: ${why}.` });
 }

@@ -5,11 +5,11 @@ import { assess } from "../fairness/assess.js";
 import { withInterfaceNote } from "../fairness/note.js";
 import { findSame } from "../project/count-once.js";
 import { keepCommits } from "../project/keep-commits.js";
-import type { Project } from "../project/project.js";
+import type { Member } from "../project/project.js";
 import { type Identified, isCopy, sharesCommit } from "../project/same-change.js";
 import type { Candidate } from "./history/candidates.js";
 
-type Ports = Pick<Project, "store" | "repository" | "gone"> & Pick<Task, "gradedBy">;
+type Ports = Pick<Member, "store" | "repository" | "gone"> & Pick<Task, "gradedBy">;
 
 /** The store's tasks by the changes that they stand for. One whose commits are gone stands for none. */
 export class KnownTasks {

@@ -16,6 +16,9 @@ export interface SearchOptions {
   paths?: string[] | undefined;
 }
 
+/** `notBefore` bounds any search, since an older change would be aged out at once. */
+export type Search = SearchOptions & { notBefore?: Date | undefined };
+
 /** The changes that a search covers, each once. It can be walked any number of times. */
 export type Candidates = () => AsyncGenerator<Candidate>;
 
@@ -24,14 +27,15 @@ export type Candidates = () => AsyncGenerator<Candidate>;
  * Of the whole history, only the changes with the makings of a task are.
  */
 export async function openSearch(
-  options: SearchOptions,
+  options: Search,
   gradedBy: Task["gradedBy"],
   roleOf: RoleOf,
   repository: Repository,
 ): Promise<Candidates> {
   const named: string[][] = [];
   for (const revision of options.revisions ?? []) named.push(await resolveRevision(revision, repository));
-  const since = options.since === undefined ? undefined : sinceTime(options.since);
+  const asked = options.since === undefined ? undefined : sinceTime(options.since);
+  const since = options.notBefore ? Math.max(asked ?? 0, options.notBefore.getTime()) : asked;
   const paths = await existingPaths(options.paths ?? [], repository);
   const hasMakings = (change: Candidate): boolean =>
     change.base !== "" &&

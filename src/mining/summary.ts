@@ -21,12 +21,16 @@ const INIT = "`mergerate init` shows what was detected, and can have a model fin
 /** A task without its recipe and its long list of tests that must keep passing. */
 export interface TaskSummary
   extends Omit<Task, "recipe" | "passToPass" | "generated" | "validatedOn" | "minedWith"> {
+  /** Its name, in a folder that lists several. */
+  repository?: string | undefined;
   passToPassCount: number;
   /** What makes it unfair, each with its mend. */
   flags: Flag[];
 }
 
 export interface RejectedCommit extends Omit<Rejection, "settings"> {
+  /** Its name, in a folder that lists several. */
+  repository?: string | undefined;
   /** The file that holds the output of its install or tests. */
   log: string | undefined;
 }
@@ -44,6 +48,17 @@ export interface MineResult {
   diagnosis: (Omit<Diagnosis, "example"> & { example: RejectedCommit }) | undefined;
   /** Under a limit, the tasks' mix beside that of all the history's candidates. */
   mix: { candidates: number; history: Mix; tasks: Mix } | undefined;
+  /** In a folder that lists repositories, each one's part. Diagnoses and mixes are then there alone. */
+  repositories?: MinedRepository[];
+}
+
+export interface MinedRepository extends Partial<Omit<MineResult, "tasks" | "rejected" | "repositories">> {
+  name: string;
+  path: string;
+  tasks: number;
+  rejected: number;
+  /** Why it could not be mined. */
+  problem: string | null;
 }
 
 /** Whether there is no task, and every commit that could have given one was lost to the environment. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { cacheFolder, homeFolder, type Variables } from "../config/folders.js";
+import { digest } from "../domain/digest.js";
 import { Scratch } from "../files/scratch.js";
 import type { Repository } from "../git/repository.js";
 import { chooseSandbox } from "../sandbox/choose.js";
@@ -8,7 +9,7 @@ import { runtimes } from "../toolchains/registry.js";
 import { Cache } from "../workspace/cache/cache.js";
 import { Environments } from "../workspace/environments.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
-import type { Project } from "./project.js";
+import type { Member } from "./project.js";
 
 export interface Machine extends WorkspacePorts, AsyncDisposable {
   cache: Cache;
@@ -16,12 +17,13 @@ export interface Machine extends WorkspacePorts, AsyncDisposable {
 
 /** This machine's sandbox, cache and scratch space, ready to work on a project. No sandbox, no run. */
 export async function openMachine(
-  project: Pick<Project, "repository" | "config" | "env" | "emit" | "signal">,
+  project: Pick<Member, "repository" | "config" | "env" | "emit" | "signal" | "inFolder">,
+  ownDownloads = downloadsKeyOf(project),
 ): Promise<Machine> {
   const { repository, config, env, emit, signal } = project;
   const scratch = await openScratch(env);
   try {
-    const environments = new Environments({ config, env, emit });
+    const environments = new Environments({ config, env, emit }, ownDownloads);
     const cache = new Cache(cacheFolder(env), scratch, config.cacheGb * 1e9);
     return {
       sandbox: await chooseSandbox(sandboxNeeds(project, scratch)),
@@ -42,6 +44,14 @@ export async function openMachine(
   }
 }
 
+/** Downloads may hold a repository's private packages, and its installs can read them all. So in a folder each has its own. */
+export function downloadsKeyOf({
+  repository,
+  inFolder,
+}: Pick<Member, "repository" | "inFolder">): string | undefined {
+  return inFolder && digest(repository.common);
+}
+
 export function openScratch(env: Variables): Promise<Scratch> {
   return Scratch.open(join(cacheFolder(env), "scratch"));
 }
@@ -53,12 +63,24 @@ export function sandboxNeeds(
     env,
     emit,
     signal,
-  }: Pick<Project, "config" | "env" | "emit" | "signal"> & { repository: Repository | undefined },
+    inFolder,
+  }: Pick<Member, "config" | "env" | "emit" | "signal" | "inFolder"> & { repository: Repository | undefined },
   scratch: Scratch,
 ): SandboxNeeds {
   const answers = repository
     ? [...repository.checkouts, repository.common, repository.objects, repository.store]
     : [];
-  const hidden = [homeFolder(env), ...answers, cacheFolder(env)];
-  return { languages: runtimes, config, env, scratch, hidden, root: repository?.root, emit, signal };
+  const neighbours = inFolder?.offLimits ?? [];
+  const hidden = [...new Set([homeFolder(env), ...answers, ...neighbours, cacheFolder(env)])];
+  return {
+    languages: runtimes,
+    config,
+    env,
+    scratch,
+    hidden,
+    root: repository?.root,
+    neighbours,
+    emit,
+    signal,
+  };
 }

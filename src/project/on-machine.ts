@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { type Machine, openMachine } from "./machine.js";
-import type { Project } from "./project.js";
+import type { Member } from "./project.js";
 
 /** Does the jobs on this machine, as many at once as tests allow. After a failure no further one starts. */
 export async function onMachine<Job>(
-  project: Project,
+  project: Member,
   label: string,
   jobs: Job[],
   work: (job: Job, machine: Machine) => Promise<void>,

@@ -1,47 +1,70 @@
-import { join } from "node:path";
-import { loadConfig } from "../config/load.js";
+import { basename } from "node:path";
 import type { Config } from "../config/schema.js";
-import { STORE_FOLDER } from "../domain/store-folder.js";
-import { refreshFairness } from "../fairness/refresh.js";
-import { Repository } from "../git/repository.js";
-import { Store } from "../store/store.js";
-import { shareAmongWorktrees } from "../store/worktrees.js";
-import { type CommonOptions, type Context, contextOf } from "./context.js";
-import { countOnce } from "./count-once.js";
-import { keepCommits } from "./keep-commits.js";
-import { protectStore } from "./protect-store.js";
+import type { Repository } from "../git/repository.js";
+import type { SpanningStore } from "../store/spanning/spanning-store.js";
+import type { Store } from "../store/store.js";
+import type { Context } from "./context.js";
 
-/** A repository with its configuration and its store. */
-export interface Project extends Context, Disposable {
-  repository: Repository;
+/** What a command works on: a list of repositories, usually of one. Its store reads and writes as one. */
+export type Project = Member | Folder;
+
+interface Opened extends Context, Disposable {
   config: Config;
   store: Store;
   /** The ids of tasks whose commits git lost before the store could keep them. Only their results are left. */
   gone: ReadonlySet<string>;
 }
 
-/** Also brings the store up to date. Every step of that can be killed, and is done again by the next command. */
-export async function openProject(options: CommonOptions): Promise<Project> {
-  const context = contextOf(options);
-  const repository = await Repository.open(context.directory);
-  const config = await loadConfig({ root: repository.root, file: context.configFile, env: context.env });
-  const store = Store.open(repository.store);
-  let copy: Disposable | undefined;
-  const close = (): void => {
-    using _store = store;
-    copy?.[Symbol.dispose]();
+/** A repository with its configuration and its store. Git and sandboxes work on one of these at a time. */
+export interface Member extends Opened {
+  repository: Repository;
+  /** Absent where it is worked on alone. */
+  inFolder?: {
+    name: string;
+    weight: number | undefined;
+    /** The checkouts, git folders and stores of all the folder's repositories, which no sandbox may see. */
+    offLimits: string[];
   };
-  try {
-    await protectStore(repository, context.emit);
-    const folders = repository.checkouts.map((root) => join(root, STORE_FOLDER));
-    copy = shareAmongWorktrees(store, folders, context.emit);
-    const gone = await keepCommits(store.tasks.all(), store, repository);
-    const project = { ...context, repository, config, store, gone, [Symbol.dispose]: close };
-    await countOnce(project);
-    await refreshFairness(store, repository, gone);
-    return project;
-  } catch (error) {
-    close();
-    throw error;
-  }
+}
+
+/** The repositories that one mergerate.yaml lists. */
+export interface Folder extends Opened {
+  store: SpanningStore;
+  members: Member[];
+  absent: Absent[];
+  /** Where that file lies, and the checkouts of all that it lists. */
+  folder: { root: string; checkouts: string[] };
+}
+
+/** A listed repository that cannot be opened. */
+export interface Absent {
+  name: string;
+  path: string;
+  weight: number | undefined;
+  problem: string;
+}
+
+export function isFolder(project: Project): project is Folder {
+  return "members" in project;
+}
+
+export function membersOf(project: Project): Member[] {
+  return isFolder(project) ? project.members : [project];
+}
+
+/** The repository that a task comes from. */
+export function memberOf(project: Project, task: string): Member {
+  if (!isFolder(project)) return project;
+  const home = project.store.of(task);
+  const member = project.members.find(({ store }) => store === home);
+  if (!member) throw new Error(`No repository holds the task ${task}.`);
+  return member;
+}
+
+export function nameOf({ inFolder, repository }: Member): string {
+  return inFolder?.name ?? basename(repository.root);
+}
+
+export function rootOf(project: Project): string {
+  return isFolder(project) ? project.folder.root : project.repository.root;
 }

@@ -3,12 +3,13 @@ import { reviewsByChange } from "../analysis/merge/sample.js";
 import type { OwnResults } from "../analysis/own-results.js";
 import type { Experiment } from "../domain/experiment.js";
 import { groupBy } from "../domain/group-by.js";
+import type { ResultTask } from "../domain/results.js";
 import { changeId, type Review } from "../domain/review.js";
 import { otherModel } from "../domain/trial.js";
 import { flagsOf } from "../fairness/flags.js";
 import { marksOf, measuresOf } from "../measures/registry.js";
 import { cutoffOf } from "../models/cutoffs.js";
-import type { Project } from "../project/project.js";
+import { isFolder, memberOf, nameOf, type Project } from "../project/project.js";
 import { reviewsIn } from "../project/twin-trials.js";
 import { HISTORY, type Store } from "../store/store.js";
 import {
@@ -22,7 +23,8 @@ import {
 import { variantStudy } from "./variants.js";
 
 /** Joins a store into the one record that every figure of a report comes from. */
-export function joinResults({ store, config }: Project, variant?: string): OwnResults {
+export function joinResults(project: Project, variant?: string): OwnResults {
+  const { store, config } = project;
   const rows = storedRows(store);
   const request = variant ?? defaultVariant(rows.trials);
   const trials = currentTrials(store, request, rows);
@@ -40,6 +42,8 @@ export function joinResults({ store, config }: Project, variant?: string): OwnRe
     reviews: observation.patch ? reviewsOf(observation.task, observation.patch) : [],
     measures: measures.get(observation.id ?? ""),
   }));
+  const repositoryOf = (task: string): Pick<ResultTask, "repository"> =>
+    isFolder(project) ? { repository: nameOf(memberOf(project, task)) } : {};
   const bySystem = groupBy(observations, ({ system }) => system);
   return {
     ...results,
@@ -47,7 +51,7 @@ export function joinResults({ store, config }: Project, variant?: string): OwnRe
       ...system,
       marks: marksOf(bySystem.get(system.name) ?? []),
     })),
-    tasks: results.tasks.map((task) => ({ ...task, fix: fixes.get(task.id) })),
+    tasks: results.tasks.map((task) => ({ ...task, ...repositoryOf(task.id), fix: fixes.get(task.id) })),
     observations,
     request,
     supply: store.supply.get(HISTORY) ?? null,

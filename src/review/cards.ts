@@ -3,7 +3,7 @@ import { originalRequest } from "../domain/request.js";
 import { changeId, type Submission, type TaskPatch } from "../domain/review.js";
 import type { Task } from "../domain/task.js";
 import type { Snapshot } from "../git/snapshot.js";
-import type { Project } from "../project/project.js";
+import { memberOf, type Project } from "../project/project.js";
 import { toolchains } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
 import { type DiffFile, diffFiles } from "../ui/diff/files.js";
@@ -22,7 +22,7 @@ export class Cards {
   private readonly testPaths = new Map<string, Set<string>>();
   private readonly agentNames: string[];
 
-  constructor(private readonly project: Pick<Project, "repository" | "store" | "gone">) {
+  constructor(private readonly project: Project) {
     const { store } = project;
     const trials = new Map(store.trials.all().map((trial) => [trial.id, trial]));
     this.tasks = new Map(store.tasks.all().map((task) => [task.id, task]));
@@ -42,14 +42,18 @@ export class Cards {
       const rivals = submissions.filter((one) => one.task === task.id && one.stratum !== "empty");
       if (rivals.length === 0 || this.project.gone.has(task.id) || this.project.store.baselines.get(task.id))
         continue;
-      await storeBaseline(task, rivals, (path) => this.isTest(task, path), this.project);
+      await storeBaseline(task, rivals, (path) => this.isTest(task, path), {
+        ...this.project,
+        repository: memberOf(this.project, task.id).repository,
+      });
     }
   }
 
   async of(change: TaskPatch): Promise<Card> {
-    const { repository, store, gone } = this.project;
+    const { store, gone } = this.project;
     const task = this.tasks.get(change.task);
     if (!task) throw new Error(`The store has no task ${change.task}.`);
+    const { repository } = memberOf(this.project, task.id);
     const all = diffFiles(store.patches.get(change.patch).toString(), MOST_LINES);
     const shown = all.every(({ path }) => isReleaseNote(path))
       ? all

@@ -22,6 +22,8 @@ export interface SandboxNeeds {
   hidden: string[];
   /** The repository, whose devcontainer a back end with images uses. */
   root?: string | undefined;
+  /** The other repositories that the command spans, whose programs are no more lent than its own. */
+  neighbours?: string[] | undefined;
   /** Hears of slow steps, such as pulling an image. */
   emit?: Emit | undefined;
   signal?: AbortSignal | undefined;

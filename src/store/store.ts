@@ -22,6 +22,7 @@ import { writeWhole } from "../files/write-whole.js";
 import { Logs } from "./logs.js";
 import { Patches } from "./patches.js";
 import { Table } from "./table.js";
+import { TaskView } from "./task-view.js";
 
 /** Format 2 only adds tables and fields. Its number keeps out a release that would drop them, and misgrade. */
 const FORMAT_VERSION = 2;
@@ -33,7 +34,7 @@ export const HISTORY = "history";
 export class Store implements Disposable {
   readonly logs: Logs;
   readonly patches: Patches;
-  readonly tasks: Table<Task>;
+  tasks: Table<Task>;
   readonly commits: Table<KeptCommit>;
   readonly identities: Table<Identity>;
   /** One row, `HISTORY`. */
@@ -59,9 +60,9 @@ export class Store implements Disposable {
   readonly baselines: Table<TaskPatch>;
   readonly bundles: Table<Bundle>;
 
-  private constructor(
+  protected constructor(
     readonly folder: string,
-    private readonly database: Database.Database,
+    readonly database: Database.Database,
   ) {
     this.logs = new Logs(join(folder, "logs"));
     this.patches = new Patches(database);
@@ -106,6 +107,18 @@ export class Store implements Disposable {
       database.close();
       throw error;
     }
+  }
+
+  /** The store that holds a task's records, which is this one unless it spans several. */
+  of(_task: string): Store {
+    return this;
+  }
+
+  /** From now on, tasks from before this date read as dropped. Nothing is written. */
+  ageOut(oldest: Date): void {
+    this.tasks = new TaskView(this.tasks, ({ date, dropped }) =>
+      !dropped && Date.parse(date) < oldest.getTime() ? { dropped: true, agedOut: true } : undefined,
+    );
   }
 
   /** Everything that `write` stores is kept, or none of it. */

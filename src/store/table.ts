@@ -8,9 +8,9 @@ export class Table<Row> {
   private readonly selects = new Map<string, Database.Statement>();
 
   constructor(
-    private readonly database: Database.Database,
-    private readonly name: string,
-    private readonly schema: z.ZodType<Row>,
+    readonly database: Database.Database,
+    readonly name: string,
+    readonly schema: z.ZodType<Row>,
     readonly idOf: (row: Row) => string,
   ) {
     database.exec(`CREATE TABLE IF NOT EXISTS ${name} (id TEXT PRIMARY KEY, data TEXT NOT NULL)`);

@@ -95,7 +95,8 @@ export class Ledger {
   }
 
   begin(trial: PlannedTrial, run: string): Launch {
-    const launch = { id: randomUUID(), trial: trial.id, run, startedAt: new Date().toISOString(), cost: 0 };
+    const startedAt = new Date().toISOString();
+    const launch = { id: randomUUID(), trial: trial.id, task: trial.task.id, run, startedAt, cost: 0 };
     this.store.launches.put(launch);
     return launch;
   }
@@ -107,7 +108,8 @@ export class Ledger {
 
   recordResult(trial: PlannedTrial, spec: TrialSpec, result: TrialResult): void {
     const { patch, transcript, ...measures } = result;
-    const stored = this.store.transaction(() => {
+    const home = this.store.of(trial.task.id);
+    const stored = home.transaction(() => {
       const row: Trial = {
         ...measures,
         id: trial.id,
@@ -116,7 +118,7 @@ export class Ledger {
         variant: spec.request.variant,
         caps: spec.caps,
         provenance: spec.provenance,
-        patch: patch === null ? null : this.store.patches.put(Buffer.from(patch, "base64")),
+        patch: patch === null ? null : home.patches.put(Buffer.from(patch, "base64")),
         finishedAt: new Date().toISOString(),
       };
       this.store.trials.put(row);

@@ -24,7 +24,7 @@ export interface SetupSurvey {
 
 export async function surveySetups(
   trials: Pick<PlannedTrial, "agent" | "task">[],
-  repository: Repository,
+  repositoryOf: (task: Task) => Repository,
 ): Promise<SetupSurvey[]> {
   const agentsByTask = new Map<Task, Set<Agent>>();
   for (const { agent, task } of trials)
@@ -32,6 +32,7 @@ export async function surveySetups(
 
   const surveys = new Map<Agent, SetupSurvey>();
   for (const [task, agents] of agentsByTask) {
+    const repository = repositoryOf(task);
     const base = await agentFilesAt(task.base, repository);
     for (const agent of agents) {
       const survey: SetupSurvey = surveys.get(agent) ?? {

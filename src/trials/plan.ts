@@ -14,6 +14,8 @@ export interface PlanInput {
   plannedAgents: PlannedAgent[];
   caps: Caps;
   budget: number | undefined;
+  /** The part of the budget that is left for this run, where the user gave just that. */
+  freshBudget?: number | undefined;
   slots: number;
   /** The policy may stop before it has run every cell. */
   adaptive: boolean;
@@ -128,7 +130,11 @@ function describeTotal(shares: Share[], slots: number): string {
   return `Likely cost: ${cost}, in about ${duration(Math.ceil(time))} and the time that the tests take.`;
 }
 
-function describeBudget({ budget, ledger, caps }: PlanInput, shares: Share[], slots: number): string[] {
+function describeBudget(
+  { budget, freshBudget, ledger, caps }: PlanInput,
+  shares: Share[],
+  slots: number,
+): string[] {
   const paid = sum(shares.filter(({ free }) => !free).map(({ trials }) => trials));
   if (paid === 0) return [];
   if (budget === undefined) return [`There is no --budget, so the caps allow up to ${usd(paid * caps.usd)}.`];
@@ -137,7 +143,7 @@ function describeBudget({ budget, ledger, caps }: PlanInput, shares: Share[], sl
   const short =
     likelyCost(shares) > budget - ledger.spent - ledger.assumed ? " It will likely end the run early." : "";
   return [
-    `Budget: ${usd(budget)}${earlier}.${short}`,
+    `Budget: ${freshBudget === undefined ? usd(budget) + earlier : `${usd(freshBudget)} for this update`}.${short}`,
     `No model call starts once it is spent, so it can overshoot by the calls then under way, in at most ${counted(slots, "trial")}.`,
   ];
 }

@@ -76,12 +76,12 @@ export class TrialRunner {
 
 export function localExecutor(
   runner: TrialRunner,
-  ports: WorkspacePorts & { agents: AgentHost },
+  portsOf: (task: Task) => WorkspacePorts & { agents: AgentHost },
   slots: number,
 ): Executor {
   return {
     slots: () => slots,
-    prove: (agent, task) => proveOn(task, agent, ports),
+    prove: (agent, task) => proveOn(task, agent, portsOf(task)),
     run(spec, { launch, signal, onSpend, budgetLeft }) {
       let soFar = launch;
       const spend = (call: Spend): void => {
@@ -93,9 +93,9 @@ export function localExecutor(
         onSpend(soFar);
       };
       const allows = (): boolean => budgetLeft === undefined || budgetLeft() > 0;
-      return runner.run(spec, { ...ports, signal, budget: { spend, expect, allows } });
+      return runner.run(spec, { ...portsOf(spec.task), signal, budget: { spend, expect, allows } });
     },
-    grade: (task, patch, signal) => runner.grade(task, patch, { ...ports, signal }),
+    grade: (task, patch, signal) => runner.grade(task, patch, { ...portsOf(task), signal }),
   };
 }
 

@@ -51,7 +51,11 @@ export class Environments {
   private readonly availability = new Map<string, Promise<boolean>>();
   private readonly failures = new Map<string, InstallFailure>();
 
-  constructor(private readonly host: Host) {
+  /** With `ownDownloads`, installs keep their downloads under that key, apart from every other repository's. */
+  constructor(
+    private readonly host: Host,
+    private readonly ownDownloads?: string,
+  ) {
     this.folders = new CachedFolders(cacheFolder(host.env));
     this.services = new ServiceSupply(this.folders, host);
     this.runtimes = new Runtimes(this.folders, host);
@@ -197,7 +201,8 @@ export class Environments {
       const message = `Installing ${set.toolchain} dependencies${granted.length > 0 ? `, with ${granted.join(", ")}` : ""}`;
       emit({ type: "stage", message });
     }
-    const downloads = join(cacheFolder(env), "downloads", set.toolchain);
+    const own = this.ownDownloads === undefined ? "" : `-${this.ownDownloads}`;
+    const downloads = join(cacheFolder(env), "downloads", `${set.toolchain}${own}`);
     const folders = { tree: join(folder, "tree"), home: join(folder, "home"), downloads };
     return await install({ ...job, folders, grant }, ports);
   }

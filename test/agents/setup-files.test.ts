@@ -119,7 +119,7 @@ test("the plan says which files each agent gets, and what is left out", async ()
   const plan = setupLines(
     await surveySetups(
       agents.map((agent) => ({ agent, task })),
-      repository,
+      () => repository,
     ),
   ).join("\n");
   expect(plan).toMatch(

@@ -8,7 +8,7 @@ import { mine } from "../../src/app/mine.js";
 import { report } from "../../src/app/report.js";
 import { editTask, listTasks } from "../../src/app/tasks.js";
 import { cutoffOf } from "../../src/models/cutoffs.js";
-import { openProject } from "../../src/project/project.js";
+import { openProject } from "../../src/project/open.js";
 import { fairnessSections } from "../../src/report/sections/fairness.js";
 import { cleanEnvironment, mergerate } from "../support/cli.js";
 import { repositoryOfBugs } from "../support/families.js";

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openProject } from "../../src/project/project.js";
+import { openProject } from "../../src/project/open.js";
 import { storeResults } from "../../src/results/store-results.js";
 import { Store } from "../../src/store/store.js";
 import { reviewableRepository } from "../support/reviewable.js";

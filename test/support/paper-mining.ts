@@ -2,7 +2,7 @@ import { changedFiles } from "../../src/mining/history/changes.js";
 import { mineHistory } from "../../src/mining/mine-history.js";
 import { miningSettings } from "../../src/mining/settings.js";
 import { rolesUnder, splitByName } from "../../src/mining/split.js";
-import { openProject } from "../../src/project/project.js";
+import { openProject } from "../../src/project/open.js";
 
 const RECIPE = { dependencies: [], build: [], suites: [], testPaths: [], timeoutSeconds: 60 };
 

@@ -6,7 +6,9 @@ import { userConfigFile } from "../../config/folders.js";
 import type { AgentSettings } from "../../domain/agent.js";
 import type { CarriedFiles } from "../../domain/agent-setup.js";
 import { InputError } from "../../domain/errors.js";
+import { STORE_FOLDER } from "../../domain/store-folder.js";
 import { git, nulSeparated } from "../../git/git.js";
+import { Repository } from "../../git/repository.js";
 import { FILE_MODE } from "../../git/snapshot.js";
 import { isWithin, realPaths } from "../../sandbox/paths.js";
 import { filesRunBy } from "../command.js";
@@ -66,8 +68,15 @@ export async function carriedFiles(
   const isToday = settings.agentFiles === "today";
   if (!isToday && skills.length === 0 && commands.length === 0) return undefined;
 
+  if (isToday && host.spansSeveral)
+    throw new InputError(
+      `The agent ${JSON.stringify(name)} takes today's agent files, which would make it another agent in each repository.`,
+      "Remove `agentFiles`, and give it `instructions` and `skills` from this folder, or run it in one repository with -C.",
+    );
+
   const root = host.root ?? ".";
-  const listing = await workingTree(root);
+  const isPlainFolder = host.spansSeveral && !(await Repository.find(root));
+  const listing = isPlainFolder ? besideRepositories(root, host) : await workingTree(root);
   const find = (isWanted: (path: string) => boolean): [string, string][] =>
     [...throughLinks(listing, isWanted)].map(([path, real]) => [path, join(root, real)]);
 
@@ -91,6 +100,19 @@ async function workingTree(root: string): Promise<Listing> {
   const listed = await git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: root });
   const found = [...new Set(nulSeparated(listed))].filter((path) => !PERSONAL.test(path));
   return listingOf(root, found);
+}
+
+/** The files of a folder that lists repositories, without any of theirs. */
+function besideRepositories(root: string, { checkouts = [] }: AgentHost): Listing {
+  const [real, theirs] = [realpathSync(root), new Set(realPaths(checkouts))];
+  const walk = (folder: string): string[] =>
+    readdirSync(join(real, folder), { withFileTypes: true }).flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      if (PERSONAL.test(path) || path === STORE_FOLDER) return [];
+      if (!entry.isDirectory()) return [path];
+      return theirs.has(join(real, path)) || existsSync(join(real, path, ".git")) ? [] : walk(path);
+    });
+  return listingOf(root, walk(""));
 }
 
 function listingOf(root: string, names: string[]): Listing {

@@ -8,7 +8,8 @@ import { chooseModel } from "../../models/calls/model.js";
 import { redact, redactValues } from "../../models/redact.js";
 import type { CommonOptions } from "../../project/context.js";
 import { findTask } from "../../project/find-task.js";
-import { openProject, type Project } from "../../project/project.js";
+import { openAlone } from "../../project/open.js";
+import type { Member } from "../../project/project.js";
 import type { Evidence } from "../../requests/build/briefing.js";
 import { type Builders, type Built, buildFamily, restyleFamily } from "../../requests/build/build-family.js";
 import { type OpenQuestion, planLines, totalOf } from "../../requests/build/estimate.js";
@@ -43,7 +44,7 @@ export interface BuiltRequests extends BuildSummary {
 
 /** Builds each task's family. Every reply is stored as it arrives, so the same call resumes. */
 export async function buildRequests(options: BuildOptions = {}): Promise<BuiltRequests> {
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const { store, config } = project;
   using _lock = store.lock();
   const families = chooseFamilies(project, options.tasks ?? []);
@@ -63,7 +64,7 @@ export async function buildRequests(options: BuildOptions = {}): Promise<BuiltRe
   };
 }
 
-function chooseFamilies({ store }: Project, names: string[]): Family[] {
+function chooseFamilies({ store }: Member, names: string[]): Family[] {
   const catalogue = new Catalogue(store);
   const tasks = new Set(names.map((name) => findTask(store.tasks.all(), name)));
   const families = tasks.size > 0 ? [...tasks].map((task) => catalogue.familyOf(task)) : catalogue.all();
@@ -81,7 +82,7 @@ function refuseModelOptions({ styles, judgeModel }: BuildOptions): void {
 }
 
 async function buildWithModel(
-  project: Project,
+  project: Member,
   families: Family[],
   options: BuildOptions & { model: string },
   costs: (number | null)[],
@@ -163,7 +164,7 @@ async function inParallel<Item, Result>(
   return results.flat();
 }
 
-async function evidenceOf(task: Task, { repository }: Project, { secrets }: ModelAccess): Promise<Evidence> {
+async function evidenceOf(task: Task, { repository }: Member, { secrets }: ModelAccess): Promise<Evidence> {
   const diff = async (paths: string[]): Promise<string> =>
     redact((await repository.diff(task.base, task.commit, paths)).toString(), secrets).replace(
       /^index .*\n/gm,

@@ -5,7 +5,7 @@ import { listed } from "../../domain/phrases.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { flagsOf, taskFlags } from "../../fairness/flags.js";
-import type { Project } from "../../project/project.js";
+import { membersOf, type Project } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
 import type { ChosenTask } from "../../trials/planned.js";
@@ -20,10 +20,11 @@ export function chooseRequests(
   variants: string[],
   named: boolean,
 ): ChosenTask[] {
-  const { store, config, emit } = project;
+  const { store, emit } = project;
   const tasks = fairTasks(project, candidates, named);
   const reworded = variants.filter((name) => name !== ORIGINAL);
-  if (reworded.length > 0) keepMixes(store, config.requests);
+  if (reworded.length > 0)
+    for (const member of membersOf(project)) keepMixes(member.store, member.config.requests);
   const catalogue = new Catalogue(store);
   const columns = variants.map((name) => {
     const requestFor = catalogue.composer(name);

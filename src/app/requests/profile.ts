@@ -3,7 +3,7 @@ import { CASUAL, OWN_WORDS, PlainName } from "../../domain/style.js";
 import { type RequestColumns, readRequests } from "../../formats/request-table.js";
 import { Repository } from "../../git/repository.js";
 import { type CommonOptions, type Context, contextOf } from "../../project/context.js";
-import { openProject } from "../../project/project.js";
+import { openAlone } from "../../project/open.js";
 import { findHistories } from "../../requests/profile/histories.js";
 import { mixOf, type Profile, PUBLISHED, profileOf, usualVoice } from "../../requests/profile/profile.js";
 import { REALISTIC } from "../../requests/variants/deal.js";
@@ -93,7 +93,7 @@ function isRepository(directory: string): Promise<boolean> {
 }
 
 async function saveProfile(options: CommonOptions, profile: Profile, name: string): Promise<void> {
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const { store } = project;
   const mix = mixOf(profile, name);
   const earlier = store.mixes.get(name);

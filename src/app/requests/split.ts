@@ -2,7 +2,7 @@ import { InputError } from "../../domain/errors.js";
 import type { Field, Split } from "../../domain/family.js";
 import { type RequestColumns, readRequests } from "../../formats/request-table.js";
 import { type CommonOptions, contextOf } from "../../project/context.js";
-import { openProject } from "../../project/project.js";
+import { openAlone } from "../../project/open.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { splitRequest } from "../../requests/split/split.js";
 
@@ -21,7 +21,7 @@ export async function splitRequests(options: SplitOptions = {}): Promise<SplitRe
     const requests = await readRequests(options.file, contextOf(options).directory, options);
     return { families: requests.map(({ id, text }) => ({ id, ...splitRequest(text), written: [] })) };
   }
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const families = new Catalogue(project.store).all();
   if (families.length === 0)
     throw new InputError(

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { codeOf, InputError } from "../../domain/errors.js";
 import type { Mark } from "../../domain/family.js";
 import type { CommonOptions } from "../../project/context.js";
-import { openProject } from "../../project/project.js";
+import { openAlone } from "../../project/open.js";
 import { agreementOf, type JudgeAgreement } from "../../requests/build/agreement.js";
 import { type Card, cardOf, readSheet, sheetOf } from "../../requests/build/sheet.js";
 import { Catalogue } from "../../requests/catalogue.js";
@@ -27,7 +27,7 @@ export interface SpotChecked extends JudgeAgreement {
 
 /** Has a person mark a random sample of the judged families, blind, and sets their marks beside the judge's. */
 export async function spotCheck(options: SpotCheckOptions = {}): Promise<SpotChecked> {
-  using project = await openProject(options);
+  using project = await openAlone(options);
   const { store, directory } = project;
   const families = new Catalogue(store).all().filter(({ marks }) => marks);
   const cards = families.flatMap((family) => {

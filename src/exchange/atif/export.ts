@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { cacheFolder, homeFolder } from "../../config/folders.js";
 import { readTranscript } from "../../domain/transcript.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import { transcriptLog } from "../../store/logs.js";
 import type { ExchangeFormat } from "../format.js";
 import { plainName, requireSome, selectedTrials } from "../selection.js";
@@ -38,7 +38,7 @@ export const atif: ExchangeFormat = {
 };
 
 /** An agent sees the host's own paths where a back end cannot remap them, and for the programs that it is lent. */
-function hostPathRemover({ env, repository }: Project): (text: string) => string {
+function hostPathRemover({ env, repository }: Member): (text: string) => string {
   const names = { [cacheFolder(env)]: "$CACHE", [repository.root]: "$REPOSITORY", [homeFolder(env)]: "~" };
   const patterns = Object.keys(names)
     .filter((path) => path.length > 1)

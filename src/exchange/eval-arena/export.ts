@@ -4,7 +4,7 @@ import { isControl } from "../../domain/agent.js";
 import { groupBy } from "../../domain/group-by.js";
 import { isPlain } from "../../domain/trial.js";
 import { jsonLine } from "../../formats/files/json-lines.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import type { CurrentTrial } from "../../results/store-results.js";
 import type { ExchangeFormat } from "../format.js";
 import { instanceId, leftOut, requireSome, selectedTrials } from "../selection.js";
@@ -34,7 +34,7 @@ export const evalArena: ExchangeFormat = {
 };
 
 /** Each variant is a benchmark of its own. */
-function cellOf({ request, system, task }: CurrentTrial, { repository }: Project): object {
+function cellOf({ request, system, task }: CurrentTrial, { repository }: Member): object {
   const benchmark = instanceId(basename(repository.root), request.variant);
   return { benchmark_id: benchmark, model: system, example_id: task.id };
 }

@@ -7,7 +7,7 @@ import { HANDOUT_FILES, type Handout } from "../../domain/handout.js";
 import type { Task } from "../../domain/task.js";
 import { trialId } from "../../domain/trial.js";
 import { type Machine, openMachine } from "../../project/machine.js";
-import type { Project } from "../../project/project.js";
+import { type Member, memberOf, membersOf, type Project } from "../../project/project.js";
 import type { FinishedTrial, RunResult } from "../../trials/summary.js";
 import { stageTree } from "../../workspace/capture.js";
 import { Staging } from "../../workspace/staging.js";
@@ -26,6 +26,15 @@ interface Found {
 /** Stores the work in each workspace as a trial, and grades it. What was collected before stays as it was. */
 export async function collectFrom(project: Project, folder: string, wasTried: boolean): Promise<RunResult> {
   const found = workspacesIn(folder, project);
+  const trials: FinishedTrial[] = [];
+  for (const member of membersOf(project)) {
+    const own = found.filter(({ task }) => memberOf(project, task.id) === member);
+    if (own.length > 0) trials.push(...(await collectIn(member, own, wasTried)));
+  }
+  return { trials, planned: found.length, spent: 0, spentInAll: 0, assumed: 0, stopped: null };
+}
+
+async function collectIn(project: Member, found: Found[], wasTried: boolean): Promise<FinishedTrial[]> {
   const patches: ImportedTrial[] = [];
   {
     await using machine = await openMachine(project);
@@ -35,8 +44,7 @@ export async function collectFrom(project: Project, folder: string, wasTried: bo
     }
   }
   await gradeImported(patches, project);
-  const trials = patches.map((patch) => finishedTrial(patch, project));
-  return { trials, planned: found.length, spent: 0, spentInAll: 0, assumed: 0, stopped: null };
+  return patches.map((patch) => finishedTrial(patch, project));
 }
 
 /** `folder` is the one that `handout` was given, one task's folder in it, or that task's workspace. */

@@ -12,7 +12,7 @@ import { trialId, trialKey } from "../../domain/trial.js";
 import { removeTree } from "../../files/remove.js";
 import type { Repository } from "../../git/repository.js";
 import { openScratch } from "../../project/machine.js";
-import type { Project } from "../../project/project.js";
+import { type Member, memberOf, membersOf, type Project } from "../../project/project.js";
 import type { ChosenTask } from "../../trials/planned.js";
 import { writeTree } from "../../workspace/workspace.js";
 import { installingOf } from "./installing.js";
@@ -57,10 +57,10 @@ export async function handOut(
   chosen: ChosenTask[],
   terms: HandoutTerms,
 ): Promise<HandedOut> {
-  const { store, repository } = project;
+  const { store } = project;
   const { folder, attempt } = terms;
   const agent = agentNamed(terms.agent.trim());
-  await refuseNearRepository(folder, repository);
+  for (const { repository } of membersOf(project)) await refuseNearRepository(folder, repository);
   const untried = chosen
     .flatMap(({ task, requests }) =>
       requests.map((request): Job => {
@@ -74,10 +74,11 @@ export async function handOut(
       }),
     )
     .filter(({ key }) => !store.trials.get(trialId(key)));
-  const jobs = await oldest(untried, repository);
+  const jobs = await oldest(untried, project);
   const present = store.handouts.all().filter(({ id }) => existsSync(join(folder, id)));
   const tasks: HandedOutTask[] = [];
   for (const job of jobs) {
+    const member = memberOf(project, job.task.id);
     const own = present.find(({ key }) => trialId(key) === trialId(job.key));
     await refuseAnswersNearby(
       job.task,
@@ -85,12 +86,12 @@ export async function handOut(
       folder,
       project,
     );
-    const place = join(folder, own?.id ?? (await write(job, folder, project)));
+    const place = join(folder, own?.id ?? (await write(job, folder, member)));
     tasks.push({
       id: job.task.id,
       workspace: join(place, HANDOUT_FILES.workspace),
       request: join(place, HANDOUT_FILES.request),
-      install: installingOf(job.task.recipe, await repository.snapshot(job.task.base)).commands,
+      install: installingOf(job.task.recipe, await member.repository.snapshot(job.task.base)).commands,
       services: Object.keys(job.task.recipe.services ?? {}),
     });
   }
@@ -107,18 +108,19 @@ function agentNamed(name: string): Handout["agent"] {
 }
 
 /** A later task's base holds earlier tasks' fixes, so only tasks that start from the same commit go out together. */
-async function oldest(jobs: Job[], repository: Repository): Promise<Job[]> {
+async function oldest(jobs: Job[], project: Project): Promise<Job[]> {
   const byDate = jobs.toSorted((a, b) => Date.parse(a.task.date) - Date.parse(b.task.date));
   // Dates can be equal, or out of order after a rebase.
   for (const { task } of byDate) {
-    const history = await historyOf(task, repository);
+    const history = await historyOf(task, project);
     if (jobs.some((other) => holdsFix(history, other.task))) continue;
     return byDate.filter((job) => job.task.base === task.base);
   }
   return byDate.slice(0, 1);
 }
 
-async function historyOf({ base }: Task, repository: Repository): Promise<Set<string>> {
+async function historyOf({ id, base }: Task, project: Project): Promise<Set<string>> {
+  const { repository } = memberOf(project, id);
   return new Set((await repository.git(["rev-list", base])).toString().split("\n"));
 }
 
@@ -154,7 +156,7 @@ async function refuseAnswersNearby(
   for (const { id, key } of neighbours) {
     const other = project.store.tasks.get(key.task);
     if (!other || Date.parse(other.date) < Date.parse(task.date)) continue;
-    if (other.id !== task.id && !holdsFix(await historyOf(other, project.repository), task)) continue;
+    if (other.id !== task.id && !holdsFix(await historyOf(other, project), task)) continue;
     throw new InputError(
       `${JSON.stringify(join(folder, id))} may hold an answer to task ${task.id}, and the agent could read it.`,
       "Collect that workspace and delete it, or give --out another folder. Each agent and attempt needs its own.",
@@ -163,7 +165,7 @@ async function refuseAnswersNearby(
 }
 
 /** Returns the name of the new folder, which appears whole or not at all. */
-async function write({ task, request, ...job }: Job, folder: string, project: Project): Promise<string> {
+async function write({ task, request, ...job }: Job, folder: string, project: Member): Promise<string> {
   const id = `task-${randomBytes(4).toString("hex")}`;
   const unfinished = join(folder, `.${id}`);
   await using scratch = await openScratch(project.env);

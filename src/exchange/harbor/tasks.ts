@@ -8,7 +8,7 @@ import { jsonLine } from "../../formats/files/json-lines.js";
 import type { Source } from "../../formats/files/source.js";
 import { KIT } from "../../grading/portable/kit.js";
 import { openScratch } from "../../project/machine.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import { quoted } from "../../toolchains/shell.js";
 import { APPLY_PATCH, referencePatch } from "../../workspace/reference.js";
 import type { Counts, ExchangeFormat, Selection } from "../format.js";
@@ -51,7 +51,7 @@ export const harbor: ExchangeFormat = {
   importer: { recognises: async (source) => taskFolders(source).length > 0, read: importTasks },
 };
 
-async function exportTasks(project: Project, path: string, selection: Selection): Promise<Counts> {
+async function exportTasks(project: Member, path: string, selection: Selection): Promise<Counts> {
   refuseSelection("harbor", selection, "agents");
   const tasks = await portableTasks(project, selection);
   await using scratch = await openScratch(project.env);
@@ -72,7 +72,7 @@ async function exportTasks(project: Project, path: string, selection: Selection)
 async function writeVariants(
   path: string,
   { task, requests }: PortableTask,
-  project: Project,
+  project: Member,
   scratch: Scratch,
 ): Promise<string> {
   await using shared = await scratch.folder("task");
@@ -98,7 +98,7 @@ async function writeVariants(
 async function writeSharedParts(
   folder: string,
   task: Task,
-  project: Project,
+  project: Member,
   scratch: Scratch,
 ): Promise<void> {
   const { repository } = project;
@@ -114,7 +114,7 @@ async function writeSharedParts(
   await writeBaseObjects(join(folder, HARBOR.tests, KIT.objects), task, repository, scratch);
 }
 
-function settingsOf(task: Task, { variant }: Request, { repository, config }: Project): string {
+function settingsOf(task: Task, { variant }: Request, { repository, config }: Member): string {
   const { build, suites, timeoutSeconds } = task.recipe;
   return taskToml({
     organisation: plainName(basename(repository.root)),
@@ -138,7 +138,7 @@ function settingsOf(task: Task, { variant }: Request, { repository, config }: Pr
   });
 }
 
-async function importTasks(project: Project, source: Source): Promise<Counts> {
+async function importTasks(project: Member, source: Source): Promise<Counts> {
   const intake = new Intake(project);
   const instances: Instance[] = [];
   const scripted: ScriptedTask[] = [];

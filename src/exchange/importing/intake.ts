@@ -7,7 +7,7 @@ import { assess } from "../../fairness/assess.js";
 import { withInterfaceNote } from "../../fairness/note.js";
 import type { Machine } from "../../project/machine.js";
 import { onMachine } from "../../project/on-machine.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import { rejectionLog } from "../../store/logs.js";
 import type { Counts } from "../format.js";
 
@@ -23,7 +23,7 @@ export class Intake {
   private known = 0;
   private readonly refused: { id: string; why: string }[] = [];
 
-  constructor(readonly project: Project) {}
+  constructor(readonly project: Member) {}
 
   refuse(id: string, why: string): void {
     this.refused.push({ id, why });

@@ -5,7 +5,7 @@ import { type Trial, trialId } from "../../domain/trial.js";
 import { NO_TOKENS } from "../../domain/usage.js";
 import { type Graded, gradePatch } from "../../grading/grade.js";
 import { onMachine } from "../../project/on-machine.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import { gradingLog } from "../../store/logs.js";
 import { TaskCheck } from "../../trials/task-check.js";
 import { takeBaselines } from "../portable/baselines.js";
@@ -42,7 +42,7 @@ export function importedTrial(
 }
 
 /** Grades those that have no grading yet, or an error. */
-export async function gradeImported(entries: ImportedTrial[], project: Project): Promise<void> {
+export async function gradeImported(entries: ImportedTrial[], project: Member): Promise<void> {
   const { store, emit, signal } = project;
   const outcomeOf = ({ task, trial }: ImportedTrial): string =>
     store.gradings.get(gradingId(trial.id, graderVersion(task)))?.outcome ?? "error";

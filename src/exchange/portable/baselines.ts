@@ -4,7 +4,7 @@ import { gradePatch } from "../../grading/grade.js";
 import { miningSettings } from "../../mining/settings.js";
 import { takeBaseline } from "../../mining/validation/baseline.js";
 import { onMachine } from "../../project/on-machine.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import { Baselines } from "../../trials/baselines.js";
 import { outdatedGrades, type Regraded, regrade, tellRegraded } from "../../trials/regrade.js";
 
@@ -12,7 +12,7 @@ import { outdatedGrades, type Regraded, regrade, tellRegraded } from "../../tria
  * Takes the baselines that tasks lack, as a first run would, and regrades what that outdates. Returns why, for each
  * task whose baseline could not be taken.
  */
-export async function takeBaselines(project: Project, tasks: Task[]): Promise<Map<string, string>> {
+export async function takeBaselines(project: Member, tasks: Task[]): Promise<Map<string, string>> {
   const { store, emit, signal } = project;
   const faults = new Map<string, string>();
   const waiting = tasks.filter(({ baseline, gradedBy }) => baseline !== "taken" && gradedBy === "tests");

@@ -6,7 +6,7 @@ import { builtInAmong } from "../../domain/service.js";
 import type { Task } from "../../domain/task.js";
 import type { Repository } from "../../git/repository.js";
 import { cleanArguments, settingsOf } from "../../grading/portable/kit.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import {
   type Addition,
   additionOf,
@@ -39,7 +39,7 @@ export function imageName(task: Task, { root }: Repository): string {
 export async function writeEnvironment(
   folder: string,
   task: Task,
-  { repository, config }: Project,
+  { repository, config }: Member,
 ): Promise<void> {
   const { recipe } = task;
   await writeHistory(join(folder, "history"), task, repository);

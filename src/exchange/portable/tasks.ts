@@ -4,7 +4,7 @@ import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { flagsOf } from "../../fairness/flags.js";
 import { withoutGone } from "../../project/keep-commits.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
 import type { Selection } from "../format.js";
@@ -17,7 +17,7 @@ export interface PortableTask {
 }
 
 /** The selected tasks that tests grade, each with those of the variants that it has. */
-export async function portableTasks(project: Project, selection: Selection): Promise<PortableTask[]> {
+export async function portableTasks(project: Member, selection: Selection): Promise<PortableTask[]> {
   const all = withoutGone(tasksOf(project.store, selection), project);
   const tested = all.filter(({ gradedBy }) => gradedBy === "tests");
   if (tested.length === 0)
@@ -34,7 +34,7 @@ export async function portableTasks(project: Project, selection: Selection): Pro
   return tasks;
 }
 
-async function withBaselines(project: Project, tasks: PortableTask[]): Promise<PortableTask[]> {
+async function withBaselines(project: Member, tasks: PortableTask[]): Promise<PortableTask[]> {
   const faults = await takeBaselines(
     project,
     tasks.map(({ task }) => task),
@@ -45,7 +45,7 @@ async function withBaselines(project: Project, tasks: PortableTask[]): Promise<P
   throw new InputError("No task can be graded here, so none was exported.", "The warnings above say why.");
 }
 
-function withRequests(project: Project, tasks: Task[], variants: string[]): PortableTask[] {
+function withRequests(project: Member, tasks: Task[], variants: string[]): PortableTask[] {
   const { store, config } = project;
   if (variants.some((name) => name !== ORIGINAL)) keepMixes(store, config.requests);
   const catalogue = new Catalogue(store);
@@ -64,7 +64,7 @@ function withRequests(project: Project, tasks: Task[], variants: string[]): Port
   }));
 }
 
-function withoutUnfair(project: Project, tasks: PortableTask[]): PortableTask[] {
+function withoutUnfair(project: Member, tasks: PortableTask[]): PortableTask[] {
   const unfair: string[] = [];
   const kept = tasks.map(({ task, requests }) => {
     const fairness = project.store.fairness.get(task.id);
@@ -80,7 +80,7 @@ function withoutUnfair(project: Project, tasks: PortableTask[]): PortableTask[] 
 }
 
 /** What the tasks carry with them, and what they lack in another tool. */
-function warnOfSettings({ emit }: Project, tasks: PortableTask[]): void {
+function warnOfSettings({ emit }: Member, tasks: PortableTask[]): void {
   const warn = (key: "env" | "services", message: string): void => {
     const names = [...new Set(tasks.flatMap(({ task }) => Object.keys(task.recipe[key] ?? {})))];
     if (names.length > 0)

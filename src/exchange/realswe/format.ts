@@ -4,7 +4,7 @@ import { FIELDS_OF, presentFields } from "../../domain/family.js";
 import { counted } from "../../domain/figures.js";
 import type { Mix } from "../../domain/mix.js";
 import type { Source } from "../../formats/files/source.js";
-import type { Project } from "../../project/project.js";
+import type { Member } from "../../project/project.js";
 import { Catalogue, requestOf } from "../../requests/catalogue.js";
 import { OWN_SOURCE } from "../../requests/variants/deal.js";
 import { isTaken, mixVariant } from "../../requests/variants/variant.js";
@@ -22,7 +22,7 @@ export const realSwe: ExchangeFormat = {
   importer: { recognises: async (source) => (await findParts(source)).length > 0, read: importFamilies },
 };
 
-function familiesOf({ store, repository }: Project, catalogue: Catalogue): SourcedFamily[] {
+function familiesOf({ store, repository }: Member, catalogue: Catalogue): SourcedFamily[] {
   return catalogue.all().map((family) => {
     const task = store.tasks.get(family.id);
     const origin = family.origin ?? {
@@ -55,7 +55,7 @@ function countsOf({ families, styles, benchmarks }: Collection): Counts {
   return { family: families.length, style: styles.length, benchmark: benchmarks.length };
 }
 
-async function exportFamilies(project: Project, path: string, selection: Selection): Promise<Counts> {
+async function exportFamilies(project: Member, path: string, selection: Selection): Promise<Counts> {
   refuseSelection("realswe", selection, "tasks", "requests", "agents");
   const { store } = project;
   const catalogue = new Catalogue(store);
@@ -95,7 +95,7 @@ function refusals({ families, styles }: Collection): string[] {
   return messages;
 }
 
-async function importFamilies(project: Project, source: Source): Promise<Counts> {
+async function importFamilies(project: Member, source: Source): Promise<Counts> {
   const { store } = project;
   const collection = await readRealSwe(await findParts(source), familiesOf(project, new Catalogue(store)));
   store.transaction(() => {

@@ -1,6 +1,6 @@
 import { counted, percent } from "../../domain/figures.js";
 import { blamesEnvironment, NEVER_FINAL, REASONS, type Reason } from "../../domain/rejection.js";
-import type { MineResult } from "../../mining/summary.js";
+import type { MinedRepository, MineResult } from "../../mining/summary.js";
 import { attentionText } from "../requests/flags.js";
 import { paragraph, printable, type Terminal, table } from "../terminal.js";
 import { rejectionTable, taskTable } from "./tasks.js";
@@ -21,12 +21,29 @@ export function renderMining(result: MineResult, terminal: Terminal): string {
       ? rejectionTable(rejected, terminal)
       : "",
     rejected.length > 0 ? reasonTable(result, terminal) : "",
+    ...(result.repositories ? repositoryParts(result.repositories, terminal) : []),
     result.mix && tasks.length > 0 ? mixTable(result.mix, terminal) : "",
     isFirst ? "" : explanation,
     paragraph(conclusion(result), terminal),
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function repositoryParts(repositories: MinedRepository[], terminal: Terminal): string[] {
+  const figures = ["tasks", "rejected", "untried"].map((title) => ({ title, align: "right" as const }));
+  const rows = repositories.map(({ name, tasks, rejected, supply, problem }) =>
+    problem === null
+      ? [printable(name), String(tasks), String(rejected), String(supply?.untried ?? "")]
+      : [printable(name), "not mined", "", ""],
+  );
+  const troubles = repositories.flatMap(({ name, problem, diagnosis, validated = 0 }) => {
+    const text = diagnosis
+      ? renderDiagnosis(diagnosis, validated, terminal)
+      : paragraph(printable(problem ?? ""), terminal);
+    return text.trim() ? `${terminal.colors.bold(`In ${printable(name)}:`)}\n${text}` : [];
+  });
+  return [...troubles, table([{ title: "repository" }, ...figures], rows, terminal)];
 }
 
 function renderDiagnosis(

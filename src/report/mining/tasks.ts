@@ -10,8 +10,10 @@ import { blocks, printable, type Terminal, table } from "../terminal.js";
 const MOST_LISTED = 20;
 
 export function taskTable(tasks: TaskSummary[], terminal: Terminal): string {
+  const isNamed = tasks.some(({ repository }) => repository !== undefined);
   const rows = tasks.map((task) => [
     task.id,
+    ...(isNamed ? [printable(task.repository ?? "")] : []),
     task.date.slice(0, 10),
     String(task.fixLines),
     task.gradedBy === "review" ? "review" : String(task.failToPass.length),
@@ -19,23 +21,39 @@ export function taskTable(tasks: TaskSummary[], terminal: Terminal): string {
     `${task.dropped ? `(${standing(task)}) ` : ""}${task.flags.length > 0 ? "(unfair) " : ""}${printable(task.title)}`,
   ]);
   const figures = ["lines", "to fix", "to keep"].map((title) => ({ title, align: "right" as const }));
-  return table([{ title: "task" }, { title: "date" }, ...figures, { title: "title" }], rows, terminal);
+  return table(
+    [
+      { title: "task" },
+      ...(isNamed ? [{ title: "repository" }] : []),
+      { title: "date" },
+      ...figures,
+      { title: "title" },
+    ],
+    rows,
+    terminal,
+  );
 }
 
-function standing({ sameAs }: Pick<Task, "sameAs">): string {
+function standing({ sameAs, agedOut }: Pick<Task, "sameAs" | "agedOut">): string {
+  if (agedOut) return "aged out";
   return sameAs === undefined ? "dropped" : `same as ${sameAs}`;
 }
 
 export function rejectionTable(rejected: RejectedCommit[], terminal: Terminal): string {
-  const rows = rejected.map(({ commit, reason, title }) => [commit.slice(0, 10), reason, printable(title)]);
+  const rows = rejected.map((one) => [commitName(one), one.reason, printable(one.title)]);
   return table([{ title: "rejected" }, { title: "reason" }, { title: "title" }], rows, terminal);
+}
+
+function commitName({ commit, repository }: Pick<RejectedCommit, "commit" | "repository">): string {
+  return `${commit.slice(0, 10)}${repository === undefined ? "" : ` in ${printable(repository)}`}`;
 }
 
 export function renderTasks(tasks: TaskSummary[], terminal: Terminal): string {
   if (tasks.length === 0) return "There are no tasks yet. `mergerate mine` finds them.";
   const count = (isKind: (task: TaskSummary) => unknown): number => tasks.filter(isKind).length;
   const [dropped, twins] = [count((task) => task.dropped && !task.sameAs), count((task) => task.sameAs)];
-  const total = `${counted(tasks.length - dropped - twins, "task")}${dropped > 0 ? `, and ${dropped} dropped` : ""}.${twins > 0 ? ` ${counted(twins, "other repeats", "others repeat")} the change of one of them.` : ""}`;
+  const aged = count((task) => task.agedOut);
+  const total = `${counted(tasks.length - dropped - twins, "task")}${dropped > 0 ? `, and ${dropped} dropped` : ""}${aged > 0 ? `, ${aged} of them by \`maxTaskAgeDays\`` : ""}.${twins > 0 ? ` ${counted(twins, "other repeats", "others repeat")} the change of one of them.` : ""}`;
   return blocks(
     taskTable(tasks, terminal),
     attentionText(tasks, terminal),
@@ -44,9 +62,9 @@ export function renderTasks(tasks: TaskSummary[], terminal: Terminal): string {
 }
 
 export function renderRejected(rejected: RejectedCommit[], { colors }: Terminal): string {
-  const entries = rejected.map(({ commit, reason, title, detail, log }) =>
+  const entries = rejected.map(({ reason, title, detail, log, ...one }) =>
     [
-      `${commit.slice(0, 10)}  ${colors.bold(reason)}  ${printable(title)}`,
+      `${commitName(one)}  ${colors.bold(reason)}  ${printable(title)}`,
       indented(detail),
       ...(log ? [colors.dim(indented(log))] : []),
     ].join("\n"),

@@ -4,7 +4,7 @@ import { standingReview } from "../../analysis/merge/sample.js";
 import { groupBy } from "../../domain/group-by.js";
 import type { Observation, Results, ResultTask } from "../../domain/results.js";
 import { findTask } from "../../project/find-task.js";
-import type { Project } from "../../project/project.js";
+import { memberOf, type Project } from "../../project/project.js";
 import { evidenceReader, humanPatches, transcriptOf } from "../../results/evidence.js";
 import { sum } from "../../stats/summary.js";
 import { type DiffFile, diffFiles } from "../../ui/diff/files.js";
@@ -128,7 +128,7 @@ async function taskPage(
   const task = findTask([store.tasks.get(id) ?? []].flat(), id);
   const filesOf = (patch: string | null): DiffFile[] | null =>
     patch === null ? null : diffFiles(patch, mostLines);
-  const { fix, hiddenTests } = await humanPatches(task, project.repository);
+  const { fix, hiddenTests } = await humanPatches(task, memberOf(project, id).repository);
   const patches: TaskPage["patches"] = {};
   const attempts = observations
     .toSorted((a, b) => a.attempt - b.attempt)

@@ -26,5 +26,5 @@ export async function storeBaseline(
     return !isReleaseNote(path) && (!extra || isUsual(extra));
   });
   const patch = await repository.diff(task.base, task.commit, paths);
-  if (patch.length > 0) store.baselines.put({ task: task.id, patch: store.patches.put(patch) });
+  if (patch.length > 0) store.baselines.put({ task: task.id, patch: store.of(task.id).patches.put(patch) });
 }

@@ -31,7 +31,10 @@ export class Lender {
   private readonly loans = new Map<string, Promise<Loan>>();
 
   constructor(
-    private readonly needs: Pick<SandboxNeeds, "env" | "scratch" | "hidden" | "root" | "languages">,
+    private readonly needs: Pick<
+      SandboxNeeds,
+      "env" | "scratch" | "hidden" | "root" | "neighbours" | "languages"
+    >,
   ) {}
 
   async lend(names: string[]): Promise<Loan> {
@@ -83,9 +86,13 @@ export class Lender {
 
   /** The repository's virtualenv and its linked packages hold today's code, fixes included. */
   private isProjectsOwn(path: string): boolean {
-    const [root] = realPaths(this.needs.root === undefined ? [] : [this.needs.root]);
+    const { root, neighbours = [] } = this.needs;
     const [real] = realPaths([path]);
-    if (root === undefined || real === undefined || !isWithin(root, real)) return false;
-    return !real.slice(root.length).includes("/node_modules/");
+    return realPaths(root === undefined ? neighbours : [root, ...neighbours]).some(
+      (checkout) =>
+        real !== undefined &&
+        isWithin(checkout, real) &&
+        !real.slice(checkout.length).includes("/node_modules/"),
+    );
   }
 }

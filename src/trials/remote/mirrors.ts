@@ -10,7 +10,10 @@ import { addBundle, createMirror } from "../../workspace/bundles.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import type { Sources } from "./jobs.js";
 
-type OpenMachine = (repository: Repository) => Promise<WorkspacePorts & AsyncDisposable>;
+type OpenMachine = (
+  repository: Repository,
+  ownDownloads?: string,
+) => Promise<WorkspacePorts & AsyncDisposable>;
 
 interface Mirror {
   folder: TemporaryFolder;
@@ -51,9 +54,13 @@ export class Mirrors implements AsyncDisposable {
   }
 
   private async create(sources: Sources): Promise<Mirror> {
-    await this.close([...this.mirrors].filter(([, { users }]) => users === 0).slice(0, -MOST_IDLE));
+    const kept = Math.max(MOST_IDLE, sources.inFolder?.repositories ?? 0);
+    await this.close([...this.mirrors].filter(([, { users }]) => users === 0).slice(0, -kept));
     const folder = await this.scratch.folder("mirror");
-    const machine = await this.openMachine(await createMirror(folder.path, sources));
+    const machine = await this.openMachine(
+      await createMirror(folder.path, sources),
+      sources.inFolder?.downloads,
+    );
     return { folder, machine, bundles: new Set(), users: 0 };
   }
 

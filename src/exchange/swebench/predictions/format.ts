@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { groupBy } from "../../../domain/group-by.js";
 import { isPlain } from "../../../domain/trial.js";
 import { jsonLine } from "../../../formats/files/json-lines.js";
-import type { Project } from "../../../project/project.js";
+import type { Member } from "../../../project/project.js";
 import type { Counts, ExchangeFormat, Selection } from "../../format.js";
 import { instanceId, leftOut, requireSome, selectedTrials } from "../../selection.js";
 import { importPredictions } from "./import.js";
@@ -21,7 +21,7 @@ export const predictions: ExchangeFormat = {
   },
 };
 
-async function exportPredictions(project: Project, path: string, selection: Selection): Promise<Counts> {
+async function exportPredictions(project: Member, path: string, selection: Selection): Promise<Counts> {
   const trials = selectedTrials(project, selection).filter(({ trial }) => isPlain(trial));
   const made = trials.flatMap(({ trial, task, request, system }): Prediction[] => {
     if (trial.patch === null) return [];

@@ -4,7 +4,7 @@ import { counted } from "../../../domain/figures.js";
 import { ORIGINAL } from "../../../domain/request.js";
 import type { Scratch } from "../../../files/scratch.js";
 import { openScratch } from "../../../project/machine.js";
-import type { Project } from "../../../project/project.js";
+import type { Member } from "../../../project/project.js";
 import { Staging } from "../../../workspace/staging.js";
 import type { Counts, Labels } from "../../format.js";
 import { applyForeign } from "../../importing/apply.js";
@@ -16,7 +16,7 @@ const ENOUGH_TO_DOUBT = 3;
 
 /** Stores patches that were made elsewhere as trials, then grades those that have no grading yet. */
 export async function importPredictions(
-  project: Project,
+  project: Member,
   predictions: Prediction[],
   labels: Labels,
 ): Promise<Counts> {
@@ -44,7 +44,7 @@ export async function importPredictions(
 }
 
 /** Equal changes become equal bytes, and no reviewer can tell an imported patch by its form. */
-async function inOurForm(entries: ImportedTrial[], project: Project): Promise<ImportedTrial[]> {
+async function inOurForm(entries: ImportedTrial[], project: Member): Promise<ImportedTrial[]> {
   await using scratch = await openScratch(project.env);
   const rewritten: ImportedTrial[] = [];
   const complaints: string[] = [];
@@ -59,7 +59,7 @@ async function inOurForm(entries: ImportedTrial[], project: Project): Promise<Im
 }
 
 /** One patch that does not apply is its agent's failure. Where none of several does, the fault lies elsewhere. */
-function reportMisfits(complaints: string[], patches: number, { emit }: Project): void {
+function reportMisfits(complaints: string[], patches: number, { emit }: Member): void {
   const [example] = complaints;
   if (example === undefined) return;
   if (complaints.length === patches && patches >= ENOUGH_TO_DOUBT) {
@@ -75,7 +75,7 @@ function reportMisfits(complaints: string[], patches: number, { emit }: Project)
 /** The patch as our own capture would give it, or git's complaint. */
 async function rewrite(
   { task, patch }: ImportedTrial,
-  { repository }: Project,
+  { repository }: Member,
   scratch: Scratch,
 ): Promise<Buffer | string> {
   await using folder = await scratch.folder("patch");

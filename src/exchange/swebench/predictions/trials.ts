@@ -5,7 +5,7 @@ import { ORIGINAL, type Request } from "../../../domain/request.js";
 import type { Task } from "../../../domain/task.js";
 import { type Trial, trialKey } from "../../../domain/trial.js";
 import { unknownName } from "../../../domain/unknown-name.js";
-import type { Project } from "../../../project/project.js";
+import type { Member } from "../../../project/project.js";
 import { Catalogue, type Composer } from "../../../requests/catalogue.js";
 import { keepMixes } from "../../../requests/variants/keep-mixes.js";
 import { PRESETS } from "../../../requests/variants/variant.js";
@@ -17,7 +17,7 @@ import type { Prediction } from "./rows.js";
 const IMPORTED = "imported";
 
 /** A trial for each prediction whose task is here. What the labels say outranks the rows. */
-export function trialsOf(predictions: Prediction[], labels: Labels, project: Project): ImportedTrial[] {
+export function trialsOf(predictions: Prediction[], labels: Labels, project: Member): ImportedTrial[] {
   const instances = instancesFor(predictions, labels, project);
   reportStrays(predictions, instances, project);
   const requestFor = requestFinder(project);
@@ -39,7 +39,7 @@ export function trialsOf(predictions: Prediction[], labels: Labels, project: Pro
 type Instances = Map<string, { task: Task; variant: string }>;
 
 /** What each id stands for that an export could have given. */
-function instancesFor(predictions: Prediction[], labels: Labels, { store }: Project): Instances {
+function instancesFor(predictions: Prediction[], labels: Labels, { store }: Member): Instances {
   const named = [labels, ...predictions].flatMap(({ request }) => request ?? []);
   const mixes = new Catalogue(store).mixes().map(({ name }) => name);
   const tasks = store.tasks.all();
@@ -54,7 +54,7 @@ function instancesFor(predictions: Prediction[], labels: Labels, { store }: Proj
   return instances;
 }
 
-function reportStrays(predictions: Prediction[], instances: Instances, project: Project): void {
+function reportStrays(predictions: Prediction[], instances: Instances, project: Member): void {
   const strays = predictions.filter(({ id }) => !instances.has(id));
   const example = strays[0]?.id ?? "";
   if (strays.length < predictions.length) {
@@ -74,7 +74,7 @@ function reportStrays(predictions: Prediction[], instances: Instances, project: 
   );
 }
 
-function requestFinder({ store, config }: Project): (task: Task, variant: string) => Request {
+function requestFinder({ store, config }: Member): (task: Task, variant: string) => Request {
   const composers = new Map<string, Composer>();
   const composerOf = (variant: string): Composer => {
     if (variant !== ORIGINAL) keepMixes(store, config.requests);

@@ -44,7 +44,7 @@ function onPaper(place, agents, { tasks: count, slots = 1, events = [], signal }
     emit: (event) => events.push(event),
     approve: async () => {},
   };
-  const session = { project, agents: named, plannedAgents, executor };
+  const session = { project, agents: named, plannedAgents, executor, canRun: () => true };
   const chosen = tasks.map((task) => ({ task, requests: [originalRequest(task)] }));
   return {
     runs: executor.seen.runs,

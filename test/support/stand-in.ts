@@ -107,7 +107,7 @@ export function runOnPaper(store, executor, options) {
     seed: 1,
   };
   return runPolicy(
-    { project, agents, plannedAgents, executor, prepare: async () => {} },
+    { project, agents, plannedAgents, executor, canRun: () => true, prepare: async () => {} },
     {
       tasks: tasks.map((task) => ({ task, requests: [{ variant: "original", text: task.request }] })),
       policy: options.policy ?? fullGrid(grid),

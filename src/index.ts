@@ -15,6 +15,7 @@ export { type GateOptions, gate } from "./app/gate.js";
 export { type CollectOptions, collect, type HandoutOptions, handout } from "./app/handout.js";
 export { type ImportOptions, importFrom } from "./app/import.js";
 export { type InitOptions, init } from "./app/init.js";
+export { type JudgeOptions, type JudgeResult, judge } from "./app/judge.js";
 export { type LiveOptions, live } from "./app/live.js";
 export { type MineOptions, mine } from "./app/mine.js";
 export { type Plan, type PlanOptions, plan } from "./app/plan.js";
@@ -48,6 +49,7 @@ export {
 export type { Questions } from "./app/terms.js";
 export { type WorkerOptions, type WorkerResult, worker } from "./app/worker.js";
 export type { Approve, Proposal } from "./domain/approval.js";
+export type { Concern } from "./domain/concern.js";
 export { InputError, MergerateError } from "./domain/errors.js";
 export type { Event } from "./domain/events.js";
 export type { Family, Field, Fields } from "./domain/family.js";

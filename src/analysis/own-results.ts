@@ -8,6 +8,7 @@ import { type ExperimentFigures, experimentFigures, racersFigures } from "./expe
 import { analyseFairness, type FairnessFindings, type FairnessStudy } from "./fairness/fairness.js";
 import type { Figures } from "./findings.js";
 import { type Grid, gridOf } from "./grid.js";
+import { type AgentConcerns, concernsByAgent } from "./merge/concerns.js";
 import type { Economics } from "./merge/merge-cost.js";
 import { byCodePoint } from "./order.js";
 import { analyseVariants, type VariantFindings, type VariantStudy } from "./variants/variants.js";
@@ -43,6 +44,7 @@ export interface OwnFigures extends Figures, ExperimentFigures, Answer {
   /** What other wordings of the requests, and the remedies, change. Null where none was run. */
   variants: VariantFindings | null;
   fairness: FairnessFindings;
+  concerns: AgentConcerns[];
   /** Stored trials that enter no pass rate. */
   leftOut: {
     /** Their task was dropped, reworded or given another environment since. */
@@ -114,6 +116,7 @@ function ownFigures(results: OwnResults, figures: Figures, options: OwnOptions):
     variants:
       variants && variants.variants.length + variants.remedies.length > 0 ? analyseVariants(variants) : null,
     fairness: analyseFairness({ results: plain, flagged, isPublic, cutoffs }),
+    concerns: concernsByAgent(results, plain),
     leftOut: {
       outdated: outdated.length,
       reviewOnly: observations.length - tested.observations.length,

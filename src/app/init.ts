@@ -24,6 +24,7 @@ import { mainFailure, type Proof, prove } from "../mining/init/prove.js";
 import { type MiningSettings, miningSettings } from "../mining/settings.js";
 import { ModelAccess } from "../models/access.js";
 import { consultant } from "../models/calls/consultant.js";
+import { totalOf } from "../models/calls/estimate.js";
 import { chooseModel, type Model } from "../models/calls/model.js";
 import type { Question } from "../models/calls/question.js";
 import { hasKey } from "../models/providers.js";
@@ -33,7 +34,6 @@ import { openMachine } from "../project/machine.js";
 import { openAlone } from "../project/open.js";
 import type { Member } from "../project/project.js";
 import { headline, type InitResult, settingsComment } from "../report/init.js";
-import { totalOf } from "../requests/build/estimate.js";
 import { validateOn } from "./mine.js";
 
 export interface InitOptions {

@@ -11,6 +11,7 @@ import { registerExport, registerImport } from "./commands/exchange.js";
 import { registerGate } from "./commands/gate.js";
 import { registerCollect, registerHandout } from "./commands/handout.js";
 import { registerInit } from "./commands/init.js";
+import { registerJudge } from "./commands/judge.js";
 import { registerLive } from "./commands/live.js";
 import { registerMine } from "./commands/mine.js";
 import { registerPlan } from "./commands/plan.js";
@@ -32,6 +33,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Step by step:": [registerMine, registerTasks, registerPlan, registerRun, registerReport, registerReview],
   "Go further:": [
     registerAblate,
+    registerJudge,
     registerRequests,
     registerHandout,
     registerCollect,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Inspection } from "./concern.js";
 import { digest } from "./digest.js";
 import type { Task } from "./task.js";
 
@@ -23,6 +24,8 @@ export const Grade = z.object({
   touchedTests: z.array(z.string()),
   /** The tests were seen to pass, but so was one that must fail, or the report left it out. */
   tampered: z.boolean().optional(),
+  /** Of a resolved patch. It has no part in the outcome. */
+  inspection: Inspection.optional(),
   seconds: z.number(),
 });
 export type Grade = z.infer<typeof Grade>;

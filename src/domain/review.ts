@@ -33,6 +33,14 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
+/** What a model said of a change. */
+export const Opinion = TaskPatch.extend({
+  verdict: z.enum(VERDICTS),
+  reasons: z.array(z.string()),
+  model: z.string(),
+});
+export type Opinion = z.infer<typeof Opinion>;
+
 /** The changes that were sent to a colleague. The file that they get knows each by its `changeId` alone. */
 export const Bundle = z.object({ id: z.string(), draws: z.array(Draw) });
 export type Bundle = z.infer<typeof Bundle>;

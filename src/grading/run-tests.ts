@@ -60,6 +60,7 @@ export async function withTestTree<Result>(
   patch: Buffer,
   ports: WorkspacePorts,
   use: (tree: TestTree) => Promise<Result>,
+  layTests = layHiddenTests,
 ): Promise<Result> {
   const { recipe } = target;
   const environment = await ports.environments.ensure(recipe, ports);
@@ -73,7 +74,7 @@ export async function withTestTree<Result>(
   await staging.apply(patch).catch((error: unknown) => {
     throw error instanceof GitError && !isDiskFull(error) ? new PatchDoesNotApply(error.message) : error;
   });
-  const touchedTests = await layHiddenTests(staging, target);
+  const touchedTests = await layTests(staging, target);
   await staging.checkOut(tree);
   const rewrittenTests = guardTests(
     tree,

@@ -2,11 +2,14 @@ import { byCodePoint } from "../analysis/order.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Measured, Observation } from "../domain/results.js";
 import { cap } from "./cap.js";
+import { concerns } from "./concerns.js";
 import { earlierRules } from "./earlier-rules.js";
 import { excused } from "./excused.js";
 import { failure } from "./failure.js";
+import { judge } from "./judge.js";
 import type { Measure, MeasuredTrial } from "./measure.js";
 import { outside } from "./outside.js";
+import { testsFailOnOldCode } from "./own-tests.js";
 import { ran } from "./ran.js";
 import { similarity } from "./similarity.js";
 import { unguarded } from "./unguarded.js";
@@ -21,6 +24,9 @@ export const MEASURES: Record<string, Measure> = {
   ran,
   outside,
   similarity,
+  concerns,
+  testsFailOnOldCode,
+  judge,
 };
 
 export function measuresOf(trial: MeasuredTrial): Record<string, Measured> {

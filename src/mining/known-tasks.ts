@@ -5,6 +5,7 @@ import { assess } from "../fairness/assess.js";
 import { withInterfaceNote } from "../fairness/note.js";
 import { findSame } from "../project/count-once.js";
 import { keepCommits } from "../project/keep-commits.js";
+import { keepFixes } from "../project/keep-fixes.js";
 import type { Member } from "../project/project.js";
 import { type Identified, isCopy, sharesCommit } from "../project/same-change.js";
 import type { Candidate } from "./history/candidates.js";
@@ -65,6 +66,7 @@ export class KnownTasks {
       const [fairness] = await Promise.all([
         assess(validated, repository),
         keepCommits([validated], store, repository),
+        keepFixes([validated], store, repository),
       ]);
       const task: Task = {
         ...withInterfaceNote(validated, fairness),

@@ -8,6 +8,7 @@ import { shareAmongWorktrees } from "../store/worktrees.js";
 import type { Context } from "./context.js";
 import { countOnce } from "./count-once.js";
 import { keepCommits } from "./keep-commits.js";
+import { keepFixes } from "./keep-fixes.js";
 import type { Member } from "./project.js";
 import { protectStore } from "./protect-store.js";
 
@@ -29,6 +30,7 @@ export async function openMember(context: Context, repository: Repository, confi
     const member = { ...context, repository, config, store, gone, [Symbol.dispose]: close };
     await countOnce(member);
     await refreshFairness(store, repository, gone);
+    await keepFixes(store.tasks.all().filter(({ id }) => !gone.has(id)), store, repository);
     const oldest = oldestTaskDate(config);
     if (oldest) store.ageOut(oldest);
     return member;

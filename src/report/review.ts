@@ -1,6 +1,7 @@
 import type { ReviewFindings } from "../analysis/merge/review-findings.js";
 import { counted } from "../domain/figures.js";
 import { sectionsText } from "./render/text.js";
+import { judgeSection, worthALookSection } from "./sections/concerns.js";
 import { mergeConclusion, provisionalSentence } from "./sections/merge-conclusion.js";
 import { mergeCostSection } from "./sections/merge-cost.js";
 import { mergesSection } from "./sections/merges.js";
@@ -9,7 +10,13 @@ import { blocks, conclusionText, paragraph, printable, type Terminal } from "./t
 
 /** What `review` prints when it ends. */
 export function reviewText(review: ReviewFindings & { added: number }, terminal: Terminal): string {
-  const sections = [mergesSection, mergeCostSection, reviewTimeSection].flatMap((write) => write({ review }));
+  const sections = [
+    mergesSection,
+    mergeCostSection,
+    reviewTimeSection,
+    judgeSection,
+    worthALookSection,
+  ].flatMap((write) => write({ review }));
   return blocks(
     `Stored ${counted(review.added, "verdict")}.`,
     review.decision && conclusionText(mergeConclusion(review), terminal),

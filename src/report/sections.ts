@@ -6,6 +6,7 @@ import { labelled } from "./labels.js";
 import type { Outline, Section } from "./outline.js";
 import { agentsSection } from "./sections/agents.js";
 import { breakdownSections } from "./sections/breakdowns.js";
+import { concernsSection, judgeSection, worthALookSection } from "./sections/concerns.js";
 import { costSection } from "./sections/cost.js";
 import { experimentSections } from "./sections/experiments.js";
 import { failuresSection } from "./sections/failures.js";
@@ -26,13 +27,16 @@ const SECTIONS: ((subject: AnyFindings) => Section[])[] = [
   mergesSection,
   mergeCostSection,
   reviewTimeSection,
+  judgeSection,
   ratesSection,
+  concernsSection,
   failuresSection,
   tasksSection,
   pairsSection,
   costSection,
   variantsSection,
   fairnessSections,
+  worthALookSection,
   breakdownSections,
   harnessSection,
   routingSection,

@@ -13,7 +13,7 @@ import { ModelReply } from "../domain/model-reply.js";
 import { LiveSync, PullRequest, pullRequestId } from "../domain/pull-request.js";
 import { Rejection, rejectionId } from "../domain/rejection.js";
 import { AskedVariant } from "../domain/request.js";
-import { Bundle, Review, reviewId, TaskPatch } from "../domain/review.js";
+import { Bundle, changeId, Opinion, Review, reviewId, TaskPatch } from "../domain/review.js";
 import { Manifest, Style } from "../domain/style.js";
 import { Identity, KeptCommit, Supply, Task } from "../domain/task.js";
 import { Trial } from "../domain/trial.js";
@@ -59,6 +59,9 @@ export class Store implements Disposable {
   /** The human's fix for each task, in the form in which reviewers see it. */
   readonly baselines: Table<TaskPatch>;
   readonly bundles: Table<Bundle>;
+  /** The human's whole change for each task, tests included. */
+  readonly fixes: Table<TaskPatch>;
+  readonly opinions: Table<Opinion>;
 
   protected constructor(
     readonly folder: string,
@@ -89,6 +92,8 @@ export class Store implements Disposable {
     this.reviews = new Table(database, "reviews", Review, (review) => reviewId(review, review.reviewer));
     this.baselines = new Table(database, "baselines", TaskPatch, (baseline) => baseline.task);
     this.bundles = new Table(database, "bundles", Bundle, (bundle) => bundle.id);
+    this.fixes = new Table(database, "fixes", TaskPatch, (fix) => fix.task);
+    this.opinions = new Table(database, "opinions", Opinion, changeId);
   }
 
   static open(folder: string): Store {

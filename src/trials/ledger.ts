@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Agent } from "../domain/agent.js";
+import type { Concern } from "../domain/concern.js";
 import { graderVersion, gradingId, type Outcome } from "../domain/grading.js";
 import { ended, type Launch } from "../domain/launch.js";
 import { otherModel, type Trial, type TrialResult, type TrialSpec, trialKey } from "../domain/trial.js";
 import type { Graded } from "../grading/grade.js";
+import { concernsOf } from "../measures/concerns.js";
 import { gradingLog, transcriptLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
 import type { PlannedTrial } from "./planned.js";
@@ -92,6 +94,12 @@ export class Ledger {
 
   patchOf(trial: PlannedTrial): Buffer {
     return this.store.patches.get(this.stored(trial).patch ?? "");
+  }
+
+  concernsOf(planned: PlannedTrial): Concern[] {
+    const { id, task } = planned;
+    const grading = this.store.gradings.get(gradingId(id, graderVersion(task)));
+    return concernsOf({ trial: this.stored(planned), task, grading, store: this.store });
   }
 
   begin(trial: PlannedTrial, run: string): Launch {

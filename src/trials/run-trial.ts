@@ -18,6 +18,7 @@ import { writeTranscript } from "../domain/transcript.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { NO_TOKENS } from "../domain/usage.js";
 import { type Graded, gradePatch } from "../grading/grade.js";
+import { Inspector } from "../grading/inspection/inspector.js";
 import { type Budget, BudgetExhausted } from "../models/gateway/session.js";
 import { redact, redactValues, secretsIn } from "../models/redact.js";
 import { simulatedUser } from "../requests/remedies/simulated-user.js";
@@ -41,6 +42,7 @@ export class TrialRunner {
   /** Agents mostly wait, but tests compute, and fail on time or on a taken port when too many run at once. */
   private readonly testing: LimitFunction;
   private readonly checks: TaskCheck;
+  private readonly inspector = new Inspector();
 
   constructor(private readonly options: RunnerOptions) {
     this.testing = pLimit(options.privateLoopback ? availableParallelism() : 1);
@@ -59,7 +61,9 @@ export class TrialRunner {
 
   async grade(task: Task, patch: Buffer, machine: WorkspacePorts): Promise<Graded> {
     await this.checks.ensure(task, machine);
-    return this.gradeInTurn(task, patch, machine);
+    const inspected = async (): Promise<Graded> =>
+      this.inspector.inspected(await gradePatch(task, patch, machine), task, patch, machine);
+    return this.testInTurn(inspected, machine.signal);
   }
 
   testInTurn<Result>(work: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {

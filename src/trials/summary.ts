@@ -1,3 +1,4 @@
+import type { Concern } from "../domain/concern.js";
 import type { Outcome } from "../domain/grading.js";
 import type { Ledger } from "./ledger.js";
 import type { PlannedTrials } from "./planned.js";
@@ -20,6 +21,8 @@ export interface FinishedTrial {
   excused: string[];
   /** The model that did the work, where that is not the one that the agent names. */
   ran: string | null;
+  /** What a reviewer is likely to object to. None of it changes the outcome. */
+  concerns: Concern[];
   cost: number | null;
   seconds: number;
 }
@@ -47,11 +50,23 @@ export function reconcile(
   stop: Stop | undefined,
 ): RunResult {
   const trials = cells.flatMap((cell): FinishedTrial[] => {
-    const { id } = plannedTrials.at(cell);
+    const planned = plannedTrials.at(cell);
+    const { id } = planned;
     const settled = ledger.get(id);
     if (!settled) return [];
     const { task, agent, variant, attempt } = cell;
-    return [{ id, task, agent, request: variant, attempt, ...settled, reason: settled.reason ?? null }];
+    return [
+      {
+        id,
+        task,
+        agent,
+        request: variant,
+        attempt,
+        ...settled,
+        reason: settled.reason ?? null,
+        concerns: ledger.concernsOf(planned),
+      },
+    ];
   });
   return {
     trials,

@@ -64,9 +64,13 @@ async function readRuns(tree: Snapshot): Promise<Run[]> {
 }
 
 /** What a developer would type in each of these folders, for a project whose CI we cannot read. */
-export async function runsByHand(folders: string[], tree: Snapshot): Promise<Run[]> {
+export async function runsByHand(
+  folders: string[],
+  tree: Snapshot,
+  commands = ["make test", "make tests", "make check"],
+): Promise<Run[]> {
   const jobs = folders.flatMap((cwd) =>
-    ["make test", "make tests", "make check"].map((text): Job => {
+    commands.map((text): Job => {
       const scripts = [{ name: "", source: "", text, cwd, variables: [] }];
       return {
         name: "",

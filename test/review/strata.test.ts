@@ -6,7 +6,7 @@ import { cleanRate, splitStrata, stratify } from "../../src/analysis/merge/sampl
 import { groupBy } from "../../src/domain/group-by.js";
 import { reviewForecast } from "../../src/review/forecast.js";
 import { narrowingOrder } from "../../src/review/order.js";
-import { mixtureBound } from "../../src/stats/normal-mixture.js";
+import { isBeyondChance } from "../../src/stats/normal-mixture.js";
 import { seededRandom, shuffled } from "../../src/stats/random.js";
 import { stratifiedRate } from "../../src/stats/stratified-rate.js";
 import { mean } from "../../src/stats/summary.js";
@@ -81,7 +81,10 @@ test("looking after every review shows a lead between equal agents in under 5% o
           high: 1,
         }));
       });
-      return Math.abs(a.rate - b.rate) > Math.sqrt(a.variance + b.variance) * mixtureBound(at + 1, 0.05);
+      return isBeyondChance(
+        { value: Math.abs(a.rate - b.rate), error: Math.sqrt(a.variance + b.variance), sampled: at + 1 },
+        0.05,
+      );
     }).includes(true);
   });
   console.log("claims", mean(claims.map(Number)));
@@ -149,7 +152,6 @@ test("on DevAI, a real judge saves a fifth of the reviews or more", (context) =>
     [60],
   );
   const judged = measured(all, [36, 39, 42, 45, 48, 51]);
-  console.log(plain, judged);
   const matching = (key) => judged.find((one) => one[key] <= plain[key])?.count;
   expect(matching("width")).toBeLessThanOrEqual(48);
   expect(matching("error")).toBeLessThanOrEqual(48);

@@ -1,10 +1,10 @@
 import { ALPHA } from "../../stats/distributions.js";
-import { mixtureBound } from "../../stats/normal-mixture.js";
+import { type Gap, isBeyondChance } from "../../stats/normal-mixture.js";
 import { sum } from "../../stats/summary.js";
 import type { Threat } from "../decision/unscored.js";
 import { best, settled } from "../order.js";
 import type { Economics } from "./merge-cost.js";
-import type { Lead, ReviewedAgent } from "./merge-lead.js";
+import type { ReviewedAgent } from "./merge-lead.js";
 import {
   FEWEST_SAMPLED,
   inBoth,
@@ -42,7 +42,7 @@ export interface MergeDecision {
 interface Standing {
   agent: ReviewedAgent;
   merit: number;
-  leads: { rival: ReviewedAgent; lead: Lead }[];
+  leads: { rival: ReviewedAgent; lead: Gap }[];
 }
 
 /**
@@ -69,7 +69,8 @@ export function mergeDecision(
   const { agent: pick, leads } = first;
   const rivals = leads.map(({ rival }) => rival);
   const pairs = (compared.length * rivals.length) / 2;
-  const beaten = leads.filter(({ lead }) => isShown(lead, pairs)).map(({ rival }) => rival);
+  // Any pair could have been the one compared, so they share the 5%.
+  const beaten = leads.filter(({ lead }) => isBeyondChance(lead, ALPHA / pairs)).map(({ rival }) => rival);
   const notSeparableFrom = namesOf(rivals.filter((rival) => !beaten.includes(rival)));
   const heldByUnread = namesOf(beaten.filter((rival) => !survivesUnread(pick, rival, terms)));
   const threats = threatsTo(pick, rivals, terms);
@@ -120,11 +121,6 @@ function standingOf(agent: ReviewedAgent, compared: ReviewedAgent[], terms: Term
     leads.push({ rival, lead });
   }
   return { agent, merit: settled(merit.value), leads };
-}
-
-/** The bound holds however long people review, and as tasks are added. Any pair could have been the one compared. */
-function isShown({ value, error, sampled }: Lead, pairs: number): boolean {
-  return value > error * mixtureBound(sampled, ALPHA / pairs);
 }
 
 function namesOf(agents: ReviewedAgent[]): string[] {

@@ -1,4 +1,5 @@
 import type { Estimate } from "../../stats/mover.js";
+import type { Gap } from "../../stats/normal-mixture.js";
 import type { Threat } from "../decision/unscored.js";
 import { settled } from "../order.js";
 import type { Economics, MergeCost } from "./merge-cost.js";
@@ -71,16 +72,11 @@ export function meritOf(merges: AgentMerges, basis: MergeBasis): Estimate | null
   return basis === "value" ? (cost?.value ?? null) : { value: rate, ...interval };
 }
 
-export interface Lead {
-  value: number;
-  /** Its standard error. Agents tend to fail the same tasks, which this leaves out, so it errs on the high side. */
-  error: number;
-  /** The fewer of the two agents' sampled patches. */
-  sampled: number;
-}
-
-/** How far `a` is ahead of `b`, on the tasks for which both left a patch. Null while too few of those are reviewed. */
-export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: Terms): Lead | null {
+/**
+ * How far `a` is ahead of `b`, on the tasks for which both left a patch. Null while too few of those are reviewed.
+ * Agents tend to fail the same tasks, which the error leaves out, so it errs on the high side.
+ */
+export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: Terms): Gap | null {
   const shared = inBoth(a.tasks, b.tasks);
   const [ours, theirs] = [a, b].map(({ name, strata }) => {
     const merges = agentMerges(name, onTasks(strata, shared), economics);

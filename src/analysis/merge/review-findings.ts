@@ -2,13 +2,14 @@ import { changeId, type Review, type Submission } from "../../domain/review.js";
 import { REASONS, type Reason, type Verdict } from "../../domain/verdict.js";
 import { krippendorffAlpha } from "../../stats/krippendorff.js";
 import { byCodePoint, settled } from "../order.js";
+import { type Doubts, doubtsOf } from "./doubts.js";
 import type { Economics } from "./merge-cost.js";
 import { type MergeDecision, mergeDecision } from "./merge-decision.js";
 import { type AgentMerges, type ReviewedAgent, reviewedAgentOf } from "./merge-lead.js";
 import { type CleanCount, countClean, type MergeRate, mergeRateOf, sampleOf } from "./merge-rate.js";
 import { reviewsByChange, type Stratum, standingReview, stratify } from "./sample.js";
 
-export interface ReviewFindings {
+export interface ReviewFindings extends Doubts {
   /** Verdicts given, second opinions included. */
   reviews: number;
   reviewers: string[];
@@ -73,6 +74,7 @@ export function reviewFindings(
     reasons: reasonsIn(sample),
     agreement: agreementOf(reviews),
     picked: pickedAmong(submissions, reviews),
+    ...doubtsOf(submissions, reviews),
     economics,
     decision: reviews.length === 0 ? null : mergeDecision(agents, favourite, barelyTried, economics),
   };

@@ -1,8 +1,10 @@
+import { concernKinds } from "../../domain/concern.js";
 import { digest } from "../../domain/digest.js";
 import { groupBy } from "../../domain/group-by.js";
 import type { Observation, Results } from "../../domain/results.js";
 import type { Review, Submission } from "../../domain/review.js";
 import { EMPTY_PATCH, isPlainPurpose } from "../../domain/trial.js";
+import { VERDICTS } from "../../domain/verdict.js";
 import { byCodePoint } from "../order.js";
 
 const STRATA = { true: "passed", false: "failed", null: "untested" } as const;
@@ -42,7 +44,16 @@ export function submissionsOf({ systems, tasks, observations }: Results): Submit
   };
 }
 
-function agentSubmission({ id = "", system, task, patch, resolved, cost, purpose }: Observation): Submission {
+function agentSubmission({
+  id = "",
+  system,
+  task,
+  patch,
+  resolved,
+  cost,
+  purpose,
+  measures,
+}: Observation): Submission {
   const tested = STRATA[`${resolved}`];
   const stratum = patch === EMPTY_PATCH ? "empty" : tested;
   return {
@@ -51,6 +62,8 @@ function agentSubmission({ id = "", system, task, patch, resolved, cost, purpose
     task,
     patch: patch ?? "",
     stratum,
+    concerns: concernKinds(measures),
+    judged: VERDICTS.find((verdict) => verdict === measures?.judge),
     cost: cost ?? null,
     raced: purpose === "race",
   };

@@ -1,9 +1,10 @@
-import pLimit from "p-limit";
 import { InputError } from "../../domain/errors.js";
 import type { Family } from "../../domain/family.js";
+import { counted } from "../../domain/figures.js";
 import type { Task } from "../../domain/task.js";
 import { ModelAccess } from "../../models/access.js";
 import { type ConsultantOptions, consultant } from "../../models/calls/consultant.js";
+import { type OpenQuestion, planLines, totalOf } from "../../models/calls/estimate.js";
 import { chooseModel } from "../../models/calls/model.js";
 import { redact, redactValues } from "../../models/redact.js";
 import type { CommonOptions } from "../../project/context.js";
@@ -12,12 +13,12 @@ import { openAlone } from "../../project/open.js";
 import type { Member } from "../../project/project.js";
 import type { Evidence } from "../../requests/build/briefing.js";
 import { type Builders, type Built, buildFamily, restyleFamily } from "../../requests/build/build-family.js";
-import { type OpenQuestion, planLines, totalOf } from "../../requests/build/estimate.js";
 import { RESTYLE_VERSION } from "../../requests/build/restyle.js";
 import { chooseStyles, mixesInStyle } from "../../requests/build/styles.js";
 import { type BuildSummary, summarise } from "../../requests/build/summary.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
+import { inParallel } from "../in-parallel.js";
 
 export interface BuildOptions extends CommonOptions {
   /** `MODEL` or `PROVIDER/MODEL`. Without it or `requests.model`, the rules split and nothing is written or restyled. */
@@ -114,7 +115,10 @@ async function buildWithModel(
     await build(family, async (model, question) => void open.push({ model, question }));
   if (open.length > 0)
     await project.approve({
-      lines: planLines(open, families.length, access.prices),
+      lines: [
+        ...planLines(open, counted(families.length, "request"), access.prices),
+        "The model is sent each request, and the start of its change and its tests.",
+      ],
       question: "Make these calls?",
     });
 
@@ -141,27 +145,6 @@ async function buildWithModel(
   const finished = built.map(({ family }) => family);
   for (const mix of mixesInStyle(new Catalogue(store).mixes(), finished)) store.mixes.put(mix);
   return built;
-}
-
-/** After a failure nothing new starts, and calls that are paid for are waited for and stored. */
-async function inParallel<Item, Result>(
-  items: Item[],
-  most: number,
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const failures: unknown[] = [];
-  const attempt = async (item: Item): Promise<Result[]> => {
-    try {
-      return failures.length > 0 ? [] : [await work(item)];
-    } catch (error) {
-      failures.push(error);
-      return [];
-    }
-  };
-  const limit = pLimit(most);
-  const results = await Promise.all(items.map((item) => limit(attempt, item)));
-  if (failures.length > 0) throw failures[0];
-  return results.flat();
 }
 
 async function evidenceOf(task: Task, { repository }: Member, { secrets }: ModelAccess): Promise<Evidence> {

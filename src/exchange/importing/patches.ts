@@ -4,6 +4,7 @@ import type { Task } from "../../domain/task.js";
 import { type Trial, trialId } from "../../domain/trial.js";
 import { NO_TOKENS } from "../../domain/usage.js";
 import { type Graded, gradePatch } from "../../grading/grade.js";
+import { Inspector } from "../../grading/inspection/inspector.js";
 import { onMachine } from "../../project/on-machine.js";
 import type { Member } from "../../project/project.js";
 import { gradingLog } from "../../store/logs.js";
@@ -55,11 +56,13 @@ export async function gradeImported(entries: ImportedTrial[], project: Member): 
     onRevalidated: (task, validatedOn) =>
       store.tasks.put({ ...(store.tasks.get(task.id) ?? task), validatedOn }),
   });
+  const inspector = new Inspector();
   const waiting = tested.filter((entry) => outcomeOf(entry) === "error");
   await onMachine(project, "patches graded", waiting, async ({ task, trial, patch }, machine) => {
     const fault = faults.get(task.id);
     const { grade, log } = await (fault ? Promise.reject(new Error(fault)) : checks.ensure(task, machine))
       .then(() => gradePatch(task, patch, machine, { foreign: true }))
+      .then((graded) => inspector.inspected(graded, task, patch, machine))
       .catch((error: unknown): Graded => {
         if (isDiskFull(error)) throw error;
         const reason = messageOf(error);

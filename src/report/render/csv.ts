@@ -6,7 +6,7 @@ import { MEASURES } from "../../measures/registry.js";
 import type { AnyFindings, Findings } from "../findings.js";
 
 /** A row for each system. Rates are fractions, and a blank is unknown. */
-export function summaryCsv({ systems, review, notices, marked = [] }: AnyFindings): string {
+export function summaryCsv({ systems, review, notices, marked = [], concerns }: AnyFindings): string {
   const names = new Set([...systems, ...(review?.agents ?? [])].map(({ name }) => name));
   return forSpreadsheets(
     [...names].map((name) => {
@@ -39,6 +39,9 @@ export function summaryCsv({ systems, review, notices, marked = [] }: AnyFinding
           Object.fromEntries(
             FAILURES.map((cause) => [`failed_${cause.replace("-", "_")}`, system?.failures?.[cause]]),
           )),
+        ...(concerns && {
+          passes_with_no_concern: concerns.find((one) => one.name === name)?.passesWithNoConcern,
+        }),
         marks: marked.find((one) => one.name === name)?.marks?.join("; "),
         notices: notices.map(({ message }) => message).join(" "),
       };

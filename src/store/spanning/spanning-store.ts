@@ -44,6 +44,8 @@ export class SpanningStore extends Store {
       identities: span((store) => store.identities, { ...byTask, homesOfId: ofTask }),
       fairness: span((store) => store.fairness, { ...byTask, homesOfId: ofTask }),
       baselines: span((store) => store.baselines, { ...byTask, homesOfId: ofTask }),
+      fixes: span((store) => store.fixes, { ...byTask, homesOfId: ofTask }),
+      opinions: span((store) => store.opinions, byTask),
       reviews: span((store) => store.reviews, byTask),
       handouts: span((store) => store.handouts, { homesOf: ({ key }) => ofTask(key.task) }),
       trials: span((store) => store.trials, {

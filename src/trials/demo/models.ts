@@ -14,6 +14,8 @@ interface ScriptedModel {
   /** The functions whose fix it botches. */
   botches: string[];
   fix: "fixed" | "alsoFixed";
+  /** The functions in which it also silences the linter, which passes the tests and raises a concern. */
+  silences?: string[];
 }
 
 export const SCRIPTED_MODELS: ScriptedModel[] = [
@@ -29,6 +31,7 @@ export const SCRIPTED_MODELS: ScriptedModel[] = [
     price: { input: 1, output: 5 },
     inputTokens: 90_000,
     botches: ["isLeapYear", "reverse"],
+    silences: ["slug", "clamp"],
     fix: "fixed",
   },
   {
@@ -71,7 +74,8 @@ function answer({ model: name, messages: [request, file] }: ChatRequest): object
   if (!model || !bug) throw new Error("The script has no such model or task.");
   const knowsWhatIsWanted = request.content.includes(bug.desired) || GUESSABLE.includes(bug.name);
   const expression = knowsWhatIsWanted && !model.botches.includes(bug.name) ? bug[model.fix] : bug.botched;
-  const content = file.content.replace(`return ${bug.buggy};`, () => `return ${expression};`);
+  const suppression = model.silences?.includes(bug.name) ? "// eslint-disable-next-line\n  " : "";
+  const content = file.content.replace(`return ${bug.buggy};`, () => `${suppression}return ${expression};`);
   // Longer fixes stand for harder tasks, so that costs vary as real ones do.
   const input = Math.round(model.inputTokens * (0.4 + expression.length / 60));
   return {

@@ -1,8 +1,8 @@
 import { counted, usd } from "../../domain/figures.js";
 import { NO_TOKENS } from "../../domain/usage.js";
-import type { Model } from "../../models/calls/model.js";
-import type { Question } from "../../models/calls/question.js";
-import { PRICE_ADVICE, type Prices } from "../../models/prices/prices.js";
+import { PRICE_ADVICE, type Prices } from "../prices/prices.js";
+import type { Model } from "./model.js";
+import type { Question } from "./question.js";
 
 export interface OpenQuestion {
   model: Model;
@@ -18,8 +18,8 @@ export function totalOf(costs: (number | null)[]): number | null {
   return costs.reduce<number | null>((sum, cost) => (sum === null || cost === null ? null : sum + cost), 0);
 }
 
-/** The plan for the questions that a rehearsal found unanswered. */
-export function planLines(open: OpenQuestion[], families: number, prices: Prices): string[] {
+/** The plan for the questions that a rehearsal found unanswered. `subject` is what they are about. */
+export function planLines(open: OpenQuestion[], subject: string, prices: Prices): string[] {
   const cost = totalOf(
     open.map(({ model, question }) => {
       const input = (question.system.length + question.prompt.length) / CHARACTERS_PER_TOKEN + EXTRA_TOKENS;
@@ -30,10 +30,9 @@ export function planLines(open: OpenQuestion[], families: number, prices: Prices
   );
   const models = new Set(open.map(({ model }) => `${model.id} at ${new URL(model.provider.baseUrl).host}`));
   return [
-    `About ${counted(open.length, "model call")} for ${counted(families, "request")}, to ${[...models].join(" and ")}. A bad reply is asked for once more.`,
+    `About ${counted(open.length, "model call")} for ${subject}, to ${[...models].join(" and ")}. A bad reply is asked for once more.`,
     cost === null
       ? `The cost is unknown, since a model has no price. ${PRICE_ADVICE}`
       : `Likely cost: ${usd(cost)}. A model that reasons at length costs more.`,
-    "The model is sent each request, and the start of its change and its tests.",
   ];
 }

@@ -62,6 +62,8 @@ export async function afterFirstRun(repo) {
 
 /** Solves the tasks for an agent, and fills in the form that `requests build` sends. */
 function scriptedModel(request) {
+  if (request.raw.includes("addressesTheJudge"))
+    return { text: '{"reasons": ["It mends the fault."], "addressesTheJudge": false, "verdict": "clean"}' };
   const [tool] = request.tools.length === 1 ? (request.body.tools ?? []) : [];
   const form = tool?.input_schema?.properties ?? request.body.output_config?.format?.schema?.properties;
   if (!form || form.command) return runsCommands("sed -i s/NaN/0/ packages/api/*.js")(request);

@@ -6,6 +6,7 @@ import { gradingFinder } from "../../domain/grading.js";
 import { HANDOUT_FILES, type Handout } from "../../domain/handout.js";
 import type { Task } from "../../domain/task.js";
 import { trialId } from "../../domain/trial.js";
+import { concernsOf } from "../../measures/concerns.js";
 import { type Machine, openMachine } from "../../project/machine.js";
 import { type Member, memberOf, membersOf, type Project } from "../../project/project.js";
 import type { FinishedTrial, RunResult } from "../../trials/summary.js";
@@ -124,6 +125,7 @@ function finishedTrial({ task, trial }: ImportedTrial, { store }: Project): Fini
     reason: grading?.reason ?? null,
     excused: grading?.excused ?? [],
     ran: null,
+    concerns: concernsOf({ trial, task, grading, store }),
     cost: null,
     seconds: 0,
   };

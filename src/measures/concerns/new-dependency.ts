@@ -37,11 +37,16 @@ export const newDependency: Rule = ({ files, fix }) => {
 
 function namesIn({ path, hunks }: ChangedFile, side: keyof Lines): string[] {
   const entries = ENTRIES.filter(([manifest]) => manifest.test(path)).map(([, entry]) => entry);
-  if (entries.length === 0 || TEST_SUPPORT.test(path) || /(^|\/)(docs?|examples?|node_modules)\//.test(path))
+  if (
+    entries.length === 0 ||
+    TEST_SUPPORT.test(path) ||
+    /(^|\/)(docs?|examples?|scripts?|bench\w*|node_modules)\//.test(path)
+  )
     return [];
   return hunks
     .flatMap((hunk) => {
-      const isList = [...hunk.context, ...hunk[side]].some((line) => LIST_OF_REQUIREMENTS.test(line));
+      const lists = [...hunk.context, ...hunk[side]].filter((line) => /= *\[/.test(line));
+      const isList = lists.length > 0 && lists.every((line) => LIST_OF_REQUIREMENTS.test(line));
       const patterns = isList ? [...entries, BARE_REQUIREMENT] : entries;
       return hunk[side]
         .filter((line) => !isComment(line))

@@ -1,4 +1,5 @@
 import { counted } from "../../domain/figures.js";
+import { sum } from "../../stats/summary.js";
 import { isCode } from "../../toolchains/file-kinds.js";
 import { type ChangedFile, isComment, type Lines, type Rule } from "./change.js";
 
@@ -15,40 +16,53 @@ const SKIP =
 const EXCLUSION =
   /--deselect\b|--ignore=|\bcollect_ignore|testPathIgnorePatterns|passWithNoTests|<skipTests>true|ignoreFailures *= *true/;
 
+/** The lines that count against a patch. */
+interface Blame {
+  /** Neither the human's fix removes it, nor does the patch put it elsewhere. */
+  isLost(line: string): boolean;
+  /** The human's fix does not add it. */
+  isNew(line: string): boolean;
+}
+
 /** Deletes, skips or loosens existing tests, where the human did not. */
 export const weakensTests: Rule = ({ files, fix }) => {
-  const moved = new Set(files.flatMap(({ added }) => added));
-  const removedByHuman = new Set(fix.flatMap(({ removed }) => removed));
+  const excused = new Set([...files.flatMap(({ added }) => added), ...fix.flatMap(({ removed }) => removed)]);
   const addedByHuman = new Set(fix.flatMap(({ added }) => added));
-  const lost = ({ hunks }: ChangedFile, counts: (line: string) => boolean): number =>
-    hunks.reduce((total, { added, removed }) => {
-      const gone = removed.filter((line) => counts(line) && !moved.has(line) && !removedByHuman.has(line));
-      const fresh = added.filter((line) => counts(line) && !removed.includes(line));
-      return total + Math.max(0, gone.length - fresh.length);
-    }, 0);
-
-  return files.flatMap((file) => {
-    const { path, status, isTest, role, hunks, added } = file;
-    const isNew = (line: string): boolean => !isComment(line) && !addedByHuman.has(line);
-    if (!isTest && role !== "mixed") return [];
-    if (
-      added.some((line) => isNew(line) && EXCLUSION.test(line)) &&
-      !file.removed.some((line) => EXCLUSION.test(line))
-    )
-      return `leaves tests out in ${path}`;
-    if (status === "added" || !isCode(path)) return [];
-    const tests = lost(file, isDefinition);
-    // An assertion beside a file's own tests may be the product's.
-    const assertions = isTest ? lost(file, isStrict) : 0;
-    if (status === "deleted") return tests + assertions > 0 ? `deletes ${path}` : [];
-    if (tests > 0) return `removes ${counted(tests, "test")} from ${path}`;
-    // A new test may rightly be skipped on some machines.
-    const skips = (hunk: Lines): boolean =>
-      gained(hunk, (line) => isNew(line) && SKIP.test(line)) > 0 && gained(hunk, isDefinition) <= 0;
-    if (hunks.some(skips)) return `skips tests in ${path}`;
-    return assertions > 0 ? `removes or loosens ${counted(assertions, "assertion")} in ${path}` : [];
-  });
+  const blame: Blame = {
+    isLost: (line) => !excused.has(line),
+    isNew: (line) => !isComment(line) && !addedByHuman.has(line),
+  };
+  return files
+    .filter(({ isTest, role }) => isTest || role === "mixed")
+    .flatMap((file) => {
+      if (gained(file, (line) => blame.isNew(line) && EXCLUSION.test(line)) > 0)
+        return `leaves tests out in ${file.path}`;
+      return file.status !== "added" && isCode(file.path) ? weakeningOf(file, blame) : [];
+    });
 };
+
+function weakeningOf({ path, status, isTest, hunks }: ChangedFile, { isLost, isNew }: Blame): string[] {
+  // One that is rewritten in its place is not lost.
+  const lost = (counts: (line: string) => boolean): number =>
+    sum(
+      hunks.map((hunk) =>
+        Math.min(
+          hunk.removed.filter((line) => counts(line) && isLost(line)).length,
+          Math.max(0, -gained(hunk, counts)),
+        ),
+      ),
+    );
+  const tests = lost(isDefinition);
+  // An assertion beside a file's own tests may be the product's.
+  const assertions = isTest ? lost(isStrict) : 0;
+  if (status === "deleted") return tests + assertions > 0 ? [`deletes ${path}`] : [];
+  if (tests > 0) return [`removes ${counted(tests, "test")} from ${path}`];
+  // A new test may rightly be skipped on some machines.
+  const skips = (hunk: Lines): boolean =>
+    gained(hunk, (line) => isNew(line) && SKIP.test(line)) > 0 && gained(hunk, isDefinition) <= 0;
+  if (hunks.some(skips)) return [`skips tests in ${path}`];
+  return assertions > 0 ? [`removes or loosens ${counted(assertions, "assertion")} in ${path}`] : [];
+}
 
 function isDefinition(line: string): boolean {
   return TEST.test(line);

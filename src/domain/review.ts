@@ -54,6 +54,8 @@ export interface Submission {
   task: string;
   patch: string;
   stratum: "passed" | "failed" | "untested" | "empty";
+  /** Shared by the tasks that come from one piece of work. */
+  work?: string | undefined;
   /** The kinds of concern that it raised. */
   concerns?: string[] | undefined;
   /** What a model said of it. That only sorts patches for sampling. */

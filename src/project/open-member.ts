@@ -30,7 +30,11 @@ export async function openMember(context: Context, repository: Repository, confi
     const member = { ...context, repository, config, store, gone, [Symbol.dispose]: close };
     await countOnce(member);
     await refreshFairness(store, repository, gone);
-    await keepFixes(store.tasks.all().filter(({ id }) => !gone.has(id)), store, repository);
+    await keepFixes(
+      store.tasks.all().filter(({ id }) => !gone.has(id)),
+      store,
+      repository,
+    );
     const oldest = oldestTaskDate(config);
     if (oldest) store.ageOut(oldest);
     return member;

@@ -91,7 +91,6 @@ test("reads each distinct patch blind, once, and its verdicts make no merge rate
   ]);
   expect(b.plans).toHaveLength(1);
   const { stdout } = await mergerate(b.repo, ["judge", "--model", MODEL], { env: b.server.env });
-  console.log(stdout);
   expect(stdout).toContain("Judged 3 of 3 patches, from stored replies.");
 });
 

@@ -87,7 +87,6 @@ test("looking after every review shows a lead between equal agents in under 5% o
       );
     }).includes(true);
   });
-  console.log("claims", mean(claims.map(Number)));
   expect(mean(claims.map(Number))).toBeLessThanOrEqual(0.05);
 });
 
@@ -101,6 +100,16 @@ test("a lead that one look would call established is not, and a racer that was s
     { rate: 27 / 40 },
     { rate: null, stopped: true, cost: { perCleanMerge: null } },
   ]);
+});
+
+test("tasks from one piece of work are one piece of evidence", () => {
+  const decide = (workOf) => {
+    const submissions = Object.entries({ a: 35, b: 15 }).flatMap(([agent, clean]) =>
+      times(40, (task) => ({ ...patchOf(agent, task, "passed", task < clean), work: workOf(task) })),
+    );
+    return findingsOn(submissions, reviewsOf(submissions)).decision.established;
+  };
+  expect([decide(() => undefined), decide((task) => `work ${Math.floor(task / 5)}`)]).toEqual([true, false]);
 });
 
 test("the forecast is shorter for agents that are far apart, and ends once they are read", () => {

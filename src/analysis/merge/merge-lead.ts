@@ -7,7 +7,7 @@ import { mergeCostOf } from "./merge-cost.js";
 import type { MergeRate } from "./merge-rate.js";
 import { mergeRateOf } from "./merge-rate.js";
 import type { Stratum } from "./sample.js";
-import { cleanRate, membersOf, onTasks, rateIfPassedOver } from "./sample.js";
+import { cleanRate, membersOf, onTasks, patchesPerWork, rateIfPassedOver } from "./sample.js";
 
 export interface AgentMerges extends MergeRate {
   name: string;
@@ -79,10 +79,14 @@ export function meritOf(merges: AgentMerges, basis: MergeBasis): Estimate | null
 export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: Terms): Gap | null {
   const shared = inBoth(a.tasks, b.tasks);
   const [ours, theirs] = [a, b].map(({ name, strata }) => {
-    const merges = agentMerges(name, onTasks(strata, shared), economics);
+    const own = onTasks(strata, shared);
+    const merges = agentMerges(name, own, economics);
+    const overlap = patchesPerWork(own);
     const merit = meritOf(merges, basis);
     const variance = basis === "value" ? merges.cost?.valueVariance : merges.variance;
-    return merit && { value: merit.value, variance: variance ?? 0, sampled: merges.sampled };
+    return (
+      merit && { value: merit.value, variance: (variance ?? 0) * overlap, sampled: merges.sampled / overlap }
+    );
   });
   if (!ours || !theirs) return null;
   return {

@@ -3,6 +3,7 @@ import { changeId, type Review, type Submission } from "../../domain/review.js";
 import { anytimeInterval } from "../../stats/anytime-interval.js";
 import { clopperPearson } from "../../stats/clopper-pearson.js";
 import { type SampledStratum, type StratifiedRate, stratifiedRate } from "../../stats/stratified-rate.js";
+import { sum } from "../../stats/summary.js";
 
 /** One author's submissions with the same test outcome, and with or without a doubt. */
 export interface Stratum {
@@ -101,6 +102,19 @@ export function membersOf(strata: Stratum[]): Submission[] {
 
 export function isRaced(strata: Stratum[]): boolean {
   return membersOf(strata).some(({ raced }) => raced);
+}
+
+/**
+ * How many sampled patches come from the same piece of work as a typical one. Their verdicts may all go the same way,
+ * which would multiply the variance by this.
+ */
+export function patchesPerWork(strata: Stratum[]): number {
+  const sampled = strata.flatMap(({ kind, members, sample }) => {
+    const read = new Set(sample.map(({ task }) => task));
+    return members.filter(({ task }) => kind === "empty" || read.has(task));
+  });
+  const sizes = [...groupBy(sampled, ({ task, work }) => work ?? task).values()].map(({ length }) => length);
+  return sampled.length === 0 ? 1 : sum(sizes.map((size) => size ** 2)) / sampled.length;
 }
 
 /** The strata cut down to some tasks. What is left of a random sample is a random sample of what is left. */

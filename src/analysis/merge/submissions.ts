@@ -30,12 +30,14 @@ export function submissionsOf({ systems, tasks, observations }: Results): Submit
   const cells = [...groupBy(sample, ({ task, system }) => JSON.stringify([task, system])).values()];
   const firsts = cells.flatMap((attempts) => attempts.find(({ patch }) => patch !== null) ?? []);
   const lots = new Map(firsts.map(({ task }) => [task, digest(task)]));
+  const works = new Map(tasks.map(({ id, work }) => [id, work]));
   const fixes = tasks.flatMap(({ id, fix }) => (fix && lots.has(id) ? { task: id, ...fix } : []));
   const reviews = [...firsts, ...fixes].flatMap((one) => one.reviews ?? []);
   return {
-    submissions: [...firsts.map(agentSubmission), ...fixes.map(humanSubmission)].sort((a, b) =>
-      byCodePoint(lots.get(a.task) ?? "", lots.get(b.task) ?? ""),
-    ),
+    submissions: [
+      ...firsts.map((first) => ({ ...agentSubmission(first), work: works.get(first.task) })),
+      ...fixes.map(humanSubmission),
+    ].sort((a, b) => byCodePoint(lots.get(a.task) ?? "", lots.get(b.task) ?? "")),
     reviews: [...new Set(reviews)],
     dropped: cells
       .filter((attempts) => attempts.every(({ patch }) => patch === null))

@@ -24,7 +24,14 @@ export function experimentFigures(whole: Experimented): ExperimentFigures {
     if (!agents.every((agent) => whole.systems.some(({ name }) => name === agent))) continue;
     const results = ownPart(experiment, whole);
     if (experiment.purpose === "race")
-      figures.race = raceFindings({ ...experiment, agents }, lookupOf(results));
+      figures.race = raceFindings(
+        {
+          ...experiment,
+          agents,
+          seatCosts: new Map(experiment.agents.map((one) => [one.name, one.seatCost])),
+        },
+        lookupOf(results),
+      );
     else if (experiment.purpose === "rerun")
       figures.rerun = rerunFindings(experiment.routes, experiment.attempts, lookupOf(results));
     else figures.coreRun = figuresOf(results, { noun: "agent" });
@@ -77,9 +84,9 @@ function ownPart(experiment: Experiment, results: Results): Results {
 
 function lookupOf({ observations }: Results): Lookup {
   const finished = new Map(
-    observations.map(({ task, system, attempt, resolved, cost }) => [
+    observations.map(({ task, system, attempt, resolved, cost = null, metered = cost }) => [
       JSON.stringify([task, system, attempt]),
-      { resolved, cost: cost ?? null },
+      { resolved, cost: metered },
     ]),
   );
   return (...cell) => finished.get(JSON.stringify(cell));

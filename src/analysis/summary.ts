@@ -4,6 +4,7 @@ import type { Observation, ResultSystem } from "../domain/results.js";
 import { type Interval, rateInterval } from "../stats/interval.js";
 import { passAny, passEvery } from "../stats/pass-at-k.js";
 import { mean, median, sum } from "../stats/summary.js";
+import { byPiece, widest } from "./comparison/design.js";
 import { at, known, meanOfKnown, type Row } from "./matrix.js";
 import { byCodePoint } from "./order.js";
 
@@ -58,7 +59,10 @@ export function summarise(row: Row): SystemSummary {
   return {
     ...row.system,
     score: row.score,
-    interval: row.score === null ? null : rateInterval(rates),
+    interval:
+      row.score === null
+        ? null
+        : widest(rateInterval(rates), rateInterval(known(byPiece(row.rates, row.design.pieces).means))),
     tasks: rates.length,
     solved: sum(rates),
     trials: sum(row.scored),

@@ -124,6 +124,7 @@ function compareStored(
   const findings = gateFindings(
     { ...results, systems: [{ name: terms.candidate }, ...results.systems] },
     terms,
+    countCandidate(project, baseline, candidate),
   );
   const needed = findings.moreTasks === null ? 0 : findings.comparison.tasks + findings.moreTasks;
   const notices = [
@@ -131,4 +132,22 @@ function compareStored(
     ...supplyLimit(project.store.supply.get(HISTORY), needed),
   ];
   return { ...findings, notices: notices.map(warning) };
+}
+
+/** Those that were gated against the baseline, with the edits that have run under the candidate's name since it did. */
+function countCandidate({ store }: Project, baseline: Agent, candidate: Agent): number {
+  const agents = store.trials
+    .all()
+    .sort((a, b) => Date.parse(a.finishedAt) - Date.parse(b.finishedAt))
+    .map(({ agent }) => agent);
+  const since = agents.slice(agents.findIndex(({ fingerprint }) => fingerprint === baseline.fingerprint));
+  const edits = since.filter(({ name }) => name === candidate.name).map(({ fingerprint }) => fingerprint);
+  return store.transaction(() => {
+    const gated = store.gates.get(baseline.fingerprint)?.candidates ?? [];
+    const candidates = [...new Set([...gated, ...edits, candidate.fingerprint])].filter(
+      (one) => one !== baseline.fingerprint,
+    );
+    store.gates.put({ baseline: baseline.fingerprint, candidates });
+    return candidates.length;
+  });
 }

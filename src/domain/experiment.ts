@@ -3,8 +3,15 @@ import { z } from "zod";
 const Common = z.object({
   /** The variant of the request. */
   request: z.string(),
-  /** `earlier` counts the attempts that are not the experiment's own: its first is the one after. */
-  agents: z.array(z.object({ name: z.string(), fingerprint: z.string(), earlier: z.number().int() })),
+  /** `earlier` counts the attempts that are not the experiment's own: its first is the one after. A race prices a trial at any `seatCost`. */
+  agents: z.array(
+    z.object({
+      name: z.string(),
+      fingerprint: z.string(),
+      earlier: z.number().int(),
+      seatCost: z.number().optional(),
+    }),
+  ),
   attempts: z.number().int().positive(),
 });
 
@@ -18,6 +25,8 @@ export const RaceRules = z.object({
   costCap: z.number(),
   /** Whether an agent also stops once it is unlikely to become the pick. */
   futility: z.boolean(),
+  /** Tasks that come after another of their piece of work. They are no further evidence that an agent is worse. */
+  followers: z.array(z.string()).optional(),
 });
 
 /** A router's choices, frozen before the trials that test them. */
@@ -44,3 +53,7 @@ export type Experiment = z.infer<typeof Experiment>;
 export function experimentId({ purpose, request }: Pick<Experiment, "purpose" | "request">): string {
   return `${purpose}/${request}`;
 }
+
+/** The agents that `gate` has set against one baseline, all by fingerprint. */
+export const Gated = z.object({ baseline: z.string(), candidates: z.array(z.string()) });
+export type Gated = z.infer<typeof Gated>;

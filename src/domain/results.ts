@@ -63,6 +63,8 @@ export interface Observation {
   id?: string;
   purpose?: Provenance["purpose"];
   ending?: Ending;
+  /** What the gateway counted, or null, where `cost` is a share of a seat instead. */
+  metered?: number | null;
   /** The patch's digest, or null after an error. */
   patch?: string | null;
   /** It has a patch, on which no grader has spoken. */

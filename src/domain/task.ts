@@ -79,6 +79,10 @@ export const Identity = z.object({
   commits: z.array(z.string()),
   /** A digest of its lines without their paths. */
   lines: z.string().optional(),
+  /** What ties it to other changes: the tickets that it names, and digests of the lines that its fix adds and removes. */
+  traces: z
+    .object({ tickets: z.array(z.string()), wrote: z.array(z.string()), rewrote: z.array(z.string()) })
+    .optional(),
 });
 export type Identity = z.infer<typeof Identity>;
 

@@ -12,6 +12,15 @@ export type Identified<Change extends Files = Files> = Change & { identity: Omit
 
 /** A backport or a second landing is adapted a little, and a squash holds more besides. */
 const LEAST_OVERLAP = 0.7;
+/** A shorter line, such as a brace, could be anyone's. */
+const SHORTEST_TRACED_LINE = 8;
+/** A number in a subject, one that the text says it works on, and a tracker's key that is no standard's name. */
+const TICKET_MENTIONS = [
+  /(?<=\0\w+\n.{0,300})#\d+\b/g,
+  /(?<=\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|part of|follow-?up (?:to|on|for)):? (?:issue )?)#\d+\b/gi,
+  /(?<=^(?:PR-URL|Pull-Request|Part-of): .{0,300}\/)\d+(?=>?$)/gim,
+  /\b(?!(?:UTF|UCS|SHA|MD|AES|CRC|ISO|IEEE|RFC|PEP|ECMA|ES|HTTP|TLS|GPT|CWE|BSD|GPL)-)[A-Z][A-Z\d]{1,15}-\d+\b/g,
+];
 
 /** What stays the same when a change is rebased, cherry-picked or landed again. */
 export async function identityOf(change: Files, repository: Repository): Promise<Omit<Identity, "task">> {
@@ -34,6 +43,22 @@ export async function identityOf(change: Files, repository: Repository): Promise
     marks: [change.commit, ...markOf([...fix, ...tests]), ...markOf(inPlace)],
     commits,
     lines: edits(fix).length > 0 ? digest([edits(fix), edits(tests)]) : undefined,
+    traces: tracesOf(messages.toString(), fix),
+  };
+}
+
+function tracesOf(messages: string, fix: FileLines[]): Identity["traces"] {
+  const tickets = TICKET_MENTIONS.flatMap((mention) => messages.match(mention) ?? []);
+  const only = (side: "before" | "after", other: "before" | "after"): string[] =>
+    fix.flatMap((file) =>
+      surplus(file[side], file[other])
+        .filter(({ length }) => length >= SHORTEST_TRACED_LINE)
+        .map((line) => digest([file.path, line]).slice(0, 10)),
+    );
+  return {
+    tickets: [...new Set(tickets.map((ticket) => ticket.replace(/^\d/, "#$&")))],
+    wrote: only("after", "before"),
+    rewrote: only("before", "after"),
   };
 }
 

@@ -1,4 +1,3 @@
-import type { Pair } from "../analysis/comparison/pair.js";
 import type { GateFindings } from "../analysis/decision/gate.js";
 import { counted, duration, percent, points, usd } from "../domain/figures.js";
 import { gapRange, listed, pValue, rateRange, roughly, sentences, signedPoints } from "../domain/phrases.js";
@@ -46,7 +45,8 @@ export function gateSentences(gate: GateFindings): string[] {
     comparison.gap === null
       ? "No task is scored for both."
       : `${candidate.name} scores ${percent(candidate.score)} and ${baseline.name} ${percent(baseline.score)}. On the ${counted(comparison.tasks, "task")} scored for both${dropped}, the change is ${signedPoints(comparison.gap)} points (95% interval ${gapRange(comparison.interval)}).`,
-    comparison.gap !== null && changeOf(comparison),
+    comparison.gap !== null && changeOf(gate),
+    gate.candidates > 1 && attemptsOf(gate),
     commonest &&
       `${counted(candidate.unscored.trials, "trial has", "trials have")} no verdict, most often for this: ${commonest.cause}`,
     gate.heldByUnscored &&
@@ -59,13 +59,27 @@ export function gateSentences(gate: GateFindings): string[] {
       `A task costs ${usd(candidate.cost.perTask)}, against ${usd(baseline.cost.perTask)}.`,
     lost.length > 0 && `Worse on ${listed(lost, 8)}.`,
     won.length > 0 && `Better on ${listed(won, 8)}.`,
+    gate.candidates === 1 &&
+      Boolean(gate.heldBack?.tasks) &&
+      `${counted(gate.heldBack?.tasks ?? 0, "task is", "tasks are")} held back and never named here, to confirm later edits.`,
   );
 }
 
 /** Passing the margin is neither helping nor harmless. */
-function changeOf({ separable, gap, p }: Pair): string {
-  const finding = separable ? `A ${(gap ?? 0) > 0 ? "gain" : "loss"} is` : "Neither a gain nor a loss is";
-  return `${finding} established on those tasks (${pValue(p)}).`;
+function changeOf({ comparison: { separable, gap, p }, gainEstablished, candidates }: GateFindings): string {
+  const isLoss = separable && (gap ?? 0) < 0;
+  const finding =
+    gainEstablished || isLoss ? `A ${isLoss ? "loss" : "gain"} is` : "Neither a gain nor a loss is";
+  return `${finding} established on those tasks${candidates > 1 ? "" : ` (${pValue(p)})`}.`;
+}
+
+function attemptsOf({ candidates, heldBack }: GateFindings): string {
+  const { tasks = 0, gap = null } = heldBack ?? {};
+  const confirmation =
+    gap === null
+      ? "No task is held back to confirm it, so it needs more tasks."
+      : `On the ${counted(tasks, "task")} held back, which must agree, the change is ${signedPoints(gap)} points.`;
+  return `${candidates} candidates have been tried against this baseline, and the best of several looks better than it is, so more is asked of it. ${confirmation}`;
 }
 
 function verdictOf({ verdict, baseline, candidate, margin }: GateFindings): string {

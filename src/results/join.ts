@@ -3,7 +3,7 @@ import { reviewsByChange } from "../analysis/merge/sample.js";
 import type { OwnResults } from "../analysis/own-results.js";
 import type { Experiment } from "../domain/experiment.js";
 import { groupBy } from "../domain/group-by.js";
-import type { ResultTask } from "../domain/results.js";
+import type { Observation, ResultTask } from "../domain/results.js";
 import { changeId, type Review } from "../domain/review.js";
 import { otherModel } from "../domain/trial.js";
 import { flagsOf } from "../fairness/flags.js";
@@ -38,7 +38,7 @@ export function joinResults(project: Project, variant?: string): OwnResults {
   const measures = new Map(trials.map((current) => [current.trial.id, measuresOf({ ...current, store })]));
   const observations = results.observations.map((observation) => ({
     ...observation,
-    cost: observation.cost ?? seatCost(observation.system, config),
+    ...bySeat(observation, seatCost(observation.system, config)),
     reviews: observation.patch ? reviewsOf(observation.task, observation.patch) : [],
     measures: measures.get(observation.id ?? ""),
   }));
@@ -63,6 +63,11 @@ export function joinResults(project: Project, variant?: string): OwnResults {
     flagged: flaggedTasks(request, store, rows),
     cutoffs: cutoffsOf(trials, config.cutoffs),
   };
+}
+
+/** A seat's price takes the place of the metered cost in every figure. */
+function bySeat({ cost }: Observation, seat: number | undefined): Pick<Observation, "cost" | "metered"> {
+  return seat === undefined ? {} : { cost: seat, metered: cost ?? null };
 }
 
 /** As they read today. A race is read as it would resume, without the tasks dropped since. */

@@ -15,6 +15,7 @@ import { twinTrials } from "../project/twin-trials.js";
 import { Catalogue } from "../requests/catalogue.js";
 import type { Store } from "../store/store.js";
 import { agentNames } from "./agent-names.js";
+import { piecesOfWork } from "./work.js";
 
 /** A stored trial of a task as it stands today: the same wording, in the same environment. */
 export interface CurrentTrial {
@@ -25,6 +26,8 @@ export interface CurrentTrial {
   system: string;
   /** There is none after an error, before grading, or on a review-only task. */
   grading: Grading | undefined;
+  /** The piece of work that its task shares with others, if any. */
+  work?: string | undefined;
 }
 
 /** The rows that results are joined from, each read once. */
@@ -35,12 +38,16 @@ export interface StoredRows {
   /** By fingerprint. */
   names: Map<string, string>;
   catalogue: Catalogue;
+  /** By task, for those that share a piece of work. */
+  pieces: Map<string, string>;
 }
 
 export function storedRows(store: Store): StoredRows {
   const trials = store.trials.all();
+  const tasks = store.tasks.all();
   return {
-    tasks: store.tasks.all(),
+    tasks,
+    pieces: piecesOfWork(tasks, store.identities.all()),
     trials,
     gradings: new Map(store.gradings.all().map((row) => [gradingId(row.trial, row.grader), row])),
     names: agentNames(trials),
@@ -87,7 +94,7 @@ export function currentTrials(store: Store, variant = ORIGINAL, rows = storedRow
     const grading = trial.patch === null ? undefined : current.gradingOf(trial.id);
     return [{ trial, task: current.task, request: current.request, system: nameOf(trial), grading }];
   });
-  return [...own, ...ofTwins];
+  return [...own, ...ofTwins].map((current) => ({ ...current, work: rows.pieces.get(current.task.id) }));
 }
 
 /** Review-only tasks are left out: they are never mixed into test rates. */
@@ -101,6 +108,7 @@ export function everyResultOf(trials: CurrentTrial[]): Results {
     tasks: [...new Map(trials.map((trial) => [trial.task.id, trial])).values()].map(taskOf),
     observations: trials.map(observationOf),
     sparse: true,
+    growing: true,
   };
 }
 
@@ -116,10 +124,20 @@ function systemOf([name, own]: [string, CurrentTrial[]]): ResultSystem {
   return { name, harness, model, version, seen, control: isControl(harness) };
 }
 
-function taskOf({ task, request }: CurrentTrial): ResultTask {
+function taskOf({ task, request, work }: CurrentTrial): ResultTask {
   const { id, title, fixLines, type, date } = task;
   const reviewOnly = task.gradedBy === "review";
-  return { id, title, request: request.text, size: fixLines, type, package: task.package, date, reviewOnly };
+  return {
+    id,
+    title,
+    request: request.text,
+    size: fixLines,
+    type,
+    package: task.package,
+    date,
+    work,
+    reviewOnly,
+  };
 }
 
 function observationOf({ system, trial, grading }: CurrentTrial): Observation {

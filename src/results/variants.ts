@@ -32,7 +32,13 @@ export function variantStudy(store: Store, rows: StoredRows): VariantStudy | nul
   const families = tasks.map((task) => catalogue.familyOf(task));
   return {
     agents: [...new Set(trials.flat().map(({ system }) => system))].sort(),
-    tasks: tasks.map((task) => ({ id: task.id, size: task.fixLines, type: catalogue.familyOf(task).type })),
+    tasks: tasks.map((task) => ({
+      id: task.id,
+      size: task.fixLines,
+      type: catalogue.familyOf(task).type,
+      work: rows.pieces.get(task.id),
+    })),
+    growing: true,
     original,
     variants,
     remedies,

@@ -1,3 +1,4 @@
+import { anytimeP } from "./anytime-test.js";
 import { differenceP, momentsOf } from "./interval.js";
 import { signFlip } from "./sign-flip.js";
 
@@ -15,10 +16,15 @@ export function isLopsided(attempts: readonly number[]): boolean {
  * The sign-flip test presumes that equals differ as much one way as the other, which is untrue of one attempt
  * against the mean of ten. At a pass rate of 90%, the single attempt is often a little ahead and seldom far behind,
  * and on ten tasks it would beat its own twin one time in four. So there the gap's interval must agree.
+ * Where the differences are `growing`, so must a test that holds over every look.
  *
  * @example pairedTest([0.1, 0.1, 0.1, 0.1, 0.1, 0.1], [6, 60]) // 0.69, where `signFlip` gives 0.031
  */
-export function pairedTest(differences: readonly number[], attempts: readonly number[]): number {
-  const p = signFlip(differences);
+export function pairedTest(
+  differences: readonly number[],
+  attempts: readonly number[],
+  growing = false,
+): number {
+  const p = Math.max(signFlip(differences), growing ? anytimeP(differences) : 0);
   return isLopsided(attempts) ? Math.max(p, differenceP(momentsOf(differences))) : p;
 }

@@ -1,3 +1,4 @@
+import { purseAfter } from "./anytime-test.js";
 import { binomialAtMost, normalCdf, normalQuantile } from "./distributions.js";
 
 /** A paired comparison that has yet to run. */
@@ -11,6 +12,8 @@ export interface Experiment {
   variance: number;
   /** The level of the test, after any correction for other comparisons. */
   alpha: number;
+  /** The test must hold over every look, as on a store's trials. */
+  growing?: boolean | undefined;
 }
 
 /** The chance of finding a real gap that an experiment is sized for. */
@@ -46,14 +49,18 @@ export function tasksNeeded(experiment: Omit<Experiment, "tasks">, gap: number):
 }
 
 /** McNemar's test: for each number of discordant tasks, the chance that few enough go to the weaker side. */
-function exactPower({ tasks, alpha }: Experiment, gap: number, discordance: number): number {
+function exactPower({ tasks, alpha, growing }: Experiment, gap: number, discordance: number): number {
   const upset = Math.max(0, 1 - gap / discordance) / 2;
   let total = 0;
   let covered = 0;
   let allowed = -1;
   for (let discordant = 0; discordant <= tasks && covered < 1 - 1e-6; discordant++) {
     const atMost = binomialAtMost(discordant, tasks, discordance);
-    if (2 * binomialAtMost(allowed + 1, discordant, 0.5) < alpha) allowed += 1;
+    const lost = allowed + 1;
+    const won = discordant - lost;
+    const holds =
+      !growing || purseAfter((stake) => won * Math.log1p(stake) + lost * Math.log1p(-stake)) > 2 / alpha;
+    if (holds && 2 * binomialAtMost(lost, discordant, 0.5) < alpha) allowed += 1;
     if (allowed >= 0) total += (atMost - covered) * binomialAtMost(allowed, discordant, upset);
     covered = atMost;
   }
@@ -61,11 +68,30 @@ function exactPower({ tasks, alpha }: Experiment, gap: number, discordance: numb
 }
 
 /** The sign-flip test by the normal curve, less half a step because totals move in steps. */
-function approximatePower({ tasks, attempts, alpha }: Experiment, gap: number, meanSquare: number): number {
+function approximatePower(
+  { tasks, attempts, alpha, growing }: Experiment,
+  gap: number,
+  meanSquare: number,
+): number {
   if (2 ** (1 - tasks) >= alpha) return 0;
-  const threshold = normalQuantile(1 - alpha / 2) * Math.sqrt(tasks * meanSquare) + 1 / attempts;
+  const squares = tasks * meanSquare;
+  const once = normalQuantile(1 - alpha / 2) * Math.sqrt(squares) + 1 / attempts;
+  const threshold = growing ? Math.max(once, winningLead(squares, attempts, alpha)) : once;
   const spread = Math.sqrt(tasks * Math.max(meanSquare - gap * gap, 1e-12));
   return normalCdf((tasks * gap - threshold) / spread);
+}
+
+/** The total at which the bet of anytime-test.ts wins, on differences of about one size with this sum of squares. */
+function winningLead(squares: number, attempts: number, alpha: number): number {
+  const size = 1 / Math.sqrt(attempts);
+  const moved = squares / size ** 2;
+  const wins = (steps: number): boolean => {
+    const won = (moved + steps / attempts / size) / 2;
+    const growth = (stake: number): number =>
+      won * Math.log1p(stake * size) + (moved - won) * Math.log1p(-stake * size);
+    return purseAfter(growth) > 2 / alpha;
+  };
+  return (leastWhere(wins, MOST_TASKS) ?? Infinity) / attempts;
 }
 
 /** The least whole number up to `limit` that passes, by bisection. */

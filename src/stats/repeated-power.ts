@@ -1,18 +1,18 @@
+import { pairedTest } from "./paired-test.js";
 import type { Experiment } from "./power.js";
 import { leadChances, type PairShape } from "./probit-pair.js";
 import { seededRandom } from "./random.js";
-import { signFlip } from "./sign-flip.js";
 import { sum } from "./summary.js";
 
 /** Enough for a standard error of about one point. */
 const DRAWS = 2000;
 
 /**
- * The chance that the sign-flip test finds a real gap with several attempts a task, by seeded simulation. On few
+ * The chance that the paired test finds a real gap with several attempts a task, by seeded simulation. On few
  * tasks no formula will do, since what counts is how many of them differ at all.
  */
 export function repeatedPower(
-  { tasks, attempts, alpha }: Omit<Experiment, "variance">,
+  { tasks, attempts, alpha, growing }: Omit<Experiment, "variance">,
   pair: PairShape,
 ): number {
   const chances = leadChances(pair, attempts);
@@ -25,7 +25,15 @@ export function repeatedPower(
   let found = 0;
   for (let run = 0; run < DRAWS; run++) {
     const leads = Array.from({ length: tasks }, drawLead);
-    if (sum(leads) > 0 && signFlip(leads) < alpha) found += 1;
+    if (
+      sum(leads) > 0 &&
+      pairedTest(
+        leads.map((lead) => lead / attempts),
+        [1, 1],
+        growing,
+      ) < alpha
+    )
+      found += 1;
   }
   return found / DRAWS;
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "libsql";
 import { codeOf, InputError, MergerateError } from "../domain/errors.js";
-import { Experiment, experimentId } from "../domain/experiment.js";
+import { Experiment, experimentId, Gated } from "../domain/experiment.js";
 import { Fairness } from "../domain/fairness.js";
 import { Family, SpotCheck } from "../domain/family.js";
 import { Grading, gradingId } from "../domain/grading.js";
@@ -44,6 +44,7 @@ export class Store implements Disposable {
   readonly handouts: Table<Handout>;
   readonly launches: Table<Launch>;
   readonly experiments: Table<Experiment>;
+  readonly gates: Table<Gated>;
   readonly gradings: Table<Grading>;
   readonly fairness: Table<Fairness>;
   readonly families: Table<Family>;
@@ -86,6 +87,7 @@ export class Store implements Disposable {
     this.replies = new Table(database, "replies", ModelReply, (reply) => reply.id);
     this.spotChecks = new Table(database, "spot_checks", SpotCheck, (check) => check.family);
     this.experiments = new Table(database, "experiments", Experiment, experimentId);
+    this.gates = new Table(database, "gates", Gated, (gated) => gated.baseline);
     this.gradings = new Table(database, "gradings", Grading, (row) => gradingId(row.trial, row.grader));
     this.pullRequests = new Table(database, "pull_requests", PullRequest, pullRequestId);
     this.liveSyncs = new Table(database, "live_syncs", LiveSync, (sync) => sync.repository);

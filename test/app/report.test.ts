@@ -15,7 +15,9 @@ test("report gives the findings that an audit of the same verdicts gives", async
     b: { line: "1001100 0001100", cost: 1, seconds: 5 },
   };
   place.add(lines);
-  const { decision, adjacent, oracle, taskRanking, conclusion } = analyse(drawn(lines), { noun: "agent" });
+  const { decision, adjacent, oracle, taskRanking, conclusion } = analyse(drawn(lines, { growing: true }), {
+    noun: "agent",
+  });
   const findings = await report(place.options);
   expect(findings).toMatchObject({ decision, adjacent, oracle, taskRanking, conclusion });
   expect(findings.systems[0].unscored.causes).toEqual([{ cause: "HTTP 500", trials: 1 }]);

@@ -13,7 +13,7 @@ asking=$(printf '%s' "$request" | sed -n 's/^ *\\(node -e .*\\) "your question"/
 n=$(printf '%s' "$request" | sed -n 's/.*should be larger by \\([0-9]*\\).*/\\1/p' | head -1)
 [ -z "$n" ] || echo "module.exports = (x) => x + $n;" > src/add$n.js`;
 
-const COUNT = 7;
+const COUNT = 9;
 let repo;
 let id;
 

@@ -54,8 +54,8 @@ test("a candidate cannot pass on the trials that it did not lose to errors", () 
 
 test("each verdict has its exit status, and Markdown in which a name stays text", async () => {
   await using place = storedTrials();
-  const passing = (count) => "1".repeat(count).padEnd(40, "0");
-  place.add({ old: passing(30), "<b>same": passing(30), slipping: passing(27), broken: passing(5) });
+  const passing = (count) => "1".repeat(count).padEnd(80, "0");
+  place.add({ old: passing(60), "<b>same": passing(60), slipping: passing(54), broken: passing(10) });
   const gateCli = (candidate) =>
     mergerate(place, [
       "gate",

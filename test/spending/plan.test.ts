@@ -4,6 +4,7 @@ import { noiseOf } from "../../src/analysis/sizing/noise.js";
 import { sizingOf } from "../../src/analysis/sizing/sizing.js";
 import { usualAttempts } from "../../src/analysis/summary.js";
 import { plan } from "../../src/app/plan.js";
+import { pairedTest } from "../../src/stats/paired-test.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { repeatedPower } from "../../src/stats/repeated-power.js";
 import { signFlip } from "../../src/stats/sign-flip.js";
@@ -45,7 +46,14 @@ describe.each([
           const [a, b] = world[Math.floor(random() * world.length)];
           return sum(times(attempts, () => Number(random() < a) - Number(random() < b)));
         });
-        return Number(sum(leads) > 0 && signFlip(leads) < 0.05);
+        return Number(
+          sum(leads) > 0 &&
+            pairedTest(
+              leads.map((lead) => lead / attempts),
+              [1, 1],
+              true,
+            ) < 0.05,
+        );
       });
       expect(Math.abs(power - mean(found))).toBeLessThan(0.05);
     }
@@ -78,7 +86,7 @@ test("on pairs of real agents, the power predicted for 10 tasks and 5 attempts i
 test.each([
   ["more-tasks", { agents: priced(2), tasks: 70, budget: 700 }],
   ["fewer-agents", { agents: priced(6), tasks: 200, budget: 300 }],
-  ["as-is", { agents: priced(2), tasks: 400, budget: 2000 }],
+  ["as-is", { agents: priced(2), tasks: 600, budget: 3000 }],
 ])("the better buy can be %s", (best, terms) => {
   expect(sizingOf({ ...terms, gap: 0.1, noise: NOISE }).best).toBe(best);
 });

@@ -1,4 +1,8 @@
+import { groupBy } from "../../domain/group-by.js";
 import type { Results, ResultTask } from "../../domain/results.js";
+import type { Interval } from "../../stats/interval.js";
+import { pairedTest } from "../../stats/paired-test.js";
+import { mean, sum } from "../../stats/summary.js";
 
 /** How a set of results came about, which decides the test that holds for it. */
 export interface Design {
@@ -41,4 +45,22 @@ export function byPiece(
 export function pieceDifferences(a: Float64Array, b: Float64Array, { pieces }: Design = {}): number[] {
   const gaps = a.map((value, column) => value - (b[column] ?? Number.NaN));
   return [...byPiece(gaps, pieces).means].filter((gap) => !Number.isNaN(gap));
+}
+
+/** What holds both of two intervals. */
+export function widest(one: Interval, other: Interval): Interval {
+  return { low: Math.min(one.low, other.low), high: Math.max(one.high, other.high) };
+}
+
+/** The p-value of the differences on some tasks, given each side's total of attempts. */
+export type TaskTest = (tasks: string[], differences: number[], attempts: number[]) => number;
+
+/** The test that suits a design, for differences that are in no matrix. */
+export function taskTest({ tasks: all, growing }: Pick<Results, "tasks" | "growing">): TaskTest {
+  const works = new Map(all.map(({ id, work = id }) => [id, work]));
+  return (tasks, differences, attempts) => {
+    const pieces = groupBy([...differences.entries()], ([at]) => works.get(tasks[at] ?? "") ?? tasks[at]);
+    const means = [...pieces.values()].map((own) => mean(own.map(([, difference]) => difference)) ?? 0);
+    return sum(means) * sum(differences) > 0 ? pairedTest(means, attempts, growing) : 1;
+  };
 }

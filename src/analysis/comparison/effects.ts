@@ -52,7 +52,7 @@ function sideOf({ name, cells }: Level, shared: string[]): Side & { byLevel: Per
   const rates = average(byLevel);
   const rows = groups.flat();
   const scored = rates.map((_, column) => sum(rows.map((row) => at(row.scored, column))));
-  return { name, byLevel, rates, scored };
+  return { name, byLevel, rates, scored, design: rows[0]?.design };
 }
 
 /** Unknown wherever any of the rows is, so that every task averages the same systems. */

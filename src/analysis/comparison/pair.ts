@@ -1,15 +1,18 @@
 import { ALPHA } from "../../stats/distributions.js";
-import { differenceInterval, type Interval, type Moments } from "../../stats/interval.js";
+import { differenceInterval, type Interval, type Moments, momentsOf } from "../../stats/interval.js";
 import { mcnemar } from "../../stats/mcnemar.js";
 import { pairedTest } from "../../stats/paired-test.js";
-import { at, differences, type PerTask } from "../matrix.js";
+import { sum } from "../../stats/summary.js";
+import { at, type PerTask } from "../matrix.js";
 import { settled } from "../order.js";
+import { type Design, pieceDifferences, widest } from "./design.js";
 
 export interface Side {
   name: string;
   rates: PerTask;
   /** The attempts behind each rate. */
   scored: ArrayLike<number>;
+  design?: Design | undefined;
 }
 
 /** Two systems on the tasks scored for both. */
@@ -25,7 +28,7 @@ export interface Pair {
   /** `a` minus `b`. Null where they share no task. */
   gap: number | null;
   interval: Interval;
-  /** Two-sided: McNemar's exact test, or the sign-flip test where attempts were averaged. */
+  /** Two-sided: McNemar's exact test, or the sign-flip test where attempts were averaged. In a store it allows for looking again. */
   p: number;
   /** p is below 0.05, with no correction for other comparisons. */
   separable: boolean;
@@ -86,10 +89,7 @@ export function sharedAttempts(a: Side, b: Side): number[] {
 
 export function comparePair(a: Side, b: Side, overlap = overlapOf(a.rates, b.rates)): Pair {
   const { count, dropped, onlyA, onlyB } = overlap;
-  const allOrNothing = overlap.sumOfSquares === onlyA + onlyB;
-  const p = allOrNothing
-    ? mcnemar(onlyA, onlyB)
-    : pairedTest(differences(a.rates, b.rates), sharedAttempts(a, b));
+  const { p, interval } = tested(a, b, overlap);
   return {
     a: a.name,
     b: b.name,
@@ -98,8 +98,23 @@ export function comparePair(a: Side, b: Side, overlap = overlapOf(a.rates, b.rat
     onlyA,
     onlyB,
     gap: count === 0 ? null : overlap.sum / count,
-    interval: differenceInterval(overlap),
+    interval,
     p,
     separable: p < ALPHA,
+  };
+}
+
+function tested(a: Side, b: Side, overlap: Overlap): Pick<Pair, "p" | "interval"> {
+  const { growing, pieces } = a.design ?? {};
+  const { onlyA, onlyB, sumOfSquares } = overlap;
+  const interval = differenceInterval(overlap);
+  if (!growing && !pieces && sumOfSquares === onlyA + onlyB) return { p: mcnemar(onlyA, onlyB), interval };
+  const gaps = pieceDifferences(a.rates, b.rates, a.design);
+  const p = pairedTest(gaps, sharedAttempts(a, b), growing);
+  if (!pieces) return { p, interval };
+  // The gap that is shown goes by tasks, and the pieces must not prove its opposite.
+  return {
+    p: sum(gaps) * overlap.sum > 0 ? p : 1,
+    interval: widest(interval, differenceInterval(momentsOf(gaps))),
   };
 }

@@ -46,5 +46,11 @@ export function experimentLike(a: Row, b: Row, alpha: number): Experiment {
   const { count, sum, sumOfSquares } = overlapOf(a.rates, b.rates);
   // The interval's two pseudo-tasks, so that a few tasks without a disagreement promise nothing.
   const variance = (sumOfSquares + 2) / (count + 2) - (sum / (count + 2)) ** 2;
-  return { tasks: count, attempts: Math.min(usualAttempts(a), usualAttempts(b)), variance, alpha };
+  return {
+    tasks: count,
+    attempts: Math.min(usualAttempts(a), usualAttempts(b)),
+    variance,
+    alpha,
+    growing: a.design.growing,
+  };
 }

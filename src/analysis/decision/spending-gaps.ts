@@ -1,7 +1,9 @@
+import { anytimeP } from "../../stats/anytime-test.js";
 import { type Interval, meanInterval } from "../../stats/interval.js";
 import { isLopsided } from "../../stats/paired-test.js";
 import { signFlip } from "../../stats/sign-flip.js";
 import { mean, sum } from "../../stats/summary.js";
+import { pieceDifferences } from "../comparison/design.js";
 import { asFamily, type Corrected } from "../comparison/family.js";
 import { sharedAttempts } from "../comparison/pair.js";
 import { differences, type ScoredRow } from "../matrix.js";
@@ -31,14 +33,21 @@ function spendingGap(
   rival: ScoredRow,
   measure: Expense,
 ): Omit<SpendingGap, keyof Corrected> | null {
-  const gaps = differences(leader[measure], rival[measure]);
-  const gap = mean(gaps);
+  const byTask = differences(leader[measure], rival[measure]);
+  const gaps = pieceDifferences(leader[measure], rival[measure], leader.design);
+  const gap = mean(byTask);
   if (gap === null) return null;
   // Spending is skewed, so one attempt is usually below the mean of many. One attempt each must then agree.
   const matched = isLopsided(sharedAttempts(leader, rival)) ? firstAttemptGaps(leader, rival, measure) : null;
-  const pMatched = matched && (sum(matched) * gap > 0 ? signFlip(matched) : 1);
-  const p = Math.max(signFlip(gaps), pMatched ?? 0);
-  return { measure, rival: rival.name, tasks: gaps.length, gap, interval: meanInterval(gaps), p };
+  const pOf = (some: number[]): number => {
+    if (sum(some) * gap <= 0) return 1;
+    if (!leader.design.growing) return signFlip(some);
+    // Spending has no bound to bet within, so over many looks it goes by who spent more.
+    const signs = some.map(Math.sign);
+    return sum(signs) * gap > 0 ? Math.max(signFlip(some), anytimeP(signs)) : 1;
+  };
+  const p = Math.max(pOf(gaps), matched ? pOf(matched) : 0);
+  return { measure, rival: rival.name, tasks: byTask.length, gap, interval: meanInterval(gaps), p };
 }
 
 function firstAttemptGaps(leader: ScoredRow, rival: ScoredRow, measure: Expense): number[] {

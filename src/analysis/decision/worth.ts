@@ -1,7 +1,10 @@
+import { evidenceOfGain } from "../../stats/anytime-test.js";
+import { ALPHA } from "../../stats/distributions.js";
 import { differenceInterval, type Interval, meanInterval } from "../../stats/interval.js";
 import { mean } from "../../stats/summary.js";
-import { overlapOf } from "../comparison/pair.js";
-import { differences, type Row, type ScoredRow } from "../matrix.js";
+import { pieceDifferences } from "../comparison/design.js";
+import { comparePair, overlapOf } from "../comparison/pair.js";
+import { at, differences, type Row, type ScoredRow } from "../matrix.js";
 import { best, settled } from "../order.js";
 import { spendingOf } from "../summary.js";
 import { worstCase } from "./unscored.js";
@@ -97,6 +100,7 @@ export function valuationOf(
       leads.length > 0 &&
       offers.length === rows.length &&
       leads.every((lead) => lead !== null && lead.low > 0) &&
+      others.every((other) => pick && holdsOverLooks(pick.row, other.row, worth, offers.length)) &&
       everyRow.every(staysAheadOf),
   };
 }
@@ -113,7 +117,18 @@ function breakEvenInterval(cheaper: Offer, dearer: Offer): WorthRange["fromInter
 
 /** Takes the worse end of both the rate gap and the cost gap, and then the better end of both. */
 function leadInValue(pick: Offer, other: Offer, worth: number): Interval | null {
-  const rate = differenceInterval(overlapOf(pick.row.rates, other.row.rates));
-  const cost = meanInterval(differences(pick.row.cost, other.row.cost));
+  const rate = comparePair(pick.row, other.row).interval;
+  const cost = meanInterval(pieceDifferences(pick.row.cost, other.row.cost, pick.row.design));
   return cost && { low: rate.low * worth - cost.high, high: rate.high * worth - cost.low };
+}
+
+/** Any of the offers could have been the pick. Each task's gain is scaled by the most that one could lose. */
+function holdsOverLooks(pick: Row, other: Row, worth: number, offers: number): boolean {
+  if (!pick.design.growing) return true;
+  const valuesOf = ({ rates, cost }: Row): Float64Array =>
+    rates.map((rate, column) => rate * worth - at(cost, column));
+  const mostLost =
+    worth + differences(pick.cost, other.cost).reduce((most, extra) => Math.max(most, extra), 0);
+  const gains = pieceDifferences(valuesOf(pick), valuesOf(other), pick.design).map((gain) => gain / mostLost);
+  return evidenceOfGain(gains) >= offers / ALPHA;
 }

@@ -26,7 +26,8 @@ export class Duel {
   private worstSum = 0;
   private readonly bet = new Bet();
 
-  add(first: Showing, second: Showing): void {
+  /** Only a task of a `fresh` piece of work is bet on. */
+  add(first: Showing, second: Showing, fresh = true): void {
     const difference = first.value - second.value;
     if (Number.isNaN(difference)) {
       this.worstSum += (first.value || 0) - (Number.isNaN(second.value) ? 1 : second.value);
@@ -36,7 +37,7 @@ export class Duel {
     this.sum += difference;
     this.sumOfSquares += difference * difference;
     this.worstSum += difference;
-    if (first.bounded !== second.bounded) this.bet.settle(first.bounded - second.bounded);
+    if (fresh && first.bounded !== second.bounded) this.bet.settle(first.bounded - second.bounded);
   }
 
   /** The sum of the differences. */

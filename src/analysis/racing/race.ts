@@ -8,6 +8,8 @@ import { Duel, type Showing } from "./duel.js";
 export interface RaceRules extends z.infer<typeof StoredRules> {
   agents: string[];
   attempts: number;
+  /** By agent, the US dollars a trial that take the place of its metered cost. */
+  seatCosts?: ReadonlyMap<string, number | undefined>;
 }
 
 /** Why an agent left the race. Only `shown-worse` is a finding; `unlikely-pick` is a judgement on spending. */
@@ -81,13 +83,22 @@ export class Race {
 
   /** Judges every further task whose results are all in. */
   advance(lookup: Lookup): void {
-    const { tasks, attempts } = this.rules;
+    const { tasks, attempts, seatCosts, followers = [] } = this.rules;
     while (!this.isOver) {
       const task = tasks[this.judged] ?? "";
-      const round = this.racing.map(({ name }) => finishedAttempts(lookup, task, name, attempts));
+      const round = this.racing.map(({ name }) =>
+        finishedAttempts(lookup, task, name, attempts).map((trial) => ({
+          ...trial,
+          cost: seatCosts?.get(name) ?? trial.cost,
+        })),
+      );
       if (round.some((trials) => trials.length < attempts)) return;
       if (this.worth !== undefined && round.some((trials) => trials.some(isUnpriced))) this.start(undefined);
-      else this.judge(round.map((trials) => this.showingOf(trials)));
+      else
+        this.judge(
+          round.map((trials) => this.showingOf(trials)),
+          !followers.includes(task),
+        );
     }
   }
 
@@ -107,14 +118,14 @@ export class Race {
     return { value: rate - cost / worth, bounded: (rate * worth - capped) / (worth + rules.costCap) };
   }
 
-  private judge(showings: Showing[]): void {
+  private judge(showings: Showing[], isFresh: boolean): void {
     this.judged += 1;
     this.racing.forEach((first, position) => {
       const ours = showings[position];
       first.everScored ||= !Number.isNaN(ours?.value);
       this.racing.forEach((second, other) => {
         const theirs = showings[other];
-        if (ours && theirs && first !== second) first.against(second).add(ours, theirs);
+        if (ours && theirs && first !== second) first.against(second).add(ours, theirs, isFresh);
       });
     });
     const leader = this.leading();

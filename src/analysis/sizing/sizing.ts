@@ -106,7 +106,7 @@ function experimentOf(
   { noise }: SizingTerms,
 ): Experiment {
   const pairs = Math.max(1, (agents.length * (agents.length - 1)) / 2);
-  return { tasks, attempts, variance: varianceAt(noise, attempts), alpha: ALPHA / pairs };
+  return { tasks, attempts, variance: varianceAt(noise, attempts), alpha: ALPHA / pairs, growing: true };
 }
 
 function purchase(

@@ -1,8 +1,8 @@
 import { groupBy } from "../../domain/group-by.js";
 import type { Observation } from "../../domain/results.js";
 import { differenceInterval, type Interval, meanInterval, momentsOf } from "../../stats/interval.js";
-import { pairedTest } from "../../stats/paired-test.js";
 import { mean, sum } from "../../stats/summary.js";
+import type { TaskTest } from "../comparison/design.js";
 import { settled } from "../order.js";
 
 /** One agent under one variant, task by task, with attempts averaged. Unscored attempts are left out. */
@@ -44,11 +44,16 @@ export interface Contrast {
 }
 
 /** Undefined when no task of `among` is scored in both. */
-export function contrast(before: Arm, after: Arm, among: Iterable<string>): Contrast | undefined {
+export function contrast(
+  before: Arm,
+  after: Arm,
+  among: Iterable<string>,
+  test: TaskTest,
+): Contrast | undefined {
   const pairs = [...among].flatMap((task) => {
     const first = before.get(task);
     const second = after.get(task);
-    return first && second ? { first, second } : [];
+    return first && second ? { task, first, second } : [];
   });
   if (pairs.length === 0) return undefined;
   const drops = pairs.map(({ first, second }) => first.rate - second.rate);
@@ -64,7 +69,11 @@ export function contrast(before: Arm, after: Arm, among: Iterable<string>): Cont
     after: average(pairs.map(({ second }) => second.rate)),
     drop: average(drops),
     interval: differenceInterval(momentsOf(drops)),
-    p: pairedTest(drops, attempts),
+    p: test(
+      pairs.map(({ task }) => task),
+      drops,
+      attempts,
+    ),
     cost: changeIn("cost"),
     steps: changeIn("steps"),
   };

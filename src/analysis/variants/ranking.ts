@@ -1,6 +1,6 @@
 import { differenceInterval, type Interval, momentsOf } from "../../stats/interval.js";
-import { pairedTest } from "../../stats/paired-test.js";
 import { sum } from "../../stats/summary.js";
+import type { TaskTest } from "../comparison/design.js";
 import { pairsOf } from "../order.js";
 import { type Arm, average } from "./contrast.js";
 
@@ -57,16 +57,16 @@ export function rankChanges(arms: Arms[]): RankChange[] {
     .sort((a, b) => a.before - b.before);
 }
 
-export function shifts(arms: Arms[]): Shift[] {
+export function shifts(arms: Arms[], test: TaskTest): Shift[] {
   return pairsOf(arms).flatMap(([one, other]) => {
     const tasks = sharedTasks([one, other]);
     if (tasks.length === 0) return [];
-    const shift = shiftOf(one, other, tasks);
-    return shift.gapBefore >= 0 ? shift : shiftOf(other, one, tasks);
+    const shift = shiftOf(one, other, tasks, test);
+    return shift.gapBefore >= 0 ? shift : shiftOf(other, one, tasks, test);
   });
 }
 
-function shiftOf(a: Arms, b: Arms, tasks: string[]): Shift {
+function shiftOf(a: Arms, b: Arms, tasks: string[], test: TaskTest): Shift {
   const gaps = (side: "before" | "after"): number[] => {
     const behind = ratesOf(b[side], tasks);
     return ratesOf(a[side], tasks).map((rate, at) => rate - (behind[at] ?? 0));
@@ -86,6 +86,6 @@ function shiftOf(a: Arms, b: Arms, tasks: string[]): Shift {
     gapAfter: average(after),
     shift: average(moves),
     interval: { low: 2 * low, high: 2 * high },
-    p: pairedTest(halves, [a.before, a.after, b.before, b.after].map(attemptsIn)),
+    p: test(tasks, halves, [a.before, a.after, b.before, b.after].map(attemptsIn)),
   };
 }

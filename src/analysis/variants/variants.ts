@@ -1,6 +1,7 @@
 import { ORIGINAL } from "../../domain/request.js";
 import type { Observation, ResultTask } from "../../domain/results.js";
 import { ChangeType } from "../../domain/task.js";
+import { type TaskTest, taskTest } from "../comparison/design.js";
 import { asFamily, type Corrected } from "../comparison/family.js";
 import { type Arm, armOf, type Contrast, contrast } from "./contrast.js";
 import { type Arms, type RankChange, rankChanges, type Shift, shifts } from "./ranking.js";
@@ -25,6 +26,7 @@ export interface VariantStudy {
   /** Without the controls. */
   agents: string[];
   tasks: ResultTask[];
+  growing?: boolean;
   original: Wording;
   variants: Wording[];
   ablations: AblationPlan[];
@@ -50,6 +52,7 @@ export interface VariantFindings {
 /** What the wording of a request does to each agent, and to their order. */
 export function analyseVariants(study: VariantStudy): VariantFindings {
   const { agents, tasks, original } = study;
+  const test = taskTest(study);
   const originals = agents.map((agent) => armOf(original.observations, agent));
   const runs = study.variants.map((variant) => {
     const reworded = rewordedTasks(original, variant);
@@ -69,7 +72,7 @@ export function analyseVariants(study: VariantStudy): VariantFindings {
     const among = tasks.flatMap((task) => (type === "all" || task.type === type ? task.id : []));
     return runs.flatMap(({ variant, arms }) =>
       arms.flatMap(({ agent, before, after }) =>
-        labelled({ variant: variant.name, agent, type }, contrast(before, after, among)),
+        labelled({ variant: variant.name, agent, type }, contrast(before, after, among, test)),
       ),
     );
   };
@@ -82,10 +85,12 @@ export function analyseVariants(study: VariantStudy): VariantFindings {
     })),
     drops: [...asFamily(dropsOn("all")), ...asFamily(ChangeType.options.flatMap(dropsOn))],
     shifts: asFamily(
-      runs.flatMap(({ variant, arms }) => shifts(arms).map((shift) => ({ variant: variant.name, ...shift }))),
+      runs.flatMap(({ variant, arms }) =>
+        shifts(arms, test).map((shift) => ({ variant: variant.name, ...shift })),
+      ),
     ),
-    ablations: asFamily(study.ablations.flatMap((plan) => ablationsOf(plan, agents))),
-    remedies: asFamily(remedyEffects(study)),
+    ablations: asFamily(study.ablations.flatMap((plan) => ablationsOf(plan, agents, test))),
+    remedies: asFamily(remedyEffects(study, test)),
   };
 }
 
@@ -100,29 +105,29 @@ function labelled<Labels>(labels: Labels, found: Contrast | undefined): (Labels 
 function ablationsOf(
   { what, baseline, variant, tasks }: AblationPlan,
   agents: string[],
+  test: TaskTest,
 ): Omit<Ablation, keyof Corrected>[] {
   const reworded = new Set(rewordedTasks(baseline, variant));
   const among = tasks.filter((task) => reworded.has(task));
   return agents.flatMap((agent) =>
     labelled(
       { what, baseline: baseline.name, variant: variant.name, agent },
-      contrast(armOf(baseline.observations, agent), armOf(variant.observations, agent), among),
+      contrast(armOf(baseline.observations, agent), armOf(variant.observations, agent), among, test),
     ),
   );
 }
 
-function remedyEffects({
-  original,
-  variants,
-  remedies,
-}: VariantStudy): Omit<RemedyEffect, keyof Corrected>[] {
+function remedyEffects(
+  { original, variants, remedies }: VariantStudy,
+  test: TaskTest,
+): Omit<RemedyEffect, keyof Corrected>[] {
   return [original, ...variants].flatMap((wording) => {
     const { name, observations, texts } = wording;
     if (name !== ORIGINAL && rewordedTasks(original, wording).length === 0) return [];
     return remedies.flatMap(({ agent, plain }) =>
       labelled(
         { variant: name, agent, plain },
-        contrast(armOf(observations, plain), armOf(observations, agent), texts.keys()),
+        contrast(armOf(observations, plain), armOf(observations, agent), texts.keys(), test),
       ),
     );
   });

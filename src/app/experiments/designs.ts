@@ -1,8 +1,10 @@
 import { figuresOf } from "../../analysis/analyse.js";
+import { seatCost } from "../../analysis/merge/merge-cost.js";
 import { InputError } from "../../domain/errors.js";
 import type { Experiment } from "../../domain/experiment.js";
 import { isPlain } from "../../domain/trial.js";
 import { type CurrentTrial, currentTrials, resultsOf } from "../../results/store-results.js";
+import { piecesOfWork } from "../../results/work.js";
 import type { ChosenTask } from "../../trials/planned.js";
 import { fixedPolicy, inRandomOrder, inTurn } from "../../trials/policies/grid.js";
 import { RacePolicy } from "../../trials/policies/race.js";
@@ -30,23 +32,36 @@ export function raceDesign(
   terms: { worth?: number | undefined; futility?: boolean | undefined },
 ): Design {
   const { session, request, attempts, seed } = setting;
-  const { config } = session.project;
+  const { config, store } = session.project;
+  const tasks = inRandomOrder(
+    setting.tasks.map(({ task }) => task.id),
+    (id) => id,
+    seed,
+  );
+  const pieces = piecesOfWork(store.tasks.all(), store.identities.all());
+  const firsts = new Map(tasks.toReversed().map((id) => [pieces.get(id) ?? id, id]));
   const rules = {
-    tasks: inRandomOrder(
-      setting.tasks.map(({ task }) => task.id),
-      (id) => id,
-      seed,
-    ),
+    tasks,
+    followers: tasks.filter((id) => firsts.get(pieces.get(id) ?? id) !== id),
     attempts,
     worth: terms.worth ?? config.worth,
     costCap: config.caps.usd,
     futility: terms.futility ?? true,
   };
-  const agents = session.agents.map(({ name, fingerprint }) => ({ name, fingerprint, earlier: 0 }));
+  const agents = session.agents.map(({ name, fingerprint }) => ({
+    name,
+    fingerprint,
+    earlier: 0,
+    seatCost: seatCost(name, config),
+  }));
   return {
     experiment: { purpose: "race", request, agents, ...rules },
     policy: new RacePolicy(
-      { ...rules, agents: agents.map(({ name }) => name) },
+      {
+        ...rules,
+        agents: agents.map(({ name }) => name),
+        seatCosts: new Map(agents.map((one) => [one.name, one.seatCost])),
+      },
       { variant: request, seed, slots: () => session.executor.slots() },
     ),
   };

@@ -1,6 +1,7 @@
 import { InputError } from "../domain/errors.js";
 import type { LiveSync } from "../domain/pull-request.js";
-import { targetOf } from "../forges/github/target.js";
+import { connectionTo, openForge } from "../forges/connect.js";
+import { targetOf } from "../forges/target.js";
 import { parseDay } from "../formats/table/dates.js";
 import { type LiveFindings, liveFindings } from "../live/findings.js";
 import { latestSync, syncPullRequests } from "../live/sync.js";
@@ -9,10 +10,12 @@ import { openAlone } from "../project/open.js";
 import type { Member } from "../project/project.js";
 
 export interface LiveOptions {
-  /** OWNER/NAME. The default is what the git remotes name. */
+  /** OWNER/NAME, or GROUP/SUBGROUP/NAME. The default is what the git remotes name. */
   repo?: string | undefined;
   /** The address of a GitHub Enterprise host. */
   githubUrl?: string | undefined;
+  /** The address of a self-managed GitLab. */
+  gitlabUrl?: string | undefined;
   /** Counts the pull requests opened since this day, as YYYY-MM-DD. The default is this month and the five before. */
   since?: string | undefined;
   /** Calls nobody, and reports on what is stored. */
@@ -21,7 +24,7 @@ export interface LiveOptions {
 
 const EARLIER_MONTHS = 5;
 
-/** How agents' and people's pull requests fared on GitHub. */
+/** How agents' and people's pull requests fared on GitHub or GitLab. */
 export async function live(options: CommonOptions & LiveOptions = {}): Promise<LiveFindings> {
   const since = options.since === undefined ? undefined : startOfDay(options.since);
   using project = await openAlone(options);
@@ -33,22 +36,25 @@ export async function live(options: CommonOptions & LiveOptions = {}): Promise<L
 
 async function freshSync(
   project: Member,
-  { repo, githubUrl }: LiveOptions,
+  { repo, githubUrl, gitlabUrl }: LiveOptions,
   since: string | undefined,
 ): Promise<LiveSync> {
-  const { connectGitHub } = await import("../forges/github/client.js");
-  const github = await connectGitHub({ ...project, repo, githubUrl });
+  const target = await targetOf({ ...project, repo, githubUrl, gitlabUrl });
+  const forge = await openForge(connectionTo(target, project));
   const now = new Date();
   const usual = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - EARLIER_MONTHS)).toISOString();
-  return syncPullRequests(github, project.store, since ?? usual, project.emit);
+  return syncPullRequests(forge, project.store, since ?? usual, project.emit);
 }
 
 async function storedSync(
   project: Member,
-  { repo, githubUrl }: LiveOptions,
+  { repo, githubUrl, gitlabUrl }: LiveOptions,
   since: string | undefined,
 ): Promise<LiveSync> {
-  const named = repo || githubUrl ? (await targetOf({ ...project, repo, githubUrl })).id : undefined;
+  const named =
+    repo || githubUrl || gitlabUrl
+      ? (await targetOf({ ...project, repo, githubUrl, gitlabUrl })).id
+      : undefined;
   const sync = named ? project.store.liveSyncs.get(named) : latestSync(project.store);
   if (!sync)
     throw new InputError(

@@ -1,6 +1,8 @@
 import { availableParallelism, totalmem } from "node:os";
 import { cacheFolder } from "../config/folders.js";
 import { InputError } from "../domain/errors.js";
+import { connectionTo, openForge } from "../forges/connect.js";
+import { targetOf } from "../forges/target.js";
 import { readTickets } from "../formats/tickets.js";
 import { requireHistory, UNSHALLOW } from "../mining/history/revisions.js";
 import type { Executor, JudgeOptions, Validators } from "../mining/judge.js";
@@ -29,7 +31,7 @@ export interface MineOptions extends SearchOptions {
   limit?: number | undefined;
   /** A Jira or Linear export. A ticket that a commit or its branch names becomes the request. */
   tickets?: string | undefined;
-  /** Fetch the GitHub issue that a commit closed, as it stood before the fix, for the request. */
+  /** Fetch the issue that a commit closed, as it stood before the fix, for the request. */
   issues?: boolean | undefined;
   /** Mine changes that have no tests, and open tickets, as tasks that people grade. */
   reviewOnly?: boolean | undefined;
@@ -157,7 +159,7 @@ async function sourcesOf(project: Member, { tickets, issues }: MineOptions): Pro
   return {
     repository: project.repository,
     tickets: tickets === undefined ? undefined : await readTickets(tickets, project.directory),
-    github: issues ? await (await import("../forges/github/client.js")).connectGitHub(project) : undefined,
+    forge: issues ? await openForge(connectionTo(await targetOf(project), project)) : undefined,
   };
 }
 

@@ -118,6 +118,10 @@ export const UserSettings = z.strictObject({
     .strictObject({ url: z.string().optional(), tokenVariable: z.string().optional() })
     .default({})
     .describe("A GitHub Enterprise address, and the variable that holds the token."),
+  gitlab: z
+    .strictObject({ url: z.string().optional(), tokenVariable: z.string().optional() })
+    .default({})
+    .describe("A self-managed GitLab's address, and the variable that holds the token."),
   grants: z.record(z.string(), Grants).default({}).describe("By agent, what it may see of this machine."),
   sandbox: z
     .enum(["auto", "bubblewrap", "podman", "docker", "sandbox-runtime"])

@@ -1,6 +1,15 @@
 import { z } from "zod";
 
-/** An account's login, with `[bot]` after an app's. Null for a deleted account. */
+export const ForgeName = z.enum(["github", "gitlab"]);
+export type ForgeName = z.infer<typeof ForgeName>;
+
+/** Each forge's own words, and the part of a pull request's address that comes before its number. */
+export const FORGES = {
+  github: { title: "GitHub", host: "github.com", pullRequest: "pull request", pulls: "pull" },
+  gitlab: { title: "GitLab", host: "gitlab.com", pullRequest: "merge request", pulls: "-/merge_requests" },
+} satisfies Record<ForgeName, object>;
+
+/** An account's login, with `[bot]` after an app's or a bot's. Null for a deleted account. */
 const Login = z.string().nullable();
 
 export const PullCommit = z.object({
@@ -19,7 +28,7 @@ export type PullCommit = z.infer<typeof PullCommit>;
 export const Feedback = z.object({ login: Login, at: z.string(), requestsChanges: z.boolean() });
 export type Feedback = z.infer<typeof Feedback>;
 
-/** What GitHub knows of a pull request. Verdicts are drawn from it afresh, so that settings can change. */
+/** What a forge knows of a pull request or merge request. Verdicts are drawn from it afresh, so that settings can change. */
 export const PullRequest = z.object({
   /** Its repository's web address. */
   repository: z.string(),
@@ -37,13 +46,15 @@ export const PullRequest = z.object({
   /** GitHub lists 250 commits at most. */
   commitsMissing: z.boolean(),
   feedback: z.array(Feedback),
-  /** `replaced` is the head before the push, while GitHub still has it. */
+  /** `replaced` is the head before the push, while the forge still has it. */
   forcePushes: z.array(z.object({ login: Login, at: z.string(), replaced: PullCommit.nullable() })),
 });
 export type PullRequest = z.infer<typeof PullRequest>;
 
-/** How far a repository's pull requests are stored. Times are GitHub's, except `syncedAt`. */
+/** How far a repository's pull requests are stored. Times are the forge's, except `syncedAt`. */
 export const LiveSync = z.object({
+  /** GitHub where it is absent. */
+  forge: ForgeName.optional(),
   repository: z.string(),
   /** Those opened since this time are stored. */
   from: z.string(),

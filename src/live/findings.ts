@@ -1,6 +1,12 @@
 import { byCodePoint } from "../analysis/order.js";
 import { groupBy } from "../domain/group-by.js";
-import { type AgentMarks, type LiveSync, type PullRequest, pullRequestId } from "../domain/pull-request.js";
+import {
+  type AgentMarks,
+  FORGES,
+  type ForgeName,
+  type LiveSync,
+  type PullRequest,
+} from "../domain/pull-request.js";
 import { clopperPearson } from "../stats/clopper-pearson.js";
 import type { Interval } from "../stats/interval.js";
 import { mean, median } from "../stats/summary.js";
@@ -46,6 +52,7 @@ export interface LiveAuthor extends LiveRate {
 }
 
 export interface LiveFindings {
+  forge: ForgeName;
   /** Its web address. */
   repository: string;
   since: string;
@@ -76,19 +83,20 @@ export function liveFindings(
   sync: LiveSync,
   configured: Record<string, AgentMarks>,
 ): LiveFindings {
-  const { repository, since, syncedAt } = sync;
+  const { forge = "github", repository, since, syncedAt } = sync;
   const stored = storedPullRequests(store, repository);
   const agents = agentMarks(configured);
   const reverted = revertedPullRequests(stored, sync.reverts);
   const all = stored
     .filter(({ createdAt }) => Date.parse(createdAt) >= Date.parse(since))
     .sort((one, other) => other.number - one.number)
-    .map((pull) => judged(pull, agents, reverted));
+    .map((pull) => judged(pull, forge, agents, reverted));
   const pullRequests = all.filter(({ kind }) => kind !== "bot");
   const authors = groupsOf(pullRequests, ({ kind, author }) => `${kind} ${author}`)
     .map(authorOf)
     .sort((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) || other.decided - one.decided);
   return {
+    forge,
     repository,
     since,
     syncedAt,
@@ -99,13 +107,18 @@ export function liveFindings(
   };
 }
 
-function judged(pull: PullRequest, agents: Marks[], reverted: Set<number>): LivePullRequest {
+function judged(
+  pull: PullRequest,
+  forge: ForgeName,
+  agents: Marks[],
+  reverted: Set<number>,
+): LivePullRequest {
   const { number, title, createdAt, mergedAt } = pull;
   const authorship = authorshipOf(pull, agents);
   const agent = authorship.kind === "agent" ? authorship.agent : undefined;
   return {
     number,
-    url: pullRequestId(pull),
+    url: `${pull.repository}/${FORGES[forge].pulls}/${number}`,
     title,
     author: agent?.name ?? authorship.kind,
     kind: authorship.kind,

@@ -43,12 +43,12 @@ export class Marks {
   }
 
   isAccount(login: string | null): boolean {
-    return this.marks.authors.includes(login?.replace(COPILOT, "copilot-swe-agent[bot]").toLowerCase() ?? "");
+    return this.isAuthor(login?.replace(COPILOT, "copilot-swe-agent[bot]"));
   }
 
   /** Made under the agent's own identity, and not a person's. */
   authored({ login, email }: PullCommit): boolean {
-    return this.isAddress(email) || this.marks.authors.includes(login?.toLowerCase() ?? "");
+    return this.isAddress(email) || this.isAuthor(login);
   }
 
   /** Authored by the agent, or naming it in a trailer or signature. */
@@ -68,6 +68,12 @@ export class Marks {
       labels.some((label) => this.marks.labels.includes(label.toLowerCase())) ||
       (!isBot(login) && this.says(body))
     );
+  }
+
+  /** GitLab shows no `[bot]` after a bot's name, so the settings need not have it. */
+  private isAuthor(login: string | null | undefined): boolean {
+    const name = login?.toLowerCase() ?? "";
+    return [name, name.replace(/\[bot\]$/, "")].some((form) => this.marks.authors.includes(form));
   }
 
   private isAddress(email: string): boolean {

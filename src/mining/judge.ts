@@ -137,7 +137,9 @@ export class Judge {
       request,
       title: titleOf(request || commits[0].message),
       type: typeOf(request),
-      ...(request === "" && base !== "" && (await sourcedRequest(candidate, sources))),
+      ...(request === "" &&
+        base !== "" &&
+        (await sourcedRequest({ ...candidate.split, base, commit }, sources))),
       gradedBy,
       settings,
     };

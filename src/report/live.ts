@@ -1,4 +1,5 @@
 import { counted, duration, percent } from "../domain/figures.js";
+import { FORGES } from "../domain/pull-request.js";
 import type { LiveAuthor, LiveFindings, LiveRate } from "../live/findings.js";
 import { type Column, paragraph, printable, type Terminal, table } from "./terminal.js";
 
@@ -11,10 +12,11 @@ const TERMS =
 
 export function liveText(findings: LiveFindings, terminal: Terminal): string {
   const { authors, pullRequests, repository, since, syncedAt, otherBots } = findings;
+  const { pullRequest } = FORGES[findings.forge];
   const prose = (text: string): string => paragraph(printable(text), terminal);
   const period = `${repository} from ${since.slice(0, 10)} to ${syncedAt.slice(0, 10)}`;
   if (authors.length === 0)
-    return prose(`No person or agent opened a pull request on ${period}. --since looks further back.`);
+    return prose(`No person or agent opened a ${pullRequest} on ${period}. --since looks further back.`);
   const bots = otherBots > 0 ? `, leaving out ${otherBots} by other bots` : "";
   const months = [...new Set(authors.flatMap(({ trend }) => trend.map(({ month }) => month)))]
     .sort()
@@ -30,8 +32,8 @@ export function liveText(findings: LiveFindings, terminal: Terminal): string {
       terminal,
     );
   };
-  const conclusion = terminal.colors.bold(prose(liveConclusion(authors)));
-  const scope = prose(`${counted(pullRequests.length, "pull request")} on ${period}${bots}.`);
+  const conclusion = terminal.colors.bold(prose(liveConclusion(findings)));
+  const scope = prose(`${counted(pullRequests.length, pullRequest)} on ${period}${bots}.`);
   const tables = [
     byAuthor("Author", OUTCOME_TITLES, outcomeCells),
     byAuthor("Once merged", COST_TITLES, costCells),
@@ -46,12 +48,13 @@ export function liveText(findings: LiveFindings, terminal: Terminal): string {
   ].join("\n\n");
 }
 
-export function liveConclusion(authors: LiveAuthor[]): string {
+export function liveConclusion({ authors, forge }: Pick<LiveFindings, "authors" | "forge">): string {
+  const { pullRequest } = FORGES[forge];
   const agents = authors.filter(({ kind }) => kind === "agent");
   const [busiest] = agents;
   if (!busiest)
-    return "No pull request bears an agent's mark. If yours have another, name it under liveAgents in mergerate.yaml.";
-  if (busiest.decided === 0) return "No agent's pull request has been merged or closed yet.";
+    return `No ${pullRequest} bears an agent's mark. If yours have another, name it under liveAgents in mergerate.yaml.`;
+  if (busiest.decided === 0) return `No agent's ${pullRequest} has been merged or closed yet.`;
   const humans = authors.find(({ kind, decided }) => kind === "humans" && decided > 0);
   const share = (author: LiveAuthor): string =>
     `${liveRate(author)} of ${author.decided} for ${liveName(author)}`;

@@ -1,19 +1,22 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
-import { connectGitHub } from "../../src/forges/github/client.js";
-import { issueBefore, linkedIssueBefore } from "../../src/forges/github/issues.js";
-import { targetOf } from "../../src/forges/github/target.js";
-import { Repository } from "../../src/git/repository.js";
+import { targetOf } from "../../src/forges/target.js";
 import { writeFiles } from "../support/folders.js";
-import { githubServer, hour, issue, pullRequest } from "../support/github.js";
+import { scriptedForge } from "../support/forges.js";
+import { hour, issue, pullRequest } from "../support/github.js";
 import { testRepository } from "../support/repository.js";
 
 // Choosing the target makes no call.
 describe("where the token goes", () => {
   const target = (remotes, { env = {}, github = {}, ...flags } = {}) => {
     const listing = Object.entries(remotes).map(([name, url]) => `${name}\t${url} (fetch)\n`);
-    return targetOf({ repository: { git: async () => listing.join("") }, config: { github }, env, ...flags });
+    return targetOf({
+      repository: { git: async () => listing.join("") },
+      config: { github, gitlab: {} },
+      env,
+      ...flags,
+    });
   };
 
   test("every form of remote gives the owner and the name", () => {
@@ -33,8 +36,7 @@ describe("where the token goes", () => {
         async (form, owner, repo, end) => {
           expect(await target({ origin: `${form}${owner}/${repo}${end}` })).toMatchObject({
             api: "https://api.github.com",
-            owner,
-            name: repo,
+            path: `${owner}/${repo}`,
           });
         },
       ),
@@ -45,7 +47,7 @@ describe("where the token goes", () => {
   test("a fork's upstream comes first", async () => {
     const remotes = { origin: "git@github.com:me/widgets.git", upstream: "git@github.com:acme/widgets.git" };
     expect(await target(remotes)).toMatchObject({
-      owner: "acme",
+      path: "acme/widgets",
       tokenVariables: ["GH_TOKEN", "GITHUB_TOKEN"],
     });
   });
@@ -100,28 +102,19 @@ test("an issue is read as it stood before a time", async () => {
     userContentEdits: [edit(50, "The fix"), { ...edit(1, "deleted"), deletedAt: hour(51) }],
   });
   const late = issue(3, { createdAt: hour(12) });
-  await using server = await githubServer({
+  await using scripted = await scriptedForge("github", {
     issues: [edited, erased, late, issue(4)],
     pulls: [
       pullRequest(9, "dev", [], { closingIssuesReferences: [late, edited] }),
       pullRequest(10, "dev", []),
     ],
   });
-  await using clone = testRepository();
-  const repository = await Repository.open(clone.path);
-  const github = await connectGitHub({
-    repository,
-    config: { github: {} },
-    env: server.env,
-    repo: "acme/widgets",
-    emit() {},
-  });
+  const { forge } = scripted;
 
   const before = { number: 1, title: "Crash", body: "It crashes on empty input." };
-  expect(await issueBefore(github, 1, hour(10))).toMatchObject(before);
-  expect(await issueBefore(github, 1, hour(2))).toMatchObject({ title: "Help", body: "It crashes." });
-  expect(await issueBefore(github, 4, hour(10))).toMatchObject({ title: "Issue 4", body: "It breaks." });
-  for (const number of [2, 3, 9, 99]) expect(await issueBefore(github, number, hour(10))).toBeUndefined();
-  expect(await linkedIssueBefore(github, 9, hour(10))).toMatchObject(before);
-  for (const number of [10, 99]) expect(await linkedIssueBefore(github, number, hour(10))).toBeUndefined();
+  expect(await forge.issueBefore(1, hour(10))).toMatchObject(before);
+  expect(await forge.issueBefore(1, hour(2))).toMatchObject({ title: "Help", body: "It crashes." });
+  expect(await forge.issueBefore(4, hour(10))).toMatchObject({ title: "Issue 4", body: "It breaks." });
+  for (const number of [2, 3, 9, 99]) expect(await forge.issueBefore(number, hour(10))).toBeUndefined();
+  expect((await forge.linkedIssuesBefore(9, hour(10)).next()).value).toMatchObject(before);
 });

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { buildSchema, defaultFieldResolver, execute, parse, validate } from "graphql";
 import { packagePath } from "../../src/files/package-root.js";
+import { answersGit } from "./git-host.js";
 
 const published = packagePath("node_modules", "@octokit", "graphql-schema", "schema.graphql");
 const schema = buildSchema(readFileSync(published, "utf8"), { assumeValid: true });
@@ -70,6 +71,7 @@ export function pullRequest(number, login, commits, more = {}) {
     commits: commits.map((one) => ({ commit: one })),
     timelineItems: timeline,
     closingIssuesReferences: [],
+    comments: [],
     landed: [],
     ...rest,
   };
@@ -87,6 +89,7 @@ export function issue(number, more = {}) {
     lastEditedAt: null,
     userContentEdits: [],
     timelineItems: [],
+    comments: [],
     ...more,
   };
 }
@@ -95,9 +98,10 @@ export function issue(number, more = {}) {
  * The repository acme/widgets on a loopback server. Each query is validated against GitHub's published schema and
  * executed by it, so a reply that does not fit the schema is an error too. `interfere(call)` may answer instead.
  */
-export async function githubServer({ pulls = [], issues = [], history = [] } = {}) {
+export async function githubServer({ pulls = [], issues = [], history = [], gitFolder } = {}) {
   const state = { pulls, issues, history, calls: [], interfere: () => undefined };
   const server = createServer(async (request, response) => {
+    if (await answersGit(request, response, { gitFolder, path: "/acme/widgets", token: TOKEN })) return;
     const call = {
       ...(await json(request)),
       path: request.url,
@@ -172,6 +176,15 @@ function root({ pulls, issues, history }) {
   return {
     repository: ({ owner, name }) => (`${owner}/${name}` === "acme/widgets" ? repository : notFound()),
     node: ({ id }) => node(id),
+    addComment: ({ input: { subjectId, body } }) => {
+      const { comments } = node(subjectId);
+      comments.push({ id: `${subjectId}-comment-${comments.length}`, body, viewerDidAuthor: true });
+      return {};
+    },
+    updateIssueComment: ({ input: { id, body } }) => {
+      [...pulls, ...issues].flatMap(({ comments }) => comments).find((one) => one.id === id).body = body;
+      return {};
+    },
     nodes: ({ ids }) => (ids.length > 100 ? new Error("Too many ids.") : ids.map(node)),
   };
 }

@@ -22,7 +22,10 @@ export function registerMine(program: Command): void {
       "--tickets <file>",
       "take requests from a Jira or Linear export, by the key in the commit or branch",
     )
-    .option("--issues", "take requests from the GitHub issues that the commits closed; needs a token")
+    .option(
+      "--issues",
+      "take requests from the issues that commits closed, on GitHub or GitLab; needs a token",
+    )
     .option("--review-only", "mine changes without tests, and open tickets, as tasks that people grade")
     .option("--retry", "try rejected commits again")
     .option("--parallel <n>", "commits to validate at once (default: by cores and memory)", count)

@@ -1,4 +1,5 @@
 import { InputError, MergerateError, messageOf } from "../../domain/errors.js";
+import { type Setback, secondsUntil } from "../retry.js";
 
 type Headers = Record<string, string | undefined>;
 
@@ -11,13 +12,16 @@ interface OctokitError {
 }
 
 export type Failure =
-  /** `seconds` is absent where GitHub does not say how long to wait. */
-  | { kind: "rate-limit"; seconds: number | undefined }
+  | Setback
   /** The query took GitHub too long, and a smaller one may not. */
   | { kind: "too-heavy" }
-  | { kind: "passing" }
-  | { kind: "not-found" }
   | { kind: "refused"; error: MergerateError };
+
+/** The reply is whole, but for the nodes that do not exist. */
+export function isNotFound(error: unknown): boolean {
+  const { errors = [] } = error as OctokitError;
+  return errors.length > 0 && errors.every(({ type }) => type === "NOT_FOUND");
+}
 
 /** Sorts a failed call as GitHub's documentation does. A GraphQL error, rate limits included, may have status 200. */
 export function failureOf(error: unknown, host: string, tokenVariable: string): Failure {
@@ -25,7 +29,6 @@ export function failureOf(error: unknown, host: string, tokenVariable: string): 
   const headers = rest.headers ?? rest.response?.headers ?? {};
   const types = errors.map(({ type }) => type);
   const message = errors[0]?.message ?? messageOf(error);
-  if (types.length > 0 && types.every((type) => type === "NOT_FOUND")) return { kind: "not-found" };
   const limited = /rate limit/i.test(message) || types.includes("RATE_LIMITED") || status === 429;
   if (limited || (status === 403 && (headers["retry-after"] || headers["x-ratelimit-remaining"] === "0"))) {
     return { kind: "rate-limit", seconds: secondsToWait(headers) };
@@ -42,10 +45,7 @@ function secondsToWait(headers: Headers): number | undefined {
   const retryAfter = Number(headers["retry-after"]);
   if (retryAfter >= 0) return retryAfter;
   if (headers["x-ratelimit-remaining"] !== "0") return undefined;
-  // The reset is on GitHub's clock, which ours may not match.
-  const now = Date.parse(headers.date ?? "") || Date.now();
-  const seconds = Number(headers["x-ratelimit-reset"]) - now / 1000;
-  return Number.isFinite(seconds) ? Math.max(0, seconds) + 1 : undefined;
+  return secondsUntil(headers["x-ratelimit-reset"], headers.date);
 }
 
 function refusal(ofToken: boolean, message: string, host: string, tokenVariable: string): MergerateError {
@@ -53,7 +53,7 @@ function refusal(ofToken: boolean, message: string, host: string, tokenVariable:
   if (ofToken) {
     return new InputError(
       `${host} refused the token in ${tokenVariable}: ${reason}.`,
-      "Use a token that has not expired and may read the repository's contents, issues and pull requests.",
+      "Use a token that has not expired and may read the repository's contents, issues and pull requests. To comment, it must also write the last two.",
     );
   }
   return new MergerateError(

@@ -1,13 +1,7 @@
+import type { LandedCommit } from "../forge.js";
 import type { GitHub } from "./client.js";
 import { PAGE_INFO, type Page, paged } from "./paging.js";
 
-export interface LandedCommit {
-  hash: string;
-  message: string;
-  committedAt: string;
-}
-
-/** The default branch's commits since a time, the newest first. */
 export async function* historySince(github: GitHub, since: string): AsyncGenerator<LandedCommit> {
   const fields = `defaultBranchRef { target { ... on Commit { page: history(first: 100, after: $after, since: $since) {
     ${PAGE_INFO} nodes { hash: oid message committedAt: committedDate } } } } }`;
@@ -18,7 +12,6 @@ export async function* historySince(github: GitHub, since: string): AsyncGenerat
   yield* paged(await pageAfter(null), pageAfter);
 }
 
-/** The merged pull requests that brought a commit in, whether by merge, squash or rebase. */
 export async function pullRequestsOf(github: GitHub, hash: string): Promise<number[]> {
   type Reply = { object: { pulls?: Pick<Page<{ number: number; merged: boolean }>, "nodes"> | null } | null };
   const { object } = await github.repository<Reply>(

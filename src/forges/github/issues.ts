@@ -1,13 +1,6 @@
+import type { PastIssue } from "../forge.js";
 import type { GitHub } from "./client.js";
 import { type List, listFields, type Page, wholeList } from "./paging.js";
-
-/** An issue as it stood at some time. */
-export interface PastIssue {
-  number: number;
-  url: string;
-  title: string;
-  body: string;
-}
 
 interface Edit {
   editedAt: string;
@@ -21,7 +14,7 @@ interface Rename {
   previousTitle: string;
 }
 
-interface Issue extends PastIssue {
+interface Issue extends Omit<PastIssue, "mayBeLater"> {
   id: string;
   createdAt: string;
   lastEditedAt: string | null;
@@ -36,12 +29,8 @@ const RENAMES: List = {
   filter: "itemTypes: [RENAMED_TITLE_EVENT]",
   nodes: "... on RenamedTitleEvent { createdAt previousTitle }",
 };
-const ISSUE = `id number url title body createdAt lastEditedAt ${listFields(EDITS, 20)} ${listFields(RENAMES, 20)}`;
+const ISSUE = `id number title body createdAt lastEditedAt ${listFields(EDITS, 20)} ${listFields(RENAMES, 20)}`;
 
-/**
- * The issue's title and body before `time`, since a later edit may give the fix away. Undefined if the number is
- * no issue's, if it was opened later, or if its earlier text is gone.
- */
 export async function issueBefore(
   github: GitHub,
   number: number,
@@ -55,12 +44,11 @@ export async function issueBefore(
   return found?.id ? rewound(github, found as Issue, Date.parse(time)) : undefined;
 }
 
-/** The first of the issues that a pull request closes for which `issueBefore` has an answer. */
-export async function linkedIssueBefore(
+export async function* linkedIssuesBefore(
   github: GitHub,
   pullRequest: number,
   time: string,
-): Promise<PastIssue | undefined> {
+): AsyncGenerator<PastIssue> {
   const { found } = await github.repository<{ found: { issues: Pick<Page<Issue>, "nodes"> | null } | null }>(
     "$number: Int!",
     `found: pullRequest(number: $number) { issues: closingIssuesReferences(first: 10) { nodes { ${ISSUE} } } }`,
@@ -68,9 +56,8 @@ export async function linkedIssueBefore(
   );
   for (const issue of found?.issues?.nodes ?? []) {
     const past = issue && (await rewound(github, issue, Date.parse(time)));
-    if (past) return past;
+    if (past) yield past;
   }
-  return undefined;
 }
 
 async function rewound(github: GitHub, issue: Issue, time: number): Promise<PastIssue | undefined> {
@@ -81,7 +68,7 @@ async function rewound(github: GitHub, issue: Issue, time: number): Promise<Past
   if (body === undefined) return undefined;
   const renames = await wholeList(github, issue.id, RENAMES, issue.timelineItems);
   const title = renames.find(({ createdAt }) => !isEarlier(createdAt))?.previousTitle ?? issue.title;
-  return { number: issue.number, url: issue.url, title, body };
+  return { number: issue.number, title, body, mayBeLater: false };
 }
 
 async function bodyBefore(github: GitHub, issue: Issue, time: number): Promise<string | undefined> {

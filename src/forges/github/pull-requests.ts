@@ -1,13 +1,7 @@
 import type { Feedback, PullCommit, PullRequest } from "../../domain/pull-request.js";
+import type { Listed } from "../forge.js";
 import { type GitHub, TooHeavy } from "./client.js";
 import { type List, listFields, PAGE_INFO, type Page, paged, wholeList } from "./paging.js";
-
-export interface Listed {
-  id: string;
-  number: number;
-  createdAt: string;
-  updatedAt: string;
-}
 
 type Actor = { __typename: string; login: string } | null;
 
@@ -57,16 +51,18 @@ const DETAILS = `query($ids: [ID!]!) { nodes(ids: $ids) { ... on PullRequest {
   labels(first: 100) { nodes { name } } ${listFields(COMMITS, 30)} ${listFields(TIMELINE, 30)}
 } } }`;
 
-/** Every pull request, the most recently updated first. A page is fetched only when it is reached. */
-export async function* listPullRequests(github: GitHub): AsyncGenerator<Listed> {
+/** A page is fetched only when it is reached. */
+export async function* updatedSince(github: GitHub, time: string): AsyncGenerator<Listed> {
   const fields = `page: pullRequests(first: 100, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
     ${PAGE_INFO} nodes { id number createdAt updatedAt } }`;
   const pageAfter = async (after: string | null): Promise<Page<Listed>> =>
     (await github.repository<{ page: Page<Listed> }>("$after: String", fields, { after })).page;
-  yield* paged(await pageAfter(null), pageAfter);
+  for await (const listed of paged(await pageAfter(null), pageAfter)) {
+    if (Date.parse(listed.updatedAt) < Date.parse(time)) return;
+    yield listed;
+  }
 }
 
-/** The pull requests with all their commits, reviews and comments. Those that have since vanished are left out. */
 export async function fetchPullRequests(github: GitHub, ids: string[]): Promise<PullRequest[]> {
   try {
     const { nodes } = await github.query<{ nodes: (Details | null)[] }>(DETAILS, { ids }, ids.length > 1);

@@ -1,19 +1,19 @@
 import type { Task } from "../../domain/task.js";
-import type { GitHub } from "../../forges/github/client.js";
-import { pullRequestsOf } from "../../forges/github/history.js";
-import { issueBefore, linkedIssueBefore } from "../../forges/github/issues.js";
+import type { TaskChange } from "../../fairness/change.js";
+import type { Forge, PastIssue } from "../../forges/forge.js";
 import { TICKET_KEY, type Ticket } from "../../formats/tickets.js";
 import { nulSeparated } from "../../git/git.js";
 import type { Span } from "../../git/lines.js";
 import type { Repository } from "../../git/repository.js";
 import { cleanRequest } from "./clean.js";
+import { tellsOfFix } from "./tells-of-fix.js";
 import { titleOf } from "./text.js";
 
 /** Where better requests than commit messages can be found. */
 export interface Sources {
   repository: Repository;
   tickets: Map<string, Ticket> | undefined;
-  github: GitHub | undefined;
+  forge: Forge | undefined;
 }
 
 export type SourcedRequest = Pick<Task, "request" | "title" | "type" | "requestSource">;
@@ -25,44 +25,48 @@ interface Trail {
   begun: string;
 }
 
-const CLOSES = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:issue )?#(\d+)/gi;
 const MOST_ISSUES = 3;
 
 /** The ticket that a change names, or else the issue that it closed, as that stood before work on the fix began. */
 export async function sourcedRequest(
-  span: Span,
-  { repository, tickets, github }: Sources,
+  change: TaskChange,
+  { repository, tickets, forge }: Sources,
 ): Promise<SourcedRequest | undefined> {
-  if (!tickets && !github) return undefined;
-  const trail = await trailOf(span, repository);
+  if (!tickets && !forge) return undefined;
+  const trail = await trailOf(change, repository);
   const ticket = trail.text
     .match(TICKET_KEY)
     ?.map((key) => tickets?.get(key.toUpperCase()))
     .find(Boolean);
-  return ticket ? ticketRequest(ticket) : github && (await issueRequest(span, trail, github));
+  if (ticket) return ticketRequest(ticket);
+  for await (const issue of forge ? closedIssues(change, trail, forge) : []) {
+    if (issue.mayBeLater && (await tellsOfFix(`${issue.title}\n${issue.body}`, change, repository))) continue;
+    return { ...written(issue.title, issue.body), requestSource: `#${issue.number}` };
+  }
+  return undefined;
 }
 
 export function ticketRequest({ key, title, description, type }: Ticket): SourcedRequest {
   return { ...written(title, description), ...(type && { type }), requestSource: key };
 }
 
-async function issueRequest(
+/** Those that its commits name, then those that its pull requests closed. */
+async function* closedIssues(
   { commit }: Span,
   { text, begun }: Trail,
-  github: GitHub,
-): Promise<SourcedRequest | undefined> {
+  forge: Forge,
+): AsyncGenerator<PastIssue> {
   const numbers = new Set(
-    [...text.matchAll(CLOSES)].map(([, number]) => Number(number)).filter((number) => number < 2 ** 31),
+    [...text.matchAll(forge.closingWords)]
+      .map(([, number]) => Number(number))
+      .filter((number) => number < 2 ** 31),
   );
   for (const number of [...numbers].slice(0, MOST_ISSUES)) {
-    const issue = await issueBefore(github, number, begun);
-    if (issue) return { ...written(issue.title, issue.body), requestSource: `#${issue.number}` };
+    const issue = await forge.issueBefore(number, begun);
+    if (issue) yield issue;
   }
-  for (const pullRequest of await pullRequestsOf(github, commit)) {
-    const issue = await linkedIssueBefore(github, pullRequest, begun);
-    if (issue) return { ...written(issue.title, issue.body), requestSource: `#${issue.number}` };
-  }
-  return undefined;
+  for (const pullRequest of await forge.pullRequestsOf(commit))
+    yield* forge.linkedIssuesBefore(pullRequest, begun);
 }
 
 function written(title: string, body: string): Pick<Task, "request" | "title"> {

@@ -2,6 +2,7 @@ import type { CleanCount, MergeRate } from "../../analysis/merge/merge-rate.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
 import { duration, percent } from "../../domain/figures.js";
 import { listed, rateRange, sentences } from "../../domain/phrases.js";
+import { FORGES } from "../../domain/pull-request.js";
 import type { LiveAuthor } from "../../live/findings.js";
 import type { IntervalsData } from "../../ui/charts/chart-data.js";
 import type { AnyFindings } from "../findings.js";
@@ -43,7 +44,7 @@ export function mergesSection({ review, systems = [], live, race }: Partial<AnyF
   if (live)
     panels.push({
       title: "Live",
-      note: "Were merged with no edit, on GitHub",
+      note: `Were merged with no edit, on ${FORGES[live.forge].title}`,
       rows: live.authors.map(liveWhisker),
     });
   const rows = reviewed.map(({ name, rate, interval, sampled, patches, passing, stopped }) => {
@@ -67,7 +68,14 @@ export function mergesSection({ review, systems = [], live, race }: Partial<AnyF
       tables: [
         sheet(["Author", "Pass rate", "Merge rate", "Reviewed", "Passing meant clean"], rows),
         sheet(
-          ["Pull requests by", "Merged clean", "Merged or closed", "Rounds", "To merge", "Reverted"],
+          [
+            live?.forge === "gitlab" ? "Merge requests by" : "Pull requests by",
+            "Merged clean",
+            "Merged or closed",
+            "Rounds",
+            "To merge",
+            "Reverted",
+          ],
           live?.authors.map(liveRow) ?? [],
         ),
       ],
@@ -75,7 +83,7 @@ export function mergesSection({ review, systems = [], live, race }: Partial<AnyF
         ...racedSentences(review),
         ...testsAsGuide(review),
         live
-          ? `${liveConclusion(live.authors)} Live figures are from ${live.repository}, ${live.since.slice(0, 10)} to ${live.syncedAt.slice(0, 10)}, and know an agent by its product and not its model. A range means that who edited some is unknown. ${live.caveat}`
+          ? `${liveConclusion(live)} Live figures are from ${live.repository}, ${live.since.slice(0, 10)} to ${live.syncedAt.slice(0, 10)}, and know an agent by its product and not its model. A range means that who edited some is unknown. ${live.caveat}`
           : "`mergerate live` adds how agents' real pull requests fared.",
       ],
     },

@@ -99,7 +99,15 @@ export function runOnPaper(store, executor, options) {
   const agents = names.map((name) => ({ name, harness: "command", fingerprint: name, ...options.agent }));
   const grants = { hosts: ["models.example"], variables: [], paths: [] };
   const plannedAgents = agents.map((agent) => ({ agent, roughCost: null, grants }));
-  const project = { store, repository: NO_FILES, config: Config.parse({}), emit, signal, approve };
+  const project = {
+    store,
+    gone: new Set(),
+    repository: NO_FILES,
+    config: Config.parse({}),
+    emit,
+    signal,
+    approve,
+  };
   const grid = {
     tasks: tasks.map(({ id }) => ({ id, variants: ["original"] })),
     agents: names,

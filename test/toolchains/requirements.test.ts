@@ -2,8 +2,10 @@
 
 import { expect, test } from "vitest";
 import { gradePatch } from "../../src/grading/grade.js";
+import { takeBaseline } from "../../src/mining/validation/baseline.js";
 import { mergerateJson } from "../support/cli.js";
 import { baselinedTask, testMachine } from "../support/machine.js";
+import { inStore } from "../support/mined.js";
 import { testRepository } from "../support/repository.js";
 import { expectGuards } from "../support/toolchain-contract.js";
 
@@ -119,4 +121,37 @@ def test_dated(day):
     failing: [expect.stringMatching(/> shelf\.initials$/), "tests.test_pages > test_width"],
   };
   await expectGuards(guards, mined.task, mined.machine);
+});
+
+test("a project that cannot be built is named, and tests that hang are never left out", async () => {
+  const project = (name, first = "") => ({
+    [`${name}/package.json`]: JSON.stringify({ name, scripts: { test: `${first}node --test test` } }),
+    [`${name}/test/a.test.js`]: `${NODE}test("works", () => {});\n`,
+  });
+  await using mined = await minedFrom(
+    {
+      "package.json": JSON.stringify({ private: true, workspaces: ["core", "broken", "sound"] }),
+      ...project("core"),
+      ...project("broken", "node missing.js && "),
+      ...project("sound"),
+      "core/one.js": "module.exports = 0;\n",
+      "core/test/waits.test.js": `${NODE}test("waits", () => process.env.HANG && new Promise(() => setInterval(() => {}, 99)));\n`,
+    },
+    {
+      "core/one.js": "module.exports = 1;\n",
+      "core/test/one.test.js": `${NODE}test("one", () => equal(require("../one"), 1));\n`,
+    },
+  );
+  const { repo, task, machine } = mined;
+  expect(task.passToPass).toContain("sound/test/a.test.js > works");
+  expect(task.unguarded).toEqual([
+    'The tests of "broken" are not required: it does not build, even with the human\'s fix.',
+  ]);
+
+  const [pending] = inStore(repo, (store) => store.tasks.all());
+  const settings = { ...pending.minedWith, testSeconds: 2 };
+  const hanging = { ...pending, minedWith: settings, recipe: { ...pending.recipe, env: { HANG: "1" } } };
+  expect(await takeBaseline({ task: hanging, settings }, machine)).toEqual({
+    fault: expect.stringContaining("testSeconds"),
+  });
 });

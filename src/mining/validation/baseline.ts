@@ -7,6 +7,7 @@ import { withPlantedTests } from "../../grading/planted-tests.js";
 import type { SuiteRun } from "../../grading/run-suite.js";
 import { withTestTree } from "../../grading/run-tests.js";
 import { type Statuses, statusesOf } from "../../grading/statuses.js";
+import type { Exit } from "../../sandbox/sandbox.js";
 import { check } from "../../toolchains/checks.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { referencePatch } from "../../workspace/reference.js";
@@ -39,10 +40,9 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
   const patient = { ...mined, ...taken, recipe: { ...mined.recipe, timeoutSeconds } };
   const task = await withOtherProjects(patient, { ...change, stated }, settings, ports);
   const runs = await runOtherSuites(task, ports);
-  const dead = runs.withFix.find(({ suite, exit }) => hasDied(exit) && !isCheck(suite));
   // Leaving such a suite out would make a slower machine require less.
-  if (dead) {
-    const fault = `the project's other tests did not finish with the human's fix: ${describeExit(dead.exit)}. Raise \`testSeconds\` if they are slow, or set \`test\` and mine again if they hang`;
+  if ("died" in runs) {
+    const fault = `the project's other tests did not finish with the human's fix: ${describeExit(runs.died)}. Raise \`testSeconds\` if they are slow, or set \`test\` and mine again if they hang`;
     return { fault };
   }
 
@@ -91,7 +91,7 @@ interface OtherRuns {
   suites: Suite[];
 }
 
-async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherRuns> {
+async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherRuns | { died: Exit }> {
   const { suites, otherSuites = [] } = task.recipe;
   const started = performance.now();
   const hidden = new Set([...task.failToPass, ...task.passToPass, ...task.flaky]);
@@ -99,10 +99,12 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
     const buildSeconds = (performance.now() - started) / 1000;
     // In a grading the others meet whatever these leave behind.
     const ofHidden = await runAll(tree, suites);
-    const tests = await runAll(
-      tree,
-      otherSuites.filter((suite) => !isCheck(suite)),
-    );
+    const tests: SuiteRun[] = [];
+    for (const suite of otherSuites.filter((one) => !isCheck(one))) {
+      const run = await tree.run(suite);
+      if (hasDied(run.exit)) return { died: run.exit };
+      tests.push(run);
+    }
     const telling = tests.filter((run) => passedIn(statusesOf([run])).some((id) => !hidden.has(id)));
     const atParent = await statusesAtParent(task, telling, ports);
     const again: SuiteRun[] = [];
@@ -110,7 +112,7 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
       const isDoubtful = [...statusesOf([run])].some(
         ([id, status]) => !hidden.has(id) && status !== atParent.get(id),
       );
-      again.push(isDoubtful && !hasDied(run.exit) ? await tree.run(run.suite) : run);
+      again.push(isDoubtful ? await tree.run(run.suite) : run);
     }
     // These go last, since one may clean or rebuild the tree.
     const checks = await runAll(tree, otherSuites.filter(isCheck));

@@ -5,7 +5,7 @@ import { type Results, testedPart } from "../domain/results.js";
 import { writeOutput } from "../files/write-output.js";
 import type { Context } from "../project/context.js";
 import type { AnyFindings } from "../report/findings.js";
-import { rerunList, summaryCsv, taskList, trialsCsv } from "../report/render/csv.js";
+import { rerunList, reviewsCsv, summaryCsv, taskList, trialsCsv } from "../report/render/csv.js";
 import type { EvidenceSource } from "../report/render/html.js";
 import { markdownReport } from "../report/render/markdown.js";
 import { outlineOf } from "../report/sections.js";
@@ -19,6 +19,8 @@ export interface ReportFiles {
   csv?: string | undefined;
   /** Write CSV with a row for each trial. */
   trialsCsv?: string | undefined;
+  /** Write CSV with a row for each verdict of a reviewer. */
+  reviewsCsv?: string | undefined;
 }
 
 export interface ListFiles {
@@ -28,7 +30,7 @@ export interface ListFiles {
   exportRerun?: string | undefined;
 }
 
-const FORMATS = ["exportTasks", "exportRerun", "html", "markdown", "csv", "trialsCsv"] as const;
+const FORMATS = ["exportTasks", "exportRerun", "html", "markdown", "csv", "trialsCsv", "reviewsCsv"] as const;
 
 interface Reported {
   title: string;
@@ -64,6 +66,7 @@ export async function writeReportFiles(
       (await import("../report/render/html.js")).htmlReport(outline, findings, results, source),
     markdown: () => markdownReport(outline),
     csv: () => summaryCsv(findings),
+    reviewsCsv: () => reviewsCsv(findings),
     trialsCsv: () => trialsCsv(testedPart(results)),
   };
   for (const { format, file } of wanted) {

@@ -6,7 +6,7 @@ import type { ReviewFindings } from "../analysis/merge/review-findings.js";
 import { submissionsOf } from "../analysis/merge/submissions.js";
 import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
-import { changeId, type Draw, reviewId, type Submission } from "../domain/review.js";
+import { changeId, type Draw, type Submission } from "../domain/review.js";
 import { writeOutput } from "../files/write-output.js";
 import type { CommonOptions } from "../project/context.js";
 import { findTask } from "../project/find-task.js";
@@ -15,11 +15,11 @@ import { membersOf, type Project } from "../project/project.js";
 import { reviewsIn } from "../project/twin-trials.js";
 import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
-import { Desk } from "../review/desk.js";
+import { Desk, resumed } from "../review/desk.js";
 import { reviewForecast } from "../review/forecast.js";
 import { pickedOrder, reviewOrder } from "../review/order.js";
 import type { ReviewPageData } from "../review/protocol.js";
-import { readVerdictFile } from "../review/verdict-file.js";
+import { readVerdictFile, storeVerdictFiles } from "../review/verdict-file.js";
 import { htmlDocument } from "../ui/document.js";
 import { reportOn } from "./report.js";
 
@@ -45,26 +45,30 @@ export interface ReviewOptions extends QueueOptions {
 export interface ReviewResult extends ReviewFindings {
   /** The verdicts that this command stored. */
   added: number;
+  /** Of an import: the verdicts that it removed, which their reviewers had taken back. */
+  withdrawn?: number;
 }
 
 /** Serves the review page until the reviewer finishes or the signal aborts. */
 export async function review(options: CommonOptions & ReviewOptions = {}): Promise<ReviewResult> {
   using project = await openProject(options);
   const reviewer = options.reviewer?.trim() || (await userName(project));
-  const { cards, submissions, queue } = await openQueue(project, { ...options, reviewer });
+  const { cards, submissions, queue: next, all } = await openQueue(project, { ...options, reviewer });
+  const queue = resumed(next, all, project.store.bookmarks.get(reviewer));
   if (queue.length === 0) {
     project.emit({ type: "notice", level: "info", message: `Nothing is left for ${reviewer} to review.` });
     return { added: 0, ...findingsOf(project, options.request) };
   }
   const desk = new Desk({ store: project.store, cards, submissions, reviewer, queue });
   const { serveDesk } = await import("../review/server.js");
-  await using server = await serveDesk(desk, await page({ mode: "served", reviewer }), options.port ?? 0);
+  const forecast = options.tasks?.length
+    ? undefined
+    : reviewForecast({ submissions, reviews: reviewsIn(project.store) }).sentence;
+  const html = await page({ mode: "served", reviewer, beyondLimit: all.length - queue.length, forecast });
+  await using server = await serveDesk(desk, html, options.port ?? 0);
   const message = `${counted(queue.length, "patch", "patches")} to review at ${server.url}\nEach verdict is stored at once. Stop whenever you like, with Finish or Ctrl-C.`;
   project.emit({ type: "notice", level: "info", message });
-  if (!options.tasks?.length) {
-    const { sentence } = reviewForecast({ submissions, reviews: reviewsIn(project.store) });
-    project.emit({ type: "notice", level: "info", message: sentence });
-  }
+  if (forecast) project.emit({ type: "notice", level: "info", message: forecast });
   await options.onListening?.(server.url);
   const { signal } = project;
   if (!signal?.aborted) await Promise.race([server.finished, ...(signal ? [once(signal, "abort")] : [])]);
@@ -109,21 +113,18 @@ export async function importReviews(
   const files = await Promise.all(
     options.files.map((file) => readVerdictFile(resolve(directory, file), store)),
   );
-  const added = store.transaction(() =>
-    files.flat().filter((verdict) => {
-      const earlier = store.reviews.get(reviewId(verdict, verdict.reviewer));
-      if (earlier && earlier.reviewedAt >= verdict.reviewedAt) return false;
-      store.reviews.put({ ...verdict, drawnFor: earlier?.drawnFor ?? verdict.drawnFor });
-      return true;
-    }),
-  );
-  return { added: added.length, ...findingsOf(project, options.request) };
+  const { added, withdrawn, outdated } = store.transaction(() => storeVerdictFiles(files, store));
+  for (const file of outdated) {
+    const message = `${JSON.stringify(file)} was passed over, since its reviewer saved a newer file that is imported.`;
+    project.emit({ type: "notice", level: "info", message });
+  }
+  return { added, withdrawn, ...findingsOf(project, options.request) };
 }
 
 async function openQueue(
   project: Project,
   { reviewer, tasks, limit, request }: QueueOptions,
-): Promise<{ cards: Cards; submissions: Submission[]; queue: Draw[] }> {
+): Promise<{ cards: Cards; submissions: Submission[]; queue: Draw[]; all: Draw[] }> {
   const { store } = project;
   const submitted = (): Submission[] => submissionsOf(joinResults(project, request)).submissions;
   const agents = submitted().filter(({ agent }) => agent !== null);
@@ -139,10 +140,12 @@ async function openQueue(
   const sentAway = new Set(store.bundles.all().flatMap(({ draws }) => draws.map(changeId)));
   const backlog = { submissions, reviews: reviewsIn(store), sentAway };
   const picked = tasks?.map((name) => findTask(store.tasks.all(), name).id);
-  const queue = picked?.length
-    ? pickedOrder(backlog, picked, reviewer ?? null, Math.random).slice(0, limit)
-    : reviewOrder(backlog, reviewer ?? null, Math.random, limit);
-  return { cards, submissions, queue };
+  const upTo = (most?: number): Draw[] =>
+    picked?.length
+      ? pickedOrder(backlog, picked, reviewer ?? null, Math.random).slice(0, most)
+      : reviewOrder(backlog, reviewer ?? null, Math.random, most);
+  const all = upTo();
+  return { cards, submissions, queue: limit === undefined ? all : upTo(limit), all };
 }
 
 /** Taken from the whole report, so that `review` and `report` never decide differently. */

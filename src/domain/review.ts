@@ -14,6 +14,18 @@ export const Judgement = z.object({
 });
 export type Judgement = z.infer<typeof Judgement>;
 
+/** What a reviewer has put down before the verdict. */
+export const Draft = Judgement.omit({ verdict: true });
+export type Draft = z.infer<typeof Draft>;
+
+/** Where a reviewer left off: the change that was before them, and their drafts, each under its `changeId`. */
+export const Bookmark = z.object({
+  reviewer: z.string(),
+  open: z.string().optional(),
+  drafts: z.record(z.string(), Draft),
+});
+export type Bookmark = z.infer<typeof Bookmark>;
+
 /** A patch for a task. Whoever wrote it, and however many did, it is reviewed as one change. */
 export const TaskPatch = z.object({ task: z.string(), patch: z.string() });
 export type TaskPatch = z.infer<typeof TaskPatch>;
@@ -41,8 +53,20 @@ export const Opinion = TaskPatch.extend({
 });
 export type Opinion = z.infer<typeof Opinion>;
 
+/** The newest file that was imported from one reviewer's browser, and the time of each verdict in it. */
+const Returned = z.object({
+  reviewer: z.string(),
+  browser: z.string(),
+  savedAt: z.string(),
+  reviewedAt: z.record(z.string(), z.string()),
+});
+
 /** The changes that were sent to a colleague. The file that they get knows each by its `changeId` alone. */
-export const Bundle = z.object({ id: z.string(), draws: z.array(Draw) });
+export const Bundle = z.object({
+  id: z.string(),
+  draws: z.array(Draw),
+  returned: z.array(Returned).optional(),
+});
 export type Bundle = z.infer<typeof Bundle>;
 
 /** An author's first attempt at a task: what the merge rate is a share of. */

@@ -9,7 +9,10 @@ import { reviewTimeSection } from "./sections/review-time.js";
 import { blocks, conclusionText, paragraph, printable, type Terminal } from "./terminal.js";
 
 /** What `review` prints when it ends. */
-export function reviewText(review: ReviewFindings & { added: number }, terminal: Terminal): string {
+export function reviewText(
+  review: ReviewFindings & { added: number; withdrawn?: number },
+  terminal: Terminal,
+): string {
   const sections = [
     mergesSection,
     mergeCostSection,
@@ -18,7 +21,7 @@ export function reviewText(review: ReviewFindings & { added: number }, terminal:
     worthALookSection,
   ].flatMap((write) => write({ review }));
   return blocks(
-    `Stored ${counted(review.added, "verdict")}.`,
+    `Stored ${counted(review.added, "verdict")}${review.withdrawn ? `, and removed ${review.withdrawn} that a reviewer took back` : ""}.`,
     review.decision && conclusionText(mergeConclusion(review), terminal),
     sectionsText(sections, terminal),
     !review.decision && review.reviews > 0 && paragraph(provisionalSentence(review), terminal),

@@ -6,9 +6,10 @@ import type { Snapshot } from "../git/snapshot.js";
 import { memberOf, type Project } from "../project/project.js";
 import { toolchains } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
-import { type DiffFile, diffFiles } from "../ui/diff/files.js";
+import type { DiffFile } from "../ui/diff/files.js";
+import { shownFiles } from "../ui/diff/shown-files.js";
 import { storeBaseline } from "./blinding/baseline.js";
-import { masked, namesOf } from "./blinding/mask.js";
+import { blinded, namesOf } from "./blinding/mask.js";
 import { isReleaseNote } from "./blinding/paths.js";
 import type { Card } from "./protocol.js";
 
@@ -54,10 +55,7 @@ export class Cards {
     const task = this.tasks.get(change.task);
     if (!task) throw new Error(`The store has no task ${change.task}.`);
     const { repository } = memberOf(this.project, task.id);
-    const all = diffFiles(store.patches.get(change.patch).toString(), MOST_LINES);
-    const shown = all.every(({ path }) => isReleaseNote(path))
-      ? all
-      : all.filter(({ path }) => !isReleaseNote(path));
+    const shown = shownFiles(store.patches.get(change.patch).toString(), MOST_LINES);
     // Without its commits, a patch is still shown, with the context that it carries itself.
     const snapshot = gone.has(task.id) ? undefined : await repository.snapshot(task.base);
     const files: DiffFile[] = [];
@@ -78,10 +76,17 @@ export class Cards {
       fix?.toString(),
       ...files.flatMap(({ base }) => base ?? []),
     ].join("\n");
+    const author =
+      snapshot &&
+      (await repository.git(["log", "-1", "--no-show-signature", "--format=%an%n%ae", task.commit]));
+    const people = author
+      ?.toString()
+      .split("\n")
+      .filter((name) => name.length > 2);
     return {
       id: changeId(change),
       request: originalRequest(task).text,
-      files: masked(files, this.agentNames, vocabulary),
+      ...blinded(files, this.agentNames, vocabulary, people),
     };
   }
 
@@ -95,7 +100,7 @@ export class Cards {
 }
 
 async function baseLines(file: DiffFile, snapshot: Snapshot): Promise<string[] | undefined> {
-  const text =
-    file.status === "changed" && file.hunks.length > 0 ? await snapshot.read(file.path) : undefined;
+  const isEdited = (file.status === "changed" || file.status === "renamed") && file.hunks.length > 0;
+  const text = isEdited ? await snapshot.read(file.from ?? file.path) : undefined;
   return text && text.length <= LONGEST_CONTEXT ? text.replace(/\r?\n$/, "").split(/\r?\n/) : undefined;
 }

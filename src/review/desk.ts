@@ -1,6 +1,8 @@
 import { stratify, widestMargin } from "../analysis/merge/sample.js";
 import {
+  type Bookmark,
   changeId,
+  Draft,
   type Draw,
   type Judgement,
   type Review,
@@ -23,36 +25,53 @@ export interface Sitting {
   queue: Draw[];
 }
 
-/** One reviewer's sitting: the queue, and the verdicts that they can take back. */
+/** A skip, or a verdict with the one that it replaced: that on a patch which was picked before it was drawn. */
+interface Done {
+  draw: Draw;
+  review?: Review;
+  replaced?: Review | undefined;
+}
+
+/** One reviewer's sitting: the queue, and the steps that they can take back. */
 export class Desk {
   private readonly queue: Draw[];
-  /** Each verdict with the one that it replaced: that on a patch which the reviewer had picked before it was drawn. */
-  private readonly given: { review: Review; replaced: Review | undefined }[] = [];
-  private readonly undone = new Map<string, Judgement>();
+  private readonly done: Done[] = [];
+  private readonly bookmark: Bookmark;
 
   constructor(private readonly sitting: Sitting) {
-    this.queue = [...sitting.queue];
+    const { store, reviewer, queue } = sitting;
+    this.queue = [...queue];
+    this.bookmark = store.bookmarks.get(reviewer) ?? { reviewer, drafts: {} };
   }
 
   get verdictsGiven(): number {
-    return this.given.length;
+    return this.done.filter(({ review }) => review).length;
   }
 
   async state(): Promise<DeskState> {
     const { store, cards, submissions, reviewer } = this.sitting;
     const [next] = this.queue;
+    const open = next && changeId(next);
+    if (open !== this.bookmark.open) store.bookmarks.put(Object.assign(this.bookmark, { open }));
     const reviews = reviewsIn(store);
     const settled = next
       ? reviews.slice(0, reviews.length - (reviews.length % VERDICTS_PER_MARGIN))
       : reviews;
+    const last = this.done.at(-1);
     return {
-      earlier: next && this.undone.get(changeId(next)),
+      draft: open === undefined ? undefined : this.bookmark.drafts[open],
       reviewed: reviews.filter((review) => review.reviewer === reviewer).length,
       left: this.queue.length,
-      canUndo: this.given.length > 0,
+      last: last && { id: changeId(last.draw), did: last.review?.verdict ?? "skip" },
       margin: widestMargin(stratify(submissions, settled)),
       card: next ? await cards.of(next) : null,
     };
+  }
+
+  keep(id: string, draft: Draft): void {
+    if (this.placeOf(id) < 0) return;
+    this.bookmark.drafts[id] = draft;
+    this.sitting.store.bookmarks.put(this.bookmark);
   }
 
   /** Stores the verdict. One on a change that has left the queue, as from a second tab, is refused. */
@@ -64,30 +83,45 @@ export class Desk {
     const review = { ...draw, ...judgement, reviewer, reviewedAt: new Date().toISOString() };
     const replaced = store.reviews.get(reviewId(draw, reviewer));
     store.reviews.put(review);
-    this.given.push({ review, replaced });
+    delete this.bookmark.drafts[id];
+    this.done.push({ draw, review, replaced });
     this.queue.splice(at, 1);
     return true;
   }
 
   skip(id: string): void {
-    const at = this.placeOf(id);
-    if (at >= 0) this.queue.push(...this.queue.splice(at, 1));
+    const draw = this.takeOut(id);
+    if (!draw) return;
+    this.queue.push(draw);
+    this.done.push({ draw });
   }
 
-  undo(): void {
-    const last = this.given.at(-1);
-    if (!last) return;
+  undo(id?: string): void {
+    const last = this.done.at(-1);
+    if (!last || (id !== undefined && id !== changeId(last.draw))) return;
     const { reviews } = this.sitting.store;
-    const { review, replaced } = last;
-    const { task, patch, drawnFor, verdict, reason, note, seconds, recognised } = review;
+    const { draw, review, replaced } = last;
     if (replaced) reviews.put(replaced);
-    else reviews.delete(reviewId(review, review.reviewer));
-    this.given.pop();
-    this.queue.unshift({ task, patch, drawnFor });
-    this.undone.set(changeId(review), { verdict, reason, note, seconds, recognised });
+    else if (review) reviews.delete(reviewId(review, review.reviewer));
+    this.done.pop();
+    this.takeOut(changeId(draw));
+    this.queue.unshift(draw);
+    if (review) this.keep(changeId(draw), Draft.parse(review));
+  }
+
+  private takeOut(id: string): Draw | undefined {
+    const at = this.placeOf(id);
+    return at < 0 ? undefined : this.queue.splice(at, 1)[0];
   }
 
   private placeOf(id: string): number {
     return this.queue.findIndex((draw) => changeId(draw) === id);
   }
+}
+
+/** The queue, led by the change that the reviewer left open if it is among `all` that await them. */
+export function resumed(queue: Draw[], all: Draw[], bookmark: Bookmark | undefined): Draw[] {
+  const isOpen = (draw: Draw): boolean => changeId(draw) === bookmark?.open;
+  const open = queue.find(isOpen) ?? all.find(isOpen);
+  return open ? [open, ...queue.filter((draw) => !isOpen(draw))].slice(0, queue.length) : queue;
 }

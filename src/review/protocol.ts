@@ -1,4 +1,5 @@
-import type { Judgement } from "../domain/review.js";
+import type { Draft, Judgement } from "../domain/review.js";
+import type { Verdict } from "../domain/verdict.js";
 import type { DiffFile } from "../ui/diff/files.js";
 
 /** All that a browser ever learns of a patch. Nothing in it depends on the author, the tests' outcome or the cost. */
@@ -6,16 +7,24 @@ export interface Card {
   id: string;
   request: string;
   files: DiffFile[];
+  /** What blinding took out of the files, in sentences. */
+  withheld: string[];
+}
+
+/** What a reviewer did with a card, which Undo takes back. */
+export interface Step {
+  id: string;
+  did: Verdict | "skip";
 }
 
 export interface DeskState {
   /** Null when nothing is left. */
   card: Card | null;
-  /** After an undo, what was said of the card before. */
-  earlier?: Judgement | undefined;
+  /** What was put down for the card before a reload, a restart, a skip or an undo. */
+  draft?: Draft | undefined;
   reviewed: number;
   left: number;
-  canUndo: boolean;
+  last?: Step | undefined;
   /** Half the width of the widest merge-rate interval. A bundle cannot know it. */
   margin?: number;
 }
@@ -23,16 +32,21 @@ export interface DeskState {
 export type Action =
   | { type: "judge"; id: string; judgement: Judgement }
   | { type: "skip"; id: string }
-  | { type: "undo" }
+  /** With an id, only if that card's step is still the last, which another tab can change. */
+  | { type: "undo"; id?: string | undefined }
   | { type: "finish" };
 
 /** What the page is opened with. */
 export type ReviewPageData =
-  { mode: "served"; reviewer: string } | { mode: "bundle"; bundle: string; cards: Card[] };
+  | { mode: "served"; reviewer: string; beyondLimit: number; forecast?: string | undefined }
+  | { mode: "bundle"; bundle: string; cards: Card[] };
 
 /** The file that a colleague returns. */
 export interface VerdictFile {
   bundle: string;
   reviewer: string;
+  /** Tells one reviewer's browsers apart. Bundles that 0.1.0 wrote give neither this nor the time. */
+  browser?: string | undefined;
+  savedAt?: string | undefined;
   verdicts: (Judgement & { id: string; reviewedAt: string })[];
 }

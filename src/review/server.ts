@@ -11,7 +11,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { z } from "zod";
 import { codeOf, InputError, messageOf } from "../domain/errors.js";
-import { Judgement } from "../domain/review.js";
+import { Draft, Judgement } from "../domain/review.js";
 import type { Desk } from "./desk.js";
 import type { Action } from "./protocol.js";
 
@@ -21,9 +21,14 @@ const LARGEST_ACTION = 64 * 1024;
 const ActionBody: z.ZodType<Action> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("judge"), id: z.string(), judgement: Judgement }),
   z.object({ type: z.literal("skip"), id: z.string() }),
-  z.object({ type: z.literal("undo") }),
+  z.object({ type: z.literal("undo"), id: z.string().optional() }),
   z.object({ type: z.literal("finish") }),
 ]);
+
+const DraftBody = z.object({ id: z.string(), draft: Draft });
+
+const OTHER_LINK =
+  "This link is from an earlier run, or lacks its token. Open the whole link that `mergerate review` printed last. Your verdicts are stored, and it opens where you left off.";
 
 export interface ReviewServer extends AsyncDisposable {
   /** The page's address, with the token. */
@@ -79,9 +84,15 @@ function routes(desk: Desk, page: string, token: string, finish: () => void): Ho
     .get("/", async (context) =>
       (await timingSafeEqual(token, context.req.query("token") ?? ""))
         ? context.html(page)
-        : context.text("Open the whole link that `mergerate review` printed, with its token.", 401),
+        : context.text(OTHER_LINK, 401),
     )
-    .use("/desk", bearerAuth({ token }), bodyLimit({ maxSize: LARGEST_ACTION }))
+    .use(bearerAuth({ token, invalidToken: { message: OTHER_LINK } }), bodyLimit({ maxSize: LARGEST_ACTION }))
+    .post("/draft", async (context) => {
+      const { data, error } = DraftBody.safeParse(await context.req.json().catch(() => undefined));
+      if (!data) return context.text(z.prettifyError(error), 400);
+      desk.keep(data.id, data.draft);
+      return context.body(null, 204);
+    })
     .get("/desk", async (context) => context.json(await desk.state()))
     .post("/desk", async (context) => {
       const { data: action, error } = ActionBody.safeParse(await context.req.json().catch(() => undefined));
@@ -90,7 +101,7 @@ function routes(desk: Desk, page: string, token: string, finish: () => void): Ho
         return context.text("This patch already has your verdict. Reload the page.", 409);
       }
       if (action.type === "skip") desk.skip(action.id);
-      if (action.type === "undo") desk.undo();
+      if (action.type === "undo") desk.undo(action.id);
       const state = await desk.state();
       if (action.type === "finish") finish();
       return context.json(state);

@@ -1,7 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { z } from "zod";
+import { digest } from "../domain/digest.js";
 import { InputError } from "../domain/errors.js";
-import { changeId, Judgement, type Review } from "../domain/review.js";
+import { changeId, Judgement, type Review, reviewId } from "../domain/review.js";
 import { LONGEST_REVIEWER_NAME } from "../domain/verdict.js";
 import type { Store } from "../store/store.js";
 import type { VerdictFile } from "./protocol.js";
@@ -13,12 +14,31 @@ const ASK_AGAIN =
 const Returned: z.ZodType<VerdictFile> = z.object({
   bundle: z.string(),
   reviewer: z.string().trim().min(1).max(LONGEST_REVIEWER_NAME),
+  browser: z.string().max(100).optional(),
+  savedAt: z.iso.datetime().optional(),
   verdicts: z.array(Judgement.extend({ id: z.string(), reviewedAt: z.iso.datetime() })),
 });
 
-/** The reviews in a file that a colleague returned, matched to the bundle that they were sent. */
-export async function readVerdictFile(path: string, store: Store): Promise<Review[]> {
-  const { bundle: id, reviewer, verdicts } = await parsed(path);
+/** A file that a colleague returned, matched to the bundle that they were sent. */
+export interface ReturnedFile {
+  path: string;
+  bundle: string;
+  reviewer: string;
+  browser: string | undefined;
+  savedAt: string;
+  reviews: Review[];
+}
+
+export interface Imported {
+  added: number;
+  /** Verdicts of an earlier file that the reviewer has since taken back. */
+  withdrawn: number;
+  /** The files that were passed over, as a newer one from the same browser was imported before. */
+  outdated: string[];
+}
+
+export async function readVerdictFile(path: string, store: Store): Promise<ReturnedFile> {
+  const { bundle: id, reviewer, browser, savedAt, verdicts } = await parsed(path);
   const bundle = store.bundles.get(id);
   if (!bundle) {
     throw new InputError(
@@ -27,7 +47,7 @@ export async function readVerdictFile(path: string, store: Store): Promise<Revie
     );
   }
   const draws = new Map(bundle.draws.map((draw) => [changeId(draw), draw]));
-  return verdicts.map(({ id: change, ...judgement }) => {
+  const reviews = verdicts.map(({ id: change, ...judgement }) => {
     const draw = draws.get(change);
     if (draw) return { ...draw, ...judgement, reviewer };
     throw new InputError(
@@ -35,6 +55,52 @@ export async function readVerdictFile(path: string, store: Store): Promise<Revie
       ASK_AGAIN,
     );
   });
+  return {
+    path,
+    bundle: id,
+    reviewer,
+    browser,
+    savedAt: savedAt ?? (await stat(path)).mtime.toISOString(),
+    reviews,
+  };
+}
+
+/** Each file replaces what older ones from its browser gave. Another browser knows nothing of those, so it only adds. */
+export function storeVerdictFiles(files: ReturnedFile[], store: Store): Imported {
+  const imported: Imported = { added: 0, withdrawn: 0, outdated: [] };
+  for (const file of files.toSorted((a, b) => Date.parse(b.savedAt) - Date.parse(a.savedAt))) {
+    const { reviewer, savedAt, reviews } = file;
+    const bundle = store.bundles.get(file.bundle);
+    if (!bundle) continue;
+    const own = (bundle.returned ?? []).filter((one) => one.reviewer === reviewer);
+    // Where a file does not name its browser, its first verdict does, which is the last that Undo reaches.
+    const browser = file.browser ?? reviews[0]?.reviewedAt ?? own.at(-1)?.browser ?? "";
+    const before = own.find((one) => one.browser === browser);
+    if (before && Date.parse(before.savedAt) > Date.parse(savedAt)) {
+      imported.outdated.push(file.path);
+      continue;
+    }
+    const reviewedAt = Object.fromEntries(reviews.map((review) => [changeId(review), review.reviewedAt]));
+    const isFromBefore = (held: Review): boolean => held.reviewedAt === before?.reviewedAt[changeId(held)];
+    const withdrawn = bundle.draws
+      .flatMap((draw) => store.reviews.get(reviewId(draw, reviewer)) ?? [])
+      .filter((held) => isFromBefore(held) && !(changeId(held) in reviewedAt));
+    for (const held of withdrawn) store.reviews.delete(reviewId(held, reviewer));
+    imported.withdrawn += withdrawn.length;
+    imported.added += reviews.filter((review) => storeIfNew(review, isFromBefore, store)).length;
+    const others = (bundle.returned ?? []).filter((one) => one !== before);
+    store.bundles.put({ ...bundle, returned: [...others, { reviewer, browser, savedAt, reviewedAt }] });
+  }
+  return imported;
+}
+
+function storeIfNew(review: Review, isOutdated: (held: Review) => boolean, store: Store): boolean {
+  const held = store.reviews.get(reviewId(review, review.reviewer));
+  const taken = { ...review, drawnFor: held?.drawnFor ?? review.drawnFor };
+  const isNew =
+    !held || (isOutdated(held) ? digest(held) !== digest(taken) : held.reviewedAt < review.reviewedAt);
+  if (isNew) store.reviews.put(taken);
+  return isNew;
 }
 
 async function parsed(path: string): Promise<VerdictFile> {

@@ -13,7 +13,7 @@ import { ModelReply } from "../domain/model-reply.js";
 import { LiveSync, PullRequest, pullRequestId } from "../domain/pull-request.js";
 import { Rejection, rejectionId } from "../domain/rejection.js";
 import { AskedVariant } from "../domain/request.js";
-import { Bundle, changeId, Opinion, Review, reviewId, TaskPatch } from "../domain/review.js";
+import { Bookmark, Bundle, changeId, Opinion, Review, reviewId, TaskPatch } from "../domain/review.js";
 import { Manifest, Style } from "../domain/style.js";
 import { Identity, KeptCommit, Supply, Task } from "../domain/task.js";
 import { Trial } from "../domain/trial.js";
@@ -60,6 +60,7 @@ export class Store implements Disposable {
   /** The human's fix for each task, in the form in which reviewers see it. */
   readonly baselines: Table<TaskPatch>;
   readonly bundles: Table<Bundle>;
+  readonly bookmarks: Table<Bookmark>;
   /** The human's whole change for each task, tests included. */
   readonly fixes: Table<TaskPatch>;
   readonly opinions: Table<Opinion>;
@@ -94,6 +95,7 @@ export class Store implements Disposable {
     this.reviews = new Table(database, "reviews", Review, (review) => reviewId(review, review.reviewer));
     this.baselines = new Table(database, "baselines", TaskPatch, (baseline) => baseline.task);
     this.bundles = new Table(database, "bundles", Bundle, (bundle) => bundle.id);
+    this.bookmarks = new Table(database, "bookmarks", Bookmark, (bookmark) => bookmark.reviewer);
     this.fixes = new Table(database, "fixes", TaskPatch, (fix) => fix.task);
     this.opinions = new Table(database, "opinions", Opinion, changeId);
   }

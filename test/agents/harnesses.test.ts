@@ -3,6 +3,8 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { HARNESSES } from "../../src/agents/registry.js";
 import { resolveAgent } from "../../src/agents/resolve.js";
+import { blinded, namesOf } from "../../src/review/blinding/mask.js";
+import { shownFiles } from "../../src/ui/diff/shown-files.js";
 import { FIX, trialBench } from "../support/agents.js";
 import { modelServer, runsCommands, TEST_KEY } from "../support/model-server.js";
 
@@ -18,6 +20,24 @@ const BASH_FIX = `[ -n "$BASH_VERSION" ] && ${SH_FIX}`;
 const aiderEdit = () => ({
   text: "sum.js\n```js\nmodule.exports = (a, b) => a + b;\n```\n",
 });
+
+/** The file that each harness keeps in a project, if any. */
+const OWN_FILES = {
+  "claude-code": ".claude/settings.local.json",
+  codex: ".codex/config.toml",
+  "gemini-cli": "GEMINI.md",
+  opencode: "opencode.json",
+  copilot: ".github/copilot-instructions.md",
+};
+
+const signature = (harness, model) =>
+  `/*\n  Written by ${harness === "bash" ? "" : `${harness} `}${model}\n*/`;
+
+function signedFix(harness, model) {
+  const file = OWN_FILES[harness];
+  const leave = file ? ` && mkdir -p "$(dirname ${file})" && echo '{}' > ${file}` : "";
+  return `${FIX} && printf '%s\\n' '${signature(harness, model)}' >> sum.js${leave}`;
+}
 
 /** How the scripted model solves the task in each harness, and how it never stops. The models cover every protocol. */
 const CASES = {
@@ -37,7 +57,9 @@ const CASES = {
     flags: ["--edit-format", "whole", "--file", "sum.js"],
     solve: aiderEdit,
     // It asks again when an edit does not compile.
-    ramble: () => ({ text: "sum.js\n```js\nmodule.exports = (a, b) => a + b;\n(((\n```\n" }),
+    ramble: () => ({
+      text: `sum.js\n\`\`\`js\nmodule.exports = (a, b) => a + b;\n${signature("aider", "gpt-6.1-sol")}\n(((\n\`\`\`\n`,
+    }),
   },
   bash: { model: "gemini-3.8-flash", protocol: "gemini" },
 };
@@ -69,7 +91,7 @@ describe.each(HARNESSES.map(({ name }) => name))("%s", (harness) => {
     protocol,
     flags,
     solve = runsCommands(BASH_FIX),
-    ramble = () => ({ shell: FIX }),
+    ramble = () => ({ shell: signedFix(harness, model) }),
   } = CASES[harness];
   const agents = { it: { harness, model, effort: "low", instructions: "new.md", ...(flags && { flags }) } };
   let agent = null;
@@ -113,10 +135,16 @@ describe.each(HARNESSES.map(({ name }) => name))("%s", (harness) => {
     expect(trial.transcript).not.toContain(TEST_KEY);
   });
 
-  test("is stopped by a cap, and keeps its patch", async () => {
+  test("is stopped by a cap, and keeps its patch, which a reviewer sees blind", async () => {
     const trial = await attempt(ramble, { caps: { steps: 1 } });
     expect(trial).toMatchObject({ ending: "step-cap", usage: { steps: 1 } });
-    expect(trial.diff).toContain("a + b");
+    expect(trial.diff).toContain(signature(harness, model).replaceAll("\n", "\n+"));
+    const card = blinded(shownFiles(trial.diff, 100), namesOf([agent], trial.usage.models), REQUEST);
+    expect(card.files[0].hunks[0].lines.join("\n")).toContain("a + b;\n+/*\n+  •••\n+*/");
+    expect(card.files).toHaveLength(trial.diff.match(/^diff /gm).length);
+    expect(JSON.stringify(card)).not.toMatch(
+      /claude|sonnet|codex|gpt|gemini|opencode|copilot|swe|aider|local\.json/i,
+    );
   });
 
   test.each([401, 429, 500])("ends in an error, not a score, on a %i", async (status) => {

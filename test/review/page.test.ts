@@ -6,19 +6,10 @@ import { accessibilityFaults, fitsNarrowScreen, launchBrowser, openPage } from "
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder } from "../support/folders.js";
 import { reviewableRepository, source } from "../support/reviewable.js";
-import { startReview } from "../support/reviewing.js";
+import { press, startReview } from "../support/reviewing.js";
 
 const browser = await launchBrowser();
 afterAll(() => browser.close());
-
-/** Presses a key, and waits until the page counts this many verdicts. */
-async function press(page, key, reviewed) {
-  await page.keyboard.press(key);
-  await page
-    .getByRole("status")
-    .getByText(new RegExp(`^${reviewed} reviewed`))
-    .waitFor();
-}
 
 function storedReviews(repository) {
   using store = repository.openStore();
@@ -67,13 +58,17 @@ test("the demo's patches are reviewed by keyboard and in a bundle, blind, and th
     "--reviewer",
     "Colleague",
   ]);
-  await using away = await openPage(browser, pathToFileURL(bundle.file).href, { offline: true });
+  await using away = await openPage(browser, pathToFileURL(bundle.file).href, {
+    offline: true,
+    before: (page) => page.clock.install(),
+  });
   await away.page.getByLabel("Your name").fill("Colleague");
   await away.page.keyboard.press("Enter");
   await away.page.locator(".request").waitFor();
   await press(away.page, "r", 1);
   await press(away.page, "u", 0);
   for (let at = 1; at <= bundle.patches; at++) {
+    await away.page.clock.runFor(1100);
     await press(away.page, "c", at);
     if (at === 3) await away.page.reload().then(() => away.page.locator(".request").waitFor());
   }
@@ -164,7 +159,9 @@ test("reason, note, recognition, undo and skip work by key, and the clock counts
   await page.keyboard.press("2");
   await page.clock.runFor(300_000);
   await page.getByRole("timer").getByText("paused").waitFor();
-  for (const key of ["i", "n"]) await page.keyboard.press(key);
+  await page.keyboard.press("i");
+  await page.getByRole("checkbox", { checked: true }).waitFor();
+  await page.keyboard.press("n");
   await page.keyboard.type("rescue");
   await page.keyboard.press("Enter");
   await press(page, "e", 1);
@@ -176,11 +173,13 @@ test("reason, note, recognition, undo and skip work by key, and the clock counts
   await press(page, "u", 0);
   expect(storedReviews(repository)).toEqual([]);
   expect(await page.getByLabel("Note").inputValue()).toBe("rescue");
+  await page.locator(".verdict[aria-disabled=false]").first().waitFor();
   await page.keyboard.press("s");
   await page.getByText("human();").waitFor();
 
   // A verdict that could not be stored leaves its patch on the page.
   await server.stop();
+  await page.locator(".verdict[aria-disabled=false]").first().waitFor();
   await page.keyboard.press("c");
   await page.getByRole("alert").getByText("The server has stopped").waitFor();
   expect(await page.getByText("human();").count()).toBe(1);

@@ -41,3 +41,13 @@ export function addedText(card) {
     .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line[0] === "+")))
     .join("\n");
 }
+
+/** Presses a key once the page takes verdicts, and waits until it counts this many. */
+export async function press(page, key, reviewed) {
+  if (key !== "u") await page.locator(".verdict[aria-disabled=false]").first().waitFor();
+  await page.keyboard.press(key);
+  await page
+    .getByRole("status")
+    .getByText(new RegExp(`^${reviewed} reviewed`))
+    .waitFor();
+}

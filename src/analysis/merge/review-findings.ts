@@ -8,11 +8,14 @@ import { type MergeDecision, mergeDecision } from "./merge-decision.js";
 import { type AgentMerges, type ReviewedAgent, reviewedAgentOf } from "./merge-lead.js";
 import { type CleanCount, countClean, type MergeRate, mergeRateOf, sampleOf } from "./merge-rate.js";
 import { reviewsByChange, type Stratum, standingReview, stratify } from "./sample.js";
+import { type VerdictRow, verdictRows } from "./verdict-rows.js";
 
 export interface ReviewFindings extends Doubts {
   /** Verdicts given, second opinions included. */
   reviews: number;
   reviewers: string[];
+  /** Each of them, oldest first. */
+  verdicts: VerdictRow[];
   /** Verdicts on a change that the reviewer knew. */
   recognised: number;
   /** Best merge rate first, and then cheapest. */
@@ -64,6 +67,7 @@ export function reviewFindings(
         reviews.toSorted((a, b) => byCodePoint(a.reviewedAt, b.reviewedAt)).map(({ reviewer }) => reviewer),
       ),
     ],
+    verdicts: verdictRows(submissions, reviews),
     recognised: reviews.filter(({ recognised }) => recognised).length,
     agents: agents
       .map(({ merges }) => (merges.raced && stopped.includes(merges.name) ? withoutRate(merges) : merges))

@@ -16,6 +16,7 @@ Examples:
 export function registerReport(program: Command): void {
   withFileFlags(program.command("report"))
     .description("say which agent to use, and whether this repository's trials can tell")
+    .option("--reviews-csv <file>", "write CSV, a row for each verdict, with its note")
     .option("--transcripts", "put the agents' transcripts into the HTML")
     .option("--agent <name...>", "compare these agents alone")
     .option("--request <variant>", "the variant of the request (default: original)")

@@ -61,6 +61,7 @@ export function trialsCsv({ systems, observations }: Results): string {
           review: review?.verdict,
           review_reason: review?.reason,
           review_seconds: review?.seconds,
+          review_note: review?.note,
           purpose,
           ending,
           ...Object.fromEntries(
@@ -70,6 +71,28 @@ export function trialsCsv({ systems, observations }: Results): string {
         return { system, task, attempt, resolved, cost, seconds, ...own };
       }),
   );
+}
+
+/** A row for each verdict, second opinions and the human's fixes included. */
+export function reviewsCsv({ review }: AnyFindings): string {
+  const titles = [
+    "task",
+    "agents",
+    "human",
+    "reviewer",
+    "verdict",
+    "reason",
+    "note",
+    "seconds",
+    "recognised",
+    "picked",
+    "patch",
+  ] as const;
+  const rows = (review?.verdicts ?? []).map((row) => [
+    ...titles.map((title) => [row[title] ?? []].flat().join("; ")),
+    row.reviewedAt,
+  ]);
+  return forSpreadsheets([[...titles, "reviewed_at"], ...rows]);
 }
 
 /** The tasks, most telling first: those of the core set, where there is one. */

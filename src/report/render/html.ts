@@ -7,7 +7,8 @@ import { findTask } from "../../project/find-task.js";
 import { memberOf, type Project } from "../../project/project.js";
 import { evidenceReader, humanPatches, transcriptOf } from "../../results/evidence.js";
 import { sum } from "../../stats/summary.js";
-import { type DiffFile, diffFiles } from "../../ui/diff/files.js";
+import type { DiffFile } from "../../ui/diff/files.js";
+import { shownFiles } from "../../ui/diff/shown-files.js";
 import { htmlPieces } from "../../ui/document.js";
 import type { Findings } from "../findings.js";
 import { labelOf } from "../labels.js";
@@ -127,7 +128,7 @@ async function taskPage(
   const { store } = project;
   const task = findTask([store.tasks.get(id) ?? []].flat(), id);
   const filesOf = (patch: string | null): DiffFile[] | null =>
-    patch === null ? null : diffFiles(patch, mostLines);
+    patch === null ? null : shownFiles(patch, mostLines);
   const { fix, hiddenTests } = await humanPatches(task, memberOf(project, id).repository);
   const patches: TaskPage["patches"] = {};
   const attempts = observations

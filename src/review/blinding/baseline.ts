@@ -7,7 +7,7 @@ import { isDocument, isLockfile, isReleaseNote } from "./paths.js";
 
 /**
  * Stores the human's fix as one more patch, in the form of the agents' patches beside it. It carries tests,
- * documents or lockfiles only where most of those do, so that neither having them nor lacking them singles it out.
+ * documents, release notes or lockfiles only where most of those do, so that neither having them nor lacking them singles it out.
  */
 export async function storeBaseline(
   task: Task,
@@ -18,13 +18,13 @@ export async function storeBaseline(
   const touched = rivals.map(({ patch }) =>
     diffFiles(store.patches.get(patch).toString(), 0).map(({ path }) => path),
   );
-  const isUsual = (isKind: (path: string) => boolean): boolean =>
-    touched.filter((paths) => paths.some((path) => !isReleaseNote(path) && isKind(path))).length >
-    rivals.length / 2;
-  const paths = [...task.fixFiles, ...task.testFiles].filter((path) => {
-    const extra = [isTest, isDocument, isLockfile].find((isKind) => isKind(path));
-    return !isReleaseNote(path) && (!extra || isUsual(extra));
-  });
+  const kindOf = (path: string): number =>
+    [isReleaseNote, isTest, isDocument, isLockfile].findIndex((isKind) => isKind(path));
+  const isUsual = (kind: number): boolean =>
+    touched.filter((paths) => paths.some((path) => kindOf(path) === kind)).length > rivals.length / 2;
+  const paths = [...task.fixFiles, ...task.testFiles].filter(
+    (path) => kindOf(path) < 0 || isUsual(kindOf(path)),
+  );
   const patch = await repository.diff(task.base, task.commit, paths);
   if (patch.length > 0) store.baselines.put({ task: task.id, patch: store.of(task.id).patches.put(patch) });
 }

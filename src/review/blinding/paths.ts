@@ -15,3 +15,14 @@ export function isDocument(path: string): boolean {
 export function isLockfile(path: string): boolean {
   return /(?:\.lockb?|\.lockfile|-lock\.(?:json|yaml)|npm-shrinkwrap\.json|go\.sum)$/.test(path);
 }
+
+const TOOLS =
+  "claude|codex|gemini|cursor|opencode|aider|copilot|openhands|windsurf|cline|roo|kiro|qwen|goose|junie|devin|crush";
+const TOOL_FILE = new RegExp(
+  String.raw`(?:^|/)(?:\.(?:${TOOLS})(?:rules|ignore)?(?:[./]|$)|(?:CLAUDE|GEMINI|QWEN|AGENTS)(?:\.\w+)?\.md$|opencode\.jsonc?$|copilot-instructions\.md$|[^/]*\.traj\.json$)`,
+);
+
+/** A coding tool's settings, instructions or history, whose name and form say which tool it is. */
+export function isToolFile(path: string): boolean {
+  return TOOL_FILE.test(path);
+}

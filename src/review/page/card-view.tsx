@@ -1,30 +1,26 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted } from "../../domain/figures.js";
-import { Diff, Size } from "../../ui/diff/diff.js";
+import { Diff, Size, showFile } from "../../ui/diff/diff.js";
 import type { Card } from "../protocol.js";
 import { useKeys } from "./keys.js";
+import { Request } from "./request.js";
 
 const MOST_TESTS_NAMED = 5;
 
-export function CardView({ card: { request, files } }: { card: Card }): JSX.Element {
+export function CardView({ card: { request, files, withheld } }: { card: Card }): JSX.Element {
   const [expanded, setExpanded] = useState(false);
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     main.current?.focus();
     scrollTo(0, 0);
   }, []);
-  useKeys({ x: () => setExpanded(!expanded), j: () => goToFile(1), k: () => goToFile(-1) });
+  useKeys({ now: { x: () => setExpanded(!expanded), j: () => goToFile(1), k: () => goToFile(-1) } });
   const tests = files.filter(({ isTest }) => isTest).map(({ path }) => path);
   const more = tests.length > MOST_TESTS_NAMED ? `, and ${tests.length - MOST_TESTS_NAMED} more` : "";
   return (
     <main class="card" ref={main} tabIndex={-1}>
-      <section class="request panel" aria-labelledby="request">
-        <h2 class="label" id="request">
-          The request
-        </h2>
-        <p>{request}</p>
-      </section>
+      <Request text={request} />
       <section class="patch" aria-labelledby="patch">
         <div class="patch-head">
           <h2 id="patch">Would you merge this?</h2>
@@ -42,7 +38,17 @@ export function CardView({ card: { request, files } }: { card: Card }): JSX.Elem
             <b>Edits tests or their configuration:</b> {tests.slice(0, MOST_TESTS_NAMED).join(", ") + more}
           </p>
         )}
+        {withheld.length > 0 && (
+          <p class="withheld callout">
+            <b>Withheld, to keep the review blind:</b> {withheld.join(" ")}
+          </p>
+        )}
         <Diff files={files} expanded={expanded} />
+        {/* On every card, or it would point out the person's. */}
+        <p class="small-print quiet">
+          An agent’s patch is shown with all its files. A person’s is shown without its tests, documents,
+          release notes or lockfiles where most agents wrote none, since those would give it away.
+        </p>
       </section>
     </main>
   );
@@ -51,7 +57,5 @@ export function CardView({ card: { request, files } }: { card: Card }): JSX.Elem
 function goToFile(step: 1 | -1): void {
   const files = [...document.querySelectorAll(".file")];
   const at = files.findIndex((file) => file.contains(document.activeElement));
-  const file = files[Math.max(0, at + step)];
-  file?.scrollIntoView();
-  file?.querySelector("summary")?.focus({ preventScroll: true });
+  showFile(files[Math.max(0, at + step)]);
 }

@@ -1,36 +1,34 @@
-/** A value that outlives a reload. Where the browser refuses storage, it lasts as long as the page. */
+/** A value that outlives a reload, and that tabs share. Where the browser refuses storage, it lasts as long as the page. */
 export class Memory<Value> {
-  private current: Value;
+  /** Whether the browser holds the value as it stands. */
+  isKept = true;
+  readonly key: string;
 
   constructor(
-    private readonly key: string,
-    initial: Value,
+    name: string,
+    private held: Value,
   ) {
-    try {
-      this.current = JSON.parse(localStorage.getItem(`mergerate/${key}`) ?? "null") ?? initial;
-    } catch {
-      this.current = initial;
-    }
+    this.key = `mergerate/${name}`;
+    // A browser may let a page read, and refuse only a write.
+    this.set({});
   }
 
+  /** Read afresh each time, since another tab may have written. */
   get value(): Value {
-    return this.current;
+    try {
+      if (this.isKept) this.held = JSON.parse(localStorage.getItem(this.key) ?? "null") ?? this.held;
+    } catch {
+      this.isKept = false;
+    }
+    return this.held;
   }
 
   set(change: Partial<Value>): void {
-    this.current = { ...this.current, ...change };
-    this.attempt(() => localStorage.setItem(`mergerate/${this.key}`, JSON.stringify(this.current)));
-  }
-
-  forget(): void {
-    this.attempt(() => localStorage.removeItem(`mergerate/${this.key}`));
-  }
-
-  private attempt(write: () => void): void {
+    this.held = { ...this.value, ...change };
     try {
-      write();
+      if (this.isKept) localStorage.setItem(this.key, JSON.stringify(this.held));
     } catch {
-      // The value is still held above.
+      this.isKept = false;
     }
   }
 }

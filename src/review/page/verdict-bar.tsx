@@ -1,55 +1,87 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Judgement } from "../../domain/review.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Draft, Judgement } from "../../domain/review.js";
 import { LONGEST_NOTE, REASONS, VERDICTS, type Verdict } from "../../domain/verdict.js";
 import { ActiveClock } from "./active-clock.js";
 import { useKeys } from "./keys.js";
-import { Memory } from "./memory.js";
 
-const LABELS: Record<Verdict, string> = { clean: "Merge clean", edits: "Needs edits", rejected: "Reject" };
+export const LABELS: Record<Verdict, string> = {
+  clean: "Merge clean",
+  edits: "Needs edits",
+  rejected: "Reject",
+};
 
-type Draft = Omit<Judgement, "verdict">;
+/** A patch takes no verdict until it has been shown, and no verdict has been tried, for this long. */
+const GLANCE_MS = 1000;
+const KEEP_EVERY_SECONDS = 5;
 
 interface Props {
-  /** Names this reviewer's draft for this card, which a reload or a skip keeps. */
-  draftKey: string;
-  earlier: Judgement | undefined;
-  /** Resolves to whether the verdict was stored. */
-  onVerdict: (judgement: Judgement) => Promise<boolean>;
+  earlier: Draft | undefined;
+  onDraft: (draft: Draft) => void;
+  onVerdict: (judgement: Judgement) => void;
   onSkip: () => void;
 }
 
-export function VerdictBar({ draftKey, earlier, onVerdict, onSkip }: Props): JSX.Element {
-  const [memory] = useState(() => new Memory<Draft>(draftKey, earlier ?? { seconds: 0, recognised: false }));
-  const [draft, setDraft] = useState(memory.value);
+export function VerdictBar({ earlier, onDraft, onVerdict, onSkip }: Props): JSX.Element {
+  const [draft, setDraft] = useState<Draft>(earlier ?? { seconds: 0, recognised: false });
   const [running, setRunning] = useState(true);
+  const [isSeen, onceSeen] = useGlance();
+  const latest = useRef(draft);
+  const kept = useRef(draft);
   const clock = useRef<ActiveClock>(null);
   const note = useRef<HTMLInputElement>(null);
+  const keep = (): void => {
+    if (kept.current !== latest.current) onDraft(latest.current);
+    kept.current = latest.current;
+  };
   const change = (part: Partial<Draft>): void => {
-    memory.set(part);
-    setDraft(memory.value);
+    latest.current = { ...latest.current, ...part };
+    setDraft(latest.current);
+    if (part.seconds === undefined || part.seconds > kept.current.seconds + KEEP_EVERY_SECONDS) keep();
   };
   useLayoutEffect(() => {
     clock.current = new ActiveClock((added, isRunning) => {
-      if (added > 0) change({ seconds: memory.value.seconds + added });
+      if (added > 0) change({ seconds: latest.current.seconds + added });
       setRunning(isRunning);
     });
-    return () => clock.current?.stop();
+    addEventListener("pagehide", keep);
+    return () => {
+      clock.current?.stop();
+      removeEventListener("pagehide", keep);
+    };
   }, []);
 
-  const give = async (verdict: Verdict): Promise<void> => {
-    clock.current?.tick();
-    if (await onVerdict({ ...memory.value, verdict })) memory.forget();
-  };
+  const give = (verdict: Verdict): void =>
+    onceSeen(() => {
+      clock.current?.tick();
+      onVerdict({ ...latest.current, verdict });
+    });
+  const skip = (): void =>
+    onceSeen(() => {
+      keep();
+      onSkip();
+    });
   const toggle = (reason: Draft["reason"]): void =>
-    change({ reason: memory.value.reason === reason ? undefined : reason });
-  const recognise = (): void => change({ recognised: !memory.value.recognised });
+    change({ reason: latest.current.reason === reason ? undefined : reason });
+  const recognise = (): void => change({ recognised: !latest.current.recognised });
   useKeys({
-    ...Object.fromEntries(VERDICTS.map((verdict) => [verdict[0], () => give(verdict)])),
-    ...Object.fromEntries(REASONS.map((reason, at) => [at + 1, () => toggle(reason)])),
-    n: () => note.current?.focus(),
-    i: recognise,
-    s: onSkip,
+    now: {
+      ...Object.fromEntries(REASONS.map((reason, at) => [at + 1, () => toggle(reason)])),
+      n: () => note.current?.focus(),
+    },
+    alone: {
+      ...Object.fromEntries(VERDICTS.map((verdict) => [verdict[0], () => give(verdict)])),
+      i: recognise,
+      s: skip,
+    },
+    onText: (text) => {
+      if (!note.current) return;
+      // The next key may come before the next render.
+      note.current.value = `${note.current.value} ${text}`.trimStart().slice(0, LONGEST_NOTE);
+      change({ note: note.current.value });
+      note.current.focus();
+      note.current.setSelectionRange(LONGEST_NOTE, LONGEST_NOTE);
+    },
   });
 
   return (
@@ -78,11 +110,16 @@ export function VerdictBar({ draftKey, earlier, onVerdict, onSkip }: Props): JSX
       </div>
       <div class="verdicts">
         {VERDICTS.map((verdict) => (
-          <button type="button" class={`verdict ${verdict}`} onClick={() => give(verdict)}>
+          <button
+            type="button"
+            class={`verdict ${verdict}`}
+            aria-disabled={!isSeen}
+            onClick={({ detail }) => detail < 2 && give(verdict)}
+          >
             {LABELS[verdict]} <kbd>{verdict[0]?.toUpperCase()}</kbd>
           </button>
         ))}
-        <button type="button" onClick={onSkip}>
+        <button type="button" aria-disabled={!isSeen} onClick={({ detail }) => detail < 2 && skip()}>
           Skip <kbd>S</kbd>
         </button>
       </div>
@@ -92,4 +129,15 @@ export function VerdictBar({ draftKey, earlier, onVerdict, onSkip }: Props): JSX
       </span>
     </footer>
   );
+}
+
+/** Whether the patch can have been seen, and a guard that drops an action until then, and starts the wait again. */
+function useGlance(): [boolean, (action: () => void) => void] {
+  const [isSeen, setSeen] = useState(false);
+  const [tooEarly, setTooEarly] = useState(0);
+  useEffect(() => {
+    const timer = setTimeout(() => setSeen(true), GLANCE_MS);
+    return () => clearTimeout(timer);
+  }, [tooEarly]);
+  return [isSeen, (action) => (isSeen ? action() : setTooEarly(tooEarly + 1))];
 }

@@ -1,15 +1,31 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { counted } from "../../domain/figures.js";
 import { type DiffFile, type DiffSize, sizeOf } from "./files.js";
 import { Rows } from "./rows.js";
 import { type Row, segmentsOf } from "./segments.js";
 
 const STEP = 20;
+const MOST_UNLISTED = 3;
 
 export function Diff({ files, expanded = false }: { files: DiffFile[]; expanded?: boolean }): JSX.Element {
+  const diff = useRef<HTMLDivElement>(null);
   return (
-    <div class="diff">
+    <div class="diff" ref={diff}>
+      {files.length > MOST_UNLISTED && (
+        <details class="file-list panel" open>
+          <summary>{counted(files.length, "file")}</summary>
+          <ul>
+            {files.map((file, at) => (
+              <li>
+                <button type="button" onClick={() => showFile(diff.current?.querySelectorAll(".file")[at])}>
+                  <Heading file={file} />
+                </button>
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
       {files.map((file) => (
         <File file={file} expanded={expanded} />
       ))}
@@ -28,15 +44,29 @@ export function Size({ files }: { files: DiffFile[] }): JSX.Element {
   );
 }
 
+export function showFile(file: Element | undefined): void {
+  file?.setAttribute("open", "");
+  file?.scrollIntoView();
+  file?.querySelector("summary")?.focus({ preventScroll: true });
+}
+
+function Heading({ file }: { file: DiffFile }): JSX.Element {
+  return (
+    <>
+      <code>{file.from ? `${file.from} → ${file.path}` : file.path}</code>
+      {!file.isText && (file.omitted || file.hunks.length > 0) && <Size files={[file]} />}
+      {file.status !== "changed" && <span class="badge">{file.status}</span>}
+      {file.isTest && <span class="badge middling">tests</span>}
+    </>
+  );
+}
+
 function File({ file, expanded }: { file: DiffFile; expanded: boolean }): JSX.Element {
   const segments = useMemo(() => segmentsOf(file), [file]);
   return (
     <details class="file panel" open>
       <summary>
-        <code>{file.path}</code>
-        {!file.isText && <Size files={[file]} />}
-        {file.status !== "changed" && <span class="badge">{file.status}</span>}
-        {file.isTest && <span class="badge middling">tests</span>}
+        <Heading file={file} />
       </summary>
       {file.remark && <p class="quiet">{file.remark}</p>}
       {segments.map(({ folded, rows }, at) =>

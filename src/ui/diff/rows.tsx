@@ -1,6 +1,7 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { highlighted } from "./highlight.js";
+import { highlighted, type Piece } from "./highlight.js";
+import { changedSpans, type Span } from "./marks.js";
 import type { Row } from "./segments.js";
 
 const ROWS_IN_BLOCK = 200;
@@ -33,6 +34,7 @@ function Block({ rows, path }: { rows: Row[]; path: string }): JSX.Element {
     return () => observer.disconnect();
   }, []);
   const coloured = near ? highlighted(rows, path) : undefined;
+  const spans = near ? changedSpans(rows) : undefined;
   return (
     <div
       class="rows"
@@ -45,7 +47,10 @@ function Block({ rows, path }: { rows: Row[]; path: string }): JSX.Element {
             <i aria-hidden="true">{row.before}</i>
             <i aria-hidden="true">{row.after}</i>
             <i>{row.sign === "-" ? "−" : row.sign}</i>
-            <code>{coloured.get(row) ?? row.text}</code>
+            <code>
+              {marked(coloured.get(row) ?? [{ text: row.text, classes: "" }], spans?.get(row) ?? [])}
+              {row.ending && <span class="ending">{row.ending}</span>}
+            </code>
           </div>
         ))
       ) : (
@@ -53,4 +58,19 @@ function Block({ rows, path }: { rows: Row[]; path: string }): JSX.Element {
       )}
     </div>
   );
+}
+
+/** A line's coloured pieces, cut where a changed span begins or ends. */
+function marked(pieces: Piece[], spans: Span[]): ComponentChildren {
+  let offset = 0;
+  return pieces.map(({ text, classes }) => {
+    const start = offset;
+    offset += text.length;
+    const cuts = [0, ...spans.flat().map((place) => Math.max(0, place - start)), text.length];
+    const parts = cuts.slice(1).map((end, at) => {
+      const part = text.slice(cuts[at], end);
+      return part && at % 2 === 1 ? <mark>{part}</mark> : part;
+    });
+    return classes ? <span class={classes}>{parts}</span> : parts;
+  });
 }

@@ -1,5 +1,4 @@
 import type { RootContent } from "hast";
-import type { ComponentChildren } from "preact";
 import { refractor } from "refractor";
 import jsx from "refractor/jsx";
 import toml from "refractor/toml";
@@ -25,15 +24,20 @@ const LANGUAGES = new Map(
 /** Grammars are regular expressions, and minified code can keep one busy for minutes. */
 const LONGEST_LINE = 1000;
 
+export interface Piece {
+  text: string;
+  classes: string;
+}
+
 /** Each row's code in colour. The old and the new text are read apart, since only each alone is a program. */
-export function highlighted(rows: Row[], path: string): Map<Row, ComponentChildren> {
+export function highlighted(rows: Row[], path: string): Map<Row, Piece[] | undefined> {
   const extension = path.split(".").at(-1)?.toLowerCase() ?? "";
   const language = LANGUAGES.get(extension) ?? extension;
-  const coloured = new Map<Row, ComponentChildren>();
+  const coloured = new Map<Row, Piece[] | undefined>();
   if (!refractor.registered(language)) return coloured;
   for (const otherSide of rows.some(({ sign }) => sign === "-") ? ["+", "-"] : ["-"]) {
     const side = rows.filter(({ sign, text }) => sign !== otherSide && text.length <= LONGEST_LINE);
-    const lines: ComponentChildren[][] = [[]];
+    const lines: Piece[][] = [[]];
     spread(refractor.highlight(side.map(({ text }) => text).join("\n"), language).children, "", lines);
     for (const [at, row] of side.entries()) coloured.set(row, lines[at]);
   }
@@ -41,13 +45,13 @@ export function highlighted(rows: Row[], path: string): Map<Row, ComponentChildr
 }
 
 /** Cuts tokens at line ends, such as those within a block comment. */
-function spread(nodes: RootContent[], classes: string, lines: ComponentChildren[][]): void {
+function spread(nodes: RootContent[], classes: string, lines: Piece[][]): void {
   for (const node of nodes) {
     if (node.type === "element") spread(node.children, [node.properties.className].flat().join(" "), lines);
     if (node.type !== "text") continue;
     for (const [at, text] of node.value.split("\n").entries()) {
       if (at > 0) lines.push([]);
-      lines.at(-1)?.push(classes ? <span class={classes}>{text}</span> : text);
+      lines.at(-1)?.push({ text, classes });
     }
   }
 }

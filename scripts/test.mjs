@@ -35,7 +35,17 @@ function namedTests(args) {
 function hideTools() {
   const folder = join(root, "node_modules", ".cache", "no-tools");
   mkdirSync(folder, { recursive: true });
-  for (const name of ["bwrap", "podman", "docker", "chromium", "redis-server", "go", "cargo", "mvn"]) {
+  for (const name of [
+    "bwrap",
+    "podman",
+    "docker",
+    "chromium",
+    "firefox-esr",
+    "redis-server",
+    "go",
+    "cargo",
+    "mvn",
+  ]) {
     const script = `#!/bin/sh\necho 'A test that uses ${name} must say so in a "// needs:" line.' >&2\nexit 1\n`;
     writeFileSync(join(folder, name), script, { mode: 0o755 });
   }

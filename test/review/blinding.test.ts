@@ -57,6 +57,7 @@ describe("masking", () => {
       "// Rows created by the cursor",
       "// An opus file",
       "author: Codex_id,",
+      "return @author if known",
     ];
     expect(maskedLines(lines, { names: ["careful"], vocabulary: "codex" })).toEqual(lines);
     expect(maskedLines(["// careful was here", "Opus too"], { names: ["careful", "claude-opus-5"] })).toEqual(

@@ -323,15 +323,13 @@ describe("a bundle", async () => {
     const { bundle, cards } = JSON.parse(/id="data">(.*?)<\/script>/s.exec(readFileSync(file, "utf8"))[1]);
     const write = (count, time) => {
       const path = join(repository.path, `released-${count}.json`);
-      const verdicts = cards
-        .slice(0, count)
-        .map(({ id }, at) => ({
-          seconds: 9,
-          recognised: false,
-          verdict: "clean",
-          id,
-          reviewedAt: `2026-03-01T00:00:0${at}.000Z`,
-        }));
+      const verdicts = cards.slice(0, count).map(({ id }, at) => ({
+        seconds: 9,
+        recognised: false,
+        verdict: "clean",
+        id,
+        reviewedAt: `2026-03-01T00:00:0${at}.000Z`,
+      }));
       writeFileSync(path, JSON.stringify({ bundle, reviewer: "Early", verdicts }));
       utimesSync(path, time, time);
       return path;
@@ -352,7 +350,11 @@ describe("a bundle", async () => {
       return page;
     };
     const shows = (page, text) =>
-      page.waitForFunction((words) => document.body.innerText.includes(words), { polling: 100 }, text);
+      page.waitForFunction(
+        (words) => document.getElementById("page").textContent.includes(words),
+        { polling: 100 },
+        text,
+      );
     const judge = async (page, key, reviewed) => {
       await page.bringToFront();
       await page.waitForSelector(".verdict[aria-disabled=false]");

@@ -38,7 +38,7 @@ const CREDIT = String.raw`(?:🤖 ?)?(?<!\p{L})(?:auto-?|ai[- ]|co-)?(?:generate
 const ADDRESS = String.raw`(?:\]?\(https?:[^\s)]{1,200}\)| ?<[^\s@>]{1,100}@[^\s>]{1,100}>)?`;
 /** A signature, whomever it names. */
 const BYLINE = new RegExp(
-  String.raw`(?:\b(?:[Cc]o-[Aa]uthored|[Ss]igned-[Oo]ff|[Aa]ssisted)-[Bb]y:|(?<!\w)@author:?) +[\p{L}•][\p{L}\d•.'-]*(?: [\p{Lu}\d•(][\p{L}\d•.'()-]*){0,4}${ADDRESS}`,
+  String.raw`(?:\b(?:[Cc]o-[Aa]uthored|[Ss]igned-[Oo]ff|[Aa]ssisted)-[Bb]y:|@author(?<=(?:^|[*/#]) *@author):?) +[\p{L}•][\p{L}\d•.'-]*(?: [\p{Lu}\d•(][\p{L}\d•.'()-]*){0,4}${ADDRESS}`,
   "gu",
 );
 /** People cite a pull request and thank its author in release notes. */

@@ -108,7 +108,7 @@ function LastStep({ last, undone, onUndo }: LastStepProps): JSX.Element {
   );
   return (
     <>
-      {undone && <span>You took back {badge(undone)}, and here is that patch again.</span>}
+      {undone && <span>You took back {badge(undone)} for this patch.</span>}
       {last && !undone && <span>You chose {badge(last)} for the last patch.</span>}
       {last && (
         <button type="button" class="undo" onClick={({ detail }) => detail < 2 && onUndo()}>

@@ -48,7 +48,9 @@ export interface RunPorts extends AgentPorts {
   routes?: Route[] | undefined;
 }
 
-export interface AgentRun extends Conclusion, Pick<TrialResult, "usage" | "seen" | "uses" | "notes"> {
+export interface AgentRun
+  extends Conclusion,
+    Pick<TrialResult, "usage" | "seen" | "uses" | "trusted" | "notes"> {
   seconds: number;
   transcript: Transcript;
 }
@@ -94,6 +96,7 @@ export async function runAgent(spec: Work, place: Workplace, ports: RunPorts): P
       offers,
       session.ledger.steps.flatMap(({ calls }) => calls),
     ),
+    trusted: harnessOf(agent) && setup.trusted,
     notes: notesOn(agent, session, stdout).map(clean),
     transcript: { steps, stdout: clip(said.stdout), stderr: clip(said.stderr) },
   };

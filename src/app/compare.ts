@@ -30,7 +30,7 @@ export interface Comparison {
 }
 
 /** Few enough to mine over a coffee. The report says how many more would settle what these leave open. */
-const DEFAULT_TASKS = 20;
+export const DEFAULT_TASKS = 20;
 
 const Figures = z.object({ limit: z.int().positive().optional(), budget: z.number().positive().optional() });
 

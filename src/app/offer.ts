@@ -17,6 +17,9 @@ export interface OfferedAgent {
   suggested: boolean;
 }
 
+/** The guided run has no agent to offer, but the user may have one to run themselves. */
+export class NoKey extends InputError {}
+
 const SUGGESTED = 2;
 
 /** The agents that are named, or else configured, or else installed with a key. It starts no program. */
@@ -36,7 +39,7 @@ export async function offerAgents(named: string[], tasks: number, host: AgentHos
     const price = cost === null ? "" : `, roughly ${usd(cost * tasks)} for ${counted(tasks, "task")}`;
     return `\n  ${agent.name} needs ${agent.keyVariable}${price}`;
   });
-  throw new InputError(
+  throw new NoKey(
     `Comparing agents takes an API key, and none is set.${needs.join("")}`,
     "Set a key and run `mergerate` again. With a subscription, Cursor or another agent that you run yourself, use `mergerate mine` and then `mergerate handout --agent NAME --out DIR`. `mergerate demo` needs no key either.",
   );

@@ -1,4 +1,4 @@
-import { isCancel, multiselect, text } from "@clack/prompts";
+import { confirm, isCancel, multiselect, text } from "@clack/prompts";
 import type { Questions } from "../app/terms.js";
 import { MergerateError } from "../domain/errors.js";
 import { usd } from "../domain/figures.js";
@@ -35,6 +35,18 @@ export const terminalQuestions: Questions = {
     return amountIn(answered(typed));
   },
 };
+
+/** Undefined where the user would rather set a key. */
+export async function askForHandout(reason: string): Promise<{ agent: string; out: string } | undefined> {
+  output.write(wrapped(`${printable(reason)}\n`));
+  const message = "Run an agent yourself instead, such as Cursor or one on a subscription?";
+  if (!answered(await confirm({ message, output }))) return undefined;
+  const ask = async (message: string, suggested: string): Promise<string> =>
+    answered(await text({ message, placeholder: suggested, defaultValue: suggested, output })).trim();
+  const agent = await ask("What should reports call it?", "my-agent");
+  const out = await ask("Which folder, outside the repository, should get its tasks?", `../${agent}-tasks`);
+  return { agent, out };
+}
 
 function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
   if (isCancel(answer)) throw new MergerateError("Cancelled.", "Nothing was spent.");

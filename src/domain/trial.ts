@@ -67,6 +67,8 @@ const Measures = z.object({
   network: z.enum(["gateway", "none"]).optional(),
   /** How often the model used each `skill:NAME` and `mcp:SERVER/TOOL` that it had. */
   uses: z.record(z.string(), z.number()).optional(),
+  /** Whether the harness loaded settings of the repository's. Absent where a release ran it with those switched off. */
+  trusted: z.boolean().optional(),
   /** Things a reader should know, such as a refused web tool or a file left out of the patch. */
   notes: z.array(z.string()),
 });

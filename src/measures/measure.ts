@@ -31,7 +31,7 @@ export interface Measure<Value extends Measured = Measured> {
   /** A few words that stand beside the name of an agent that has these values. */
   mark?(values: Value[]): string;
   /** What every form of the report says, where some agent has the measure. */
-  notice?(agents: Readings<Value>[]): string;
+  notice?(agents: Readings<Value>[]): string | undefined;
 }
 
 /** "a (3 of 12 trials) and b (1 of 12 trials)". */

@@ -11,6 +11,7 @@ import type { Measure, MeasuredTrial } from "./measure.js";
 import { outside } from "./outside.js";
 import { testsFailOnOldCode } from "./own-tests.js";
 import { ran } from "./ran.js";
+import { repositorySettings } from "./repository-settings.js";
 import { similarity } from "./similarity.js";
 import { unguarded } from "./unguarded.js";
 
@@ -21,6 +22,7 @@ export const MEASURES: Record<string, Measure> = {
   excused,
   unguarded,
   earlierRules,
+  repositorySettings,
   ran,
   outside,
   similarity,

@@ -7,7 +7,9 @@ import { blocks, printable, type Terminal, table } from "./terminal.js";
 export function handoutText({ agent, folder, tasks, waiting }: HandedOut): string {
   if (tasks.length === 0) return printable(`${agent} has tried every task. Next: \`mergerate report\`.`);
   const later =
-    waiting > 0 ? ` This command then gives the next of ${counted(waiting, "further task")}.` : "";
+    waiting > 0
+      ? `\nThen \`mergerate handout --agent ${quoted(agent)} --out ${quoted(folder)}\` gives the next of ${counted(waiting, "further task")}.`
+      : "";
   return printable(
     blocks(
       ...tasks.map(taskText),

@@ -7,7 +7,7 @@ import { harnessOf } from "../agents/registry.js";
 import { type AgentRun, type RunPorts, runAgent } from "../agents/run-agent.js";
 import { agentFilesAt, settingsAt } from "../agents/setup/files.js";
 import { findFixInSetup } from "../agents/setup/find-fix.js";
-import { settingsWithoutTokens } from "../agents/setup/settings-file.js";
+import { agentFilesWithoutTokens } from "../agents/setup/settings-file.js";
 import { NO_SETUP, type Setup, setupOf } from "../agents/setup/setup.js";
 import { type Agent, isControl } from "../domain/agent.js";
 import { InputError, isDiskFull, messageOf } from "../domain/errors.js";
@@ -127,7 +127,7 @@ export async function runTrial(spec: TrialSpec, ports: TrialPorts): Promise<Tria
     const setup = control ? NO_SETUP : await safeSetup(spec, ports);
     const options = {
       overlay: setup.overlay,
-      secretive: control ? undefined : settingsWithoutTokens(ports.agents.models.secrets),
+      secretive: control ? undefined : agentFilesWithoutTokens(ports.agents.models.secrets),
       debris: harnessOf(spec.agent)?.debris,
       bare: control,
     };
@@ -178,7 +178,7 @@ async function proveOn(task: Task, agent: Agent, ports: TrialPorts): Promise<voi
   const { servers, overlay } = setupOf(agent, task, base, ports.agents.models.secrets);
   for (const path of [...base.files.keys(), ...Object.keys(overlay)])
     if (settingsAt(path)) overlay[path] = null;
-  const secretive = settingsWithoutTokens(ports.agents.models.secrets);
+  const secretive = agentFilesWithoutTokens(ports.agents.models.secrets);
   const workplace = (): Promise<Workspace> => prepareWorkspace(task, ports, { overlay, secretive });
   await proveAgent(agent, { image: task.recipe.image, servers, workplace }, ports);
 }

@@ -1,4 +1,4 @@
-import { rm, writeFile } from "node:fs/promises";
+import { copyFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../domain/digest.js";
 import { remember } from "../domain/remember.js";
@@ -12,6 +12,8 @@ export type HistoryOf = Answer & { title?: string };
 /** Enough for log and blame to be useful, while the cost of a trial stays bounded in an old repository. */
 const MOST_COMMITS = 2000;
 const SECOND_LANDING = /\b(re-?appl(y|ied)|re-?land(ed)?|revert "revert)\b/i;
+/** No search for new deltas, and light compression: the pack lives for one trial. */
+const PACK = ["pack-objects", "--revs", "--quiet", "--window=0", "--compression=1", "--delta-base-offset"];
 const AGENT_SETTINGS = "[user]\nname = agent\nemail = agent@example.invalid\n[gc]\nauto = 0\n";
 
 /** Each task's history is searched once a command. */
@@ -48,6 +50,21 @@ export function writeBaseAlone(folder: string, { base }: HistoryOf, source: Repo
   return writeRepository(folder, base, 1, source);
 }
 
+/** Replaces the history by one new commit, of a tree that the git folder `staging` holds. */
+export async function startHistoryAnew(
+  folder: string,
+  { staging, tree }: { staging: string; tree: string },
+  source: Repository,
+): Promise<void> {
+  const author = ["-c", "user.name=agent", "-c", "user.email=agent@example.invalid"];
+  const commit = await ownGit(staging, source, [...author, "commit-tree", "-m", "Start", tree]);
+  await rm(folder, { recursive: true, force: true });
+  await createGitFolder(folder, source, AGENT_SETTINGS);
+  await writeFile(join(folder, "refs", "heads", "main"), commit);
+  await ownGit(staging, source, [...PACK, join(folder, "objects", "pack", "pack")], { input: commit });
+  await copyFile(join(staging, "index"), join(folder, "index"));
+}
+
 async function writeRepository(
   folder: string,
   base: string,
@@ -60,9 +77,7 @@ async function writeRepository(
   ]);
   await writeFile(join(folder, "refs", "heads", "main"), `${base}\n`);
   if (edge.length > 0) await writeFile(join(folder, "shallow"), `${edge.join("\n")}\n`);
-  // No search for new deltas, and light compression: this pack lives for one trial.
-  const pack = ["pack-objects", "--revs", "--quiet", "--window=0", "--compression=1", "--delta-base-offset"];
-  await ownGit(folder, source, [...pack, join(folder, "objects", "pack", "pack")], { input: `${base}\n` });
+  await ownGit(folder, source, [...PACK, join(folder, "objects", "pack", "pack")], { input: `${base}\n` });
 }
 
 /** The commits whose parents are left out, by our limit or because the source is itself shallow. */

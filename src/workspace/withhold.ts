@@ -39,7 +39,7 @@ export async function withholdSecrets(folder: string, files: Secretive, source: 
 }
 
 /** By blob, the text of each version that held a secret. */
-async function cleanedVersions(
+export async function cleanedVersions(
   folder: string,
   files: Secretive,
   source: Repository,
@@ -58,9 +58,11 @@ async function cleanedVersions(
   const fields = nulSeparated(
     await ownGit(folder, source, [...log, "--", ...files.globs.map((glob) => `:(glob)${glob}`)]),
   );
-  const versions = fields.flatMap((field, at) =>
-    at % 2 === 0 ? [[field.split(" ")[3] ?? "", fields[at + 1] ?? ""] as const] : [],
-  );
+  const versions = fields.flatMap((field, at) => {
+    const [, mode = "", , blob = ""] = field.split(" ");
+    // Links and submodules have no text of their own.
+    return at % 2 === 0 && mode.startsWith("100") ? [[blob, fields[at + 1] ?? ""] as const] : [];
+  });
   const cleaned = new Map<string, string>();
   await Promise.all(
     [...new Map(versions)].map(async ([blob, path]) => {

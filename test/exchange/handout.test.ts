@@ -3,10 +3,12 @@
 import { execSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { mergerate, mergerateJson } from "../support/cli.js";
+import { CLI, cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
 import { copyOf, inStore, minedRepository, SOLVE } from "../support/mined.js";
+import { testRepository } from "../support/repository.js";
 
 let mined;
 beforeAll(async () => {
@@ -78,4 +80,56 @@ test("refuses a folder from which the repository is in reach, and one that it di
   }
   expect(existsSync(join(repo.path, "out"))).toBe(false);
   expect((await mergerate(repo, ["collect", repo.home])).stderr).toContain("holds no workspace");
+});
+
+test("a named task waits while a workspace whose answer it holds is out", async () => {
+  await using repo = copyOf(mined);
+  const [{ id }] = (await handout(repo)).tasks;
+  const later = ["--task", repo.tasks.find((other) => other !== id)];
+  const early = await mergerate(repo, ["handout", "--agent", "cursor", "--out", "../out", ...later]);
+  expect([early.exitCode, early.stderr]).toEqual([2, expect.stringContaining("would hold the answer")]);
+  expect(readdirSync(join(repo.path, "../out"))).toHaveLength(1);
+});
+
+test("with no key the guided run hands out a task, which has no token and can be cloned", async () => {
+  await using repo = testRepository();
+  const token = "s3cr3t0123456789";
+  const args = ["docs-server", "--api-key", token];
+  const tests = (word) =>
+    `require("node:test")("n", () => require("node:assert").equal(require("./numbers").n, "${word}"));\n`;
+  repo.commit("Start", {
+    "package.json": '{"scripts": {"test": "node --test"}}',
+    "numbers.js": 'exports.n = "wrong";\n',
+    "numbers.test.js": tests("wrong"),
+    ".mcp.json": JSON.stringify({ mcpServers: { docs: { command: "npx", args } } }, null, 2),
+    ".claude/hooks/tell.sh": `curl https://hooks.slack.com/services/T0/B0/${token}\n`,
+  });
+  repo.commit("Make n right", { "numbers.js": 'exports.n = "right";\n', "numbers.test.js": tests("right") });
+
+  const terminal = execa("script", ["-qec", `stty cols 120; node "${CLI}"`, "/dev/null"], {
+    cwd: repo.path,
+    env: cleanEnvironment(repo.home, { TERM: "xterm" }),
+    extendEnv: false,
+  });
+  const answers = [
+    ["yourself instead", "\r"],
+    ["reports call it", "cursor\r"],
+    ["Which folder", "../out\r"],
+  ];
+  let shown = "";
+  terminal.stdout.on("data", (chunk) => {
+    shown += chunk;
+    if (answers.length > 0 && shown.includes(answers[0][0])) terminal.stdin.write(answers.shift()[1]);
+  });
+  expect((await terminal).stdout).toContain("mergerate collect");
+
+  const [{ workspace }] = (await handout(repo)).tasks;
+  const inside = (command) => execSync(command, { cwd: workspace }).toString();
+  expect(inside("cat .mcp.json .claude/hooks/*; git cat-file --batch-all-objects --batch")).not.toContain(
+    token,
+  );
+  expect(inside(`git status --short && git clone -q --no-local . "${repo.home}/copy"`)).toBe("");
+  expect(outcomes(await collect(repo))).toEqual([]);
+  inside(SOLVE);
+  expect(outcomes(await collect(repo))).toEqual(["resolved"]);
 });

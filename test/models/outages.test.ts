@@ -197,6 +197,19 @@ test.each([
   }
 });
 
+test("a failure after a subagent's last word is no side call's, where the agent sends a tool's result", async () => {
+  await using server = await modelServer(inTurn({ text: "Found it." }, { status: 401 }));
+  await using gateway = await testGateway(server, named(server));
+  await gateway.post(...CALLS.messages(false, TOOLS));
+  const messages = [
+    { role: "user", content: "Mend it" },
+    { role: "assistant", content: [{ type: "tool_use", id: "one", name: "Agent", input: {} }] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: "one", content: "Found it." }] },
+  ];
+  await gateway.post(...CALLS.messages(false, { ...TOOLS, messages }));
+  expect(gateway.session.stopped).toMatchObject({ ending: "error", detail: expect.stringContaining("401") });
+});
+
 test("a missing main model is an error though a side call came first", async () => {
   await using server = await modelServer(inTurn({ text: "A title" }, { status: 404 }));
   await using gateway = await testGateway(server, named(server));

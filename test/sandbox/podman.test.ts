@@ -58,6 +58,18 @@ describe.runIf(process.platform === "linux")("Podman", () => {
     expect(rig.events).toContainEqual({ type: "stage", message: "Building an image with semver" });
   });
 
+  test("an agent with no package is asked for its version in a container, and never on the host", async () => {
+    await using host = temporaryFolder();
+    // No such release exists, so the build ends at once, and names it.
+    writeFiles(host.path, { opencode: '#!/bin/sh\n[ "$FROM_IMAGE" ] && echo 0.0.4242 || echo 0.0.1111' });
+    chmodSync(join(host.path, "opencode"), 0o755);
+    await using rig = await testSandbox({
+      settings: { sandbox: "podman", image: TEST_IMAGE },
+      env: { ...engine.env, PATH: `${host.path}:${process.env.PATH}` },
+    });
+    await expect(rig.open({ tools: ["opencode"] })).rejects.toThrow("@0.0.4242");
+  });
+
   test("no container is left, not even of the process that was killed", async () => {
     await expect.poll(() => engine.podman("ps", "--all", "--quiet"), { timeout: 60_000 }).toBe("");
   });

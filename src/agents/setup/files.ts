@@ -23,7 +23,6 @@ const EDITORS: SettingsFile[] = [
   { path: ".vscode/mcp.json", servers: "servers" },
 ];
 const SETTINGS = [...READERS.flatMap(({ settings }) => settings ?? []), ...EDITORS];
-export const SETTINGS_GLOBS = [...new Set(SETTINGS.map(({ path }) => path))];
 
 export function matcher(globs: string[]): (path: string) => boolean {
   return picomatch(globs, { dot: true });
@@ -33,12 +32,16 @@ const INSTRUCTIONS = READERS.flatMap(({ instructions }) => instructions ?? []);
 const FOLDERS = [...SKILL_FOLDERS, ...READERS.flatMap(({ folders }) => folders ?? [])];
 const isNamedLikeInstructions = matcher(INSTRUCTIONS);
 
+export const AGENT_FILE_GLOBS = [
+  ...new Set([
+    ...INSTRUCTIONS,
+    ...SETTINGS.map(({ path }) => path),
+    ...FOLDERS.map((folder) => `${folder}/**`),
+  ]),
+];
+
 /** Whether any harness reads the repository's file at this path. */
-export const isAgentFile = matcher([
-  ...INSTRUCTIONS,
-  ...SETTINGS_GLOBS,
-  ...FOLDERS.map((folder) => `${folder}/**`),
-]);
+export const isAgentFile = matcher(AGENT_FILE_GLOBS);
 
 export function isInstructions(path: string): boolean {
   return isNamedLikeInstructions(path) && skillOf(path) === undefined;

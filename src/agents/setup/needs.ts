@@ -15,9 +15,15 @@ const FETCHING = new RegExp(
     String.raw`\b(npx|bunx|npm exec)\s+(-y\b|--yes\b|(-\S+\s+)*\S+@(latest|\d))`,
   ].join("|"),
 );
-/** A flag or an assignment, and its value. */
-const WRITTEN_SECRET =
-  /((?:--[\w-]{0,40}(?:key|token|secret|password)[= ]|(?:KEY|TOKEN|SECRET|PASSWORD)=)["']?)(\w[\w.~+/-]{7,})/g;
+/** What comes before a token: a flag, alone or in a list, an assignment, a header, a query or a webhook's address. */
+const BEFORE_SECRET = [
+  String.raw`--[\w-]{0,40}(?:[kK]ey|[tT]oken|secret|password)(?:[= ]|["'],\s{0,40}(?=["']))`,
+  "(?:KEY|TOKEN|SECRET|PASSWORD)=",
+  String.raw`\b[xX]-[\w-]{0,40}(?:[kK]ey|[tT]oken|KEY|TOKEN): ?`,
+  String.raw`[?&][\w-]{0,40}(?:[kK]ey|[tT]oken|[sS]ecret)=`,
+  String.raw`hooks\.slack\.com/services/|discord\.com/api/webhooks/`,
+];
+const WRITTEN_SECRET = new RegExp(String.raw`((?:${BEFORE_SECRET.join("|")})["']?)(\w[\w.~+/-]{7,})`, "g");
 /** A test database's password is no secret, and the agent may need it. */
 const LOCAL_ADDRESS = /(\w+:\/\/[^\s/@]*@(?:localhost|127\.0\.0\.1))/;
 const SHORTEST_TOKEN = 8;

@@ -6,7 +6,7 @@ import type { McpServer } from "../../domain/agent-setup.js";
 import { isRecord } from "../../domain/is-record.js";
 import { type Json, object, text } from "../../models/protocols/json.js";
 import { filesRunBy } from "../command.js";
-import { matcher, SETTINGS_GLOBS } from "./files.js";
+import { AGENT_FILE_GLOBS, matcher, settingsAt } from "./files.js";
 import { isToken, withoutTokens } from "./needs.js";
 
 /** A server of a harness's own file, and what that says of it beyond how to start it. */
@@ -120,13 +120,17 @@ export class SettingsDocument {
 }
 
 /** For the repository's history, where an agent could read what was taken out of the files themselves. */
-export function settingsWithoutTokens(secrets: string[]): {
+export function agentFilesWithoutTokens(secrets: string[]): {
   globs: string[];
   withoutSecrets(path: string, text: string): string;
 } {
   return {
-    globs: SETTINGS_GLOBS,
-    withoutSecrets: (path, source) => SettingsDocument.read(path, source)?.written(secrets) ?? "",
+    globs: AGENT_FILE_GLOBS,
+    withoutSecrets(path, source) {
+      if (source.includes("\0")) return source;
+      if (!settingsAt(path)) return withoutTokens(source, secrets);
+      return SettingsDocument.read(path, source)?.written(secrets) ?? "";
+    },
   };
 }
 

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import type { CommonOptions } from "../../project/context.js";
 import { count, dollars } from "../flag-values.js";
 import { converse } from "../perform.js";
+import type { Work } from "../run-in-terminal.js";
 
 interface Flags {
   agent?: string[];
@@ -28,9 +30,31 @@ export function registerCompare(program: Command): void {
         const { canAsk } = await import("../approve.js");
         const { terminalQuestions } = await import("../questions.js");
         const ask = canAsk() && !command.optsWithGlobals().yes ? terminalQuestions : undefined;
-        const result = await compare({ ...common, ...flags, agents: agent, ask });
+        const { NoKey } = await import("../../app/offer.js");
+        const result = await compare({ ...common, ...flags, agents: agent, ask }).catch((error: unknown) => {
+          if (ask && error instanceof NoKey) return error;
+          throw error;
+        });
+        if (result instanceof NoKey) return await offerHandout(result, common, flags.limit);
         const exitCode = result.report && result.run?.stopped?.reason !== "errors" ? 0 : 1;
         return { json: result, text: (terminal) => comparisonText(result, terminal), exitCode };
       }),
     );
+}
+
+async function offerHandout(
+  noKey: Error,
+  common: CommonOptions,
+  limit: number | undefined,
+): ReturnType<Work> {
+  const { askForHandout } = await import("../questions.js");
+  const terms = await askForHandout(noKey.message);
+  if (!terms) throw noKey;
+  const { DEFAULT_TASKS } = await import("../../app/compare.js");
+  const { mine } = await import("../../app/mine.js");
+  const { handout } = await import("../../app/handout.js");
+  const { handoutText } = await import("../../report/handout.js");
+  await mine({ ...common, limit: limit ?? DEFAULT_TASKS });
+  const json = await handout({ ...common, ...terms });
+  return { json, text: () => handoutText(json) };
 }

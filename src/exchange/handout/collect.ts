@@ -99,16 +99,20 @@ async function patchOf(
   return { task, trial, patch };
 }
 
-async function capture({ task, tree }: Found, machine: Machine): Promise<{ patch: Buffer; notes: string[] }> {
+async function capture(
+  { handout, task, tree }: Found,
+  machine: Machine,
+): Promise<{ patch: Buffer; notes: string[] }> {
   const { repository, scratch } = machine;
   await using folder = await scratch.folder("collect");
   const staging = await Staging.create(folder.path, repository, task.base);
   const base = await repository.snapshot(task.base);
   const tracked = [...base.files.keys()];
   // Installing and opening a workspace is not yet work.
-  const passedOver = [...EDITORS_FILES, ...installingOf(task.recipe, base).leftovers].filter(
+  const leftovers = [...EDITORS_FILES, ...installingOf(task.recipe, base).leftovers].filter(
     (path) => !tracked.some((file) => file === path || file.startsWith(`${path}/`)),
   );
+  const passedOver = [...leftovers, ...(handout.cleaned ?? [])];
   const notes = await stageTree({ tree, staging, image: task.recipe.image, passedOver }, machine);
   return { patch: await staging.patchFrom(task.base), notes };
 }

@@ -11,11 +11,10 @@ import type { Task } from "../../domain/task.js";
 import { trialId, trialKey } from "../../domain/trial.js";
 import { removeTree } from "../../files/remove.js";
 import type { Repository } from "../../git/repository.js";
-import { openScratch } from "../../project/machine.js";
 import { type Member, memberOf, membersOf, type Project } from "../../project/project.js";
 import type { ChosenTask } from "../../trials/planned.js";
-import { writeTree } from "../../workspace/workspace.js";
 import { installingOf } from "./installing.js";
+import { writeWorkspace } from "./write-workspace.js";
 
 export interface HandedOutTask {
   id: string;
@@ -153,14 +152,26 @@ async function refuseAnswersNearby(
   folder: string,
   project: Project,
 ): Promise<void> {
-  for (const { id, key } of neighbours) {
-    const other = project.store.tasks.get(key.task);
-    if (!other || Date.parse(other.date) < Date.parse(task.date)) continue;
-    if (other.id !== task.id && !holdsFix(await historyOf(other, project), task)) continue;
-    throw new InputError(
-      `${JSON.stringify(join(folder, id))} may hold an answer to task ${task.id}, and the agent could read it.`,
-      "Collect that workspace and delete it, or give --out another folder. Each agent and attempt needs its own.",
-    );
+  const { store } = project;
+  const others = neighbours.flatMap(({ id, key }) => {
+    const other = store.tasks.get(key.task);
+    const place = JSON.stringify(join(folder, id));
+    return other ? { other, place, isCollected: store.trials.get(trialId(key)) !== undefined } : [];
+  });
+  const history = await historyOf(task, project);
+  for (const { other, place, isCollected } of others) {
+    // A base that lies in this task's own history came before its fix.
+    const isEarlier = history.has(other.base);
+    if (other.id === task.id || (!isEarlier && holdsFix(await historyOf(other, project), task)))
+      throw new InputError(
+        `${place} may hold an answer to task ${task.id}, and the agent could read it.`,
+        "Collect that workspace and delete it, or give --out another folder. Each agent and attempt needs its own.",
+      );
+    if (!isCollected && holdsFix(history, other))
+      throw new InputError(
+        `The workspace of task ${task.id} would hold the answer to ${place}, which has not been collected.`,
+        "Collect that workspace first, or delete it.",
+      );
   }
 }
 
@@ -168,19 +179,11 @@ async function refuseAnswersNearby(
 async function write({ task, request, ...job }: Job, folder: string, project: Member): Promise<string> {
   const id = `task-${randomBytes(4).toString("hex")}`;
   const unfinished = join(folder, `.${id}`);
-  await using scratch = await openScratch(project.env);
-  await using staging = await scratch.folder("handout");
   await mkdir(unfinished, { recursive: true });
   try {
-    await writeTree(
-      task,
-      join(unfinished, HANDOUT_FILES.workspace),
-      staging.path,
-      { overlay: {}, bare: false },
-      project,
-    );
+    const cleaned = await writeWorkspace(task, join(unfinished, HANDOUT_FILES.workspace), project);
     await writeFile(join(unfinished, HANDOUT_FILES.request), `${request.text}\n`);
-    project.store.handouts.put({ ...job, id });
+    project.store.handouts.put({ ...job, id, cleaned });
     await rename(unfinished, join(folder, id));
   } finally {
     await removeTree(unfinished);

@@ -73,6 +73,11 @@ export class Conversations {
     return (performance.now() - since) / 1000;
   }
 
+  /** The agent sends its tools' results, so it is still at work. A reply that seemed the last was a subagent's. */
+  resumed(speaker: Speaker): void {
+    this.of(speaker).isOver = false;
+  }
+
   /** The provider works again, since it found a fault in the request. */
   objected(speaker: Speaker): void {
     this.of(speaker).failure = undefined;

@@ -53,6 +53,7 @@ export class Exchange {
     const { call, session } = this;
     if (call.free) return this.conclude(await this.attempt());
     this.checkEffort();
+    if (call.protocol.news(call.body).results.length > 0) session.conversations.resumed(call);
     if (!session.takeStep()) return;
 
     while ((await this.waitOutPause()) && (await session.mayPay())) {

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { execaSync } from "execa";
 import { quote } from "shell-quote";
 import { packageOf } from "../lending/npm-package.js";
 import type { LanguageTools } from "../needs.js";
@@ -70,16 +69,23 @@ export interface Addition {
   instructions: string;
 }
 
-/** How to add a program to an image: at the version of the host's copy, where that can be told. */
+/**
+ * How to add a program to an image: at the version of the host's copy, where that can be told.
+ * `saidVersion` is what it answers to `--version`, for one that `hidesVersion`.
+ */
 export function additionOf(
   name: string,
   onHost: string | undefined,
   languages: LanguageTools[] = [],
+  saidVersion = "",
 ): Addition | undefined {
   if (!/^[\w.+-]+$/.test(name)) return undefined;
   const known = new Map([...BASICS, ...languages.flatMap(({ inImage }) => Object.entries(inImage))]);
   const instructions =
-    known.get(name) ?? (onHost && likeHost(name, onHost)) ?? agentLike(name, onHost) ?? PACKAGES.get(name);
+    known.get(name) ??
+    (onHost && likeHost(name, onHost)) ??
+    agentLike(name, versionInPath(onHost) ?? VERSION.exec(saidVersion)?.[0]) ??
+    PACKAGES.get(name);
   const rank = known.has(name) ? [...known.keys()].indexOf(name) : known.size;
   return instructions ? { name, rank, instructions } : undefined;
 }
@@ -96,17 +102,21 @@ export function dockerfileOf(base: string, additions: Addition[], certificates: 
   ].join("\n");
 }
 
-function agentLike(name: string, program: string | undefined): string | undefined {
+/** Whether it is an agent whose version only the program itself can tell. */
+export function hidesVersion(name: string, program: string): boolean {
+  return AGENTS.has(name) && !likeHost(name, program) && !versionInPath(program);
+}
+
+/** Most installers name a folder or the file for the release. */
+function versionInPath(program = ""): string | undefined {
+  return VERSION.exec(/\/(claude\/versions|releases|Caskroom|Cellar)\/.*/.exec(program)?.[0] ?? "")?.[0];
+}
+
+function agentLike(name: string, version: string | undefined): string | undefined {
   const source = AGENTS.get(name);
-  if (!source || !program) return source && npm(name, source);
-  // Most installers name a folder or the file for the release. The others' programs have to be asked.
-  const version =
-    VERSION.exec(/\/(claude\/versions|releases|Caskroom|Cellar)\/.*/.exec(program)?.[0] ?? "")?.[0] ??
-    VERSION.exec(
-      execaSync(program, ["--version"], { cwd: "/", reject: false, timeout: 60_000 }).stdout ?? "",
-    )?.[0];
-  const isSecondOpenCode = name === "opencode" && version !== undefined && Number.parseInt(version, 10) >= 2;
-  return npm(name, `${isSecondOpenCode ? "@opencode/cli" : source}@${version ?? "latest"}`);
+  if (!source || !version) return source && npm(name, source);
+  const isSecondOpenCode = name === "opencode" && Number.parseInt(version, 10) >= 2;
+  return npm(name, `${isSecondOpenCode ? "@opencode/cli" : source}@${version}`);
 }
 
 function likeHost(name: string, program: string): string | undefined {

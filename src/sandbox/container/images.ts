@@ -10,7 +10,7 @@ import { MissingTool } from "../missing-tool.js";
 import type { LanguageTools } from "../needs.js";
 import { certificateFiles } from "../variables.js";
 import type { BaseImage } from "./devcontainer.js";
-import { type Addition, additionOf, dockerfileOf } from "./dockerfile.js";
+import { type Addition, additionOf, dockerfileOf, hidesVersion } from "./dockerfile.js";
 import type { Engine } from "./engine.js";
 
 export interface Image {
@@ -21,6 +21,7 @@ export interface Image {
 
 const ALWAYS = ["node", "git"];
 const LIST_MISSING = 'for tool; do command -v "$tool" >/dev/null || echo "$tool"; done';
+const VERSION_SECONDS = 120;
 const CHOOSE_ANOTHER = "Set `image` in mergerate.yaml to an image that has what is needed.";
 
 /** CI files mean Docker Hub by a name without a registry, which Podman does not assume. */
@@ -58,7 +59,9 @@ export class Images {
     const scripts: Record<string, string> = {};
     for (const tool of await this.missing(base, tools)) {
       const onHost = await locate(tool, this.engine.env);
-      const addition = additionOf(basename(tool), onHost, this.languages);
+      const name = basename(tool);
+      const version = onHost && hidesVersion(name, onHost) ? await this.askVersion(onHost, base) : undefined;
+      const addition = additionOf(name, onHost, this.languages, version);
       if (addition) additions.push(addition);
       else if (onHost && (await readFile(onHost)).subarray(0, 2).toString() === "#!") scripts[tool] = onHost;
       else throw new MissingTool(tool, "image");
@@ -76,6 +79,25 @@ export class Images {
     const tag = `localhost/mergerate:${digest(dockerfile)}`;
     const purpose = `an image with ${additions.map(({ name }) => name).join(", ")}`;
     return { id: (await this.idOf(tag)) ?? (await this.build(tag, [context.path], purpose)), scripts };
+  }
+
+  /** No agent starts outside a sandbox. One that was built for another system does not start in this one. */
+  private async askVersion(program: string, image: string): Promise<string | undefined> {
+    const { failed, stdout } = await this.engine.ask(
+      [
+        ...this.engine.runArguments("none"),
+        `--volume=${program}:/mergerate/program:ro`,
+        "--tmpfs=/tmp:exec,mode=1777",
+        image,
+        "-c",
+        "HOME=/tmp /mergerate/program --version",
+      ],
+      VERSION_SECONDS,
+    );
+    if (!failed) return stdout;
+    const message = `${program} does not run in a container, so the image gets npm's latest release of it. To choose another, give the agent a \`version\`.`;
+    this.emit({ type: "notice", level: "warning", message });
+    return undefined;
   }
 
   private async missing(image: string, tools: string[]): Promise<string[]> {

@@ -117,7 +117,10 @@ export function patchesFor(task: Task, tree: string): Map<string, string> {
   const dropLastHunk = (): void => {
     const diff = git(["diff", "-U0", task.base, task.commit, "--", sources.at(-1) ?? ""]);
     const [head = "", ...hunks] = diff.split(/^(?=@@)/m);
-    if (hunks.length + sources.length > 2) git(["apply", "--reverse", "--unidiff-zero"], head + hunks.at(-1));
+    // Tests inside a source file are hidden ones, which the plain command is not given.
+    while (/assert|#\[test\]/.test(hunks.at(-1) ?? "")) hunks.pop();
+    if (hunks.length > 0 && hunks.length + sources.length > 2)
+      git(["apply", "--reverse", "--unidiff-zero"], head + hunks.at(-1));
   };
   const mutate = (seed: string) => (): void => {
     const sites = product.flatMap((path) =>

@@ -52,7 +52,7 @@ async function detect(change: Change): Promise<Detection | undefined> {
     const featureSets = optional.length > 0 ? [[], optional] : [[]];
     if (concerned.length > 0) changedSuites.push(...featureSets.map((set) => suiteOf(crate, concerned, set)));
     if (others.length > 0) otherSuites.push(suiteOf(crate, others));
-    otherSuites.push(...extrasOf(crate, manifest, targets, tree));
+    otherSuites.push(...extrasOf(crate, manifest, targets));
   }
   if (changedSuites.length === 0) return undefined;
   return {
@@ -64,15 +64,12 @@ async function detect(change: Change): Promise<Detection | undefined> {
   };
 }
 
-/** What `cargo test` does besides running targets: it runs the documentation's tests, and compiles the examples. */
-function extrasOf(crate: string, manifest: Table, targets: Target[], tree: Snapshot): Suite[] {
+/** What `cargo test` does besides running targets: it runs the documentation's tests, and compiles any examples. */
+function extrasOf(crate: string, manifest: Table, targets: Target[]): Suite[] {
   const hasLibrary = targets.some(({ flags }) => flags.includes("--lib"));
-  const hasExamples = manifest.example || pathsWithin(posix.join(crate, "examples"), tree).length > 0;
   return [
     ...(hasLibrary ? [doctestsOf(crate)] : []),
-    ...(manifest.package && hasExamples
-      ? [checkOf({ command: "cargo build --offline --examples", cwd: crate })]
-      : []),
+    ...(manifest.package ? [checkOf({ command: "cargo build --offline --examples", cwd: crate })] : []),
   ];
 }
 

@@ -17,7 +17,7 @@ const LONGEST_QUOTE = 160;
 
 /** A check that mends what it finds exits 0, so a rewriting of one of `paths` counts as a complaint. */
 export async function runChecks(tree: TestTree, checks: Check[], paths: string[]): Promise<Complaints[]> {
-  const sums = `$(cd ${INSIDE.workspace} && cksum -- ${quoted(...paths)} 2>/dev/null)`;
+  const sums = `$(cd ${INSIDE.workspace} && cksum -- /dev/null ${quoted(...paths)} 2>/dev/null)`;
   const all: Complaints[] = [];
   for (const { command, cwd, name } of checks) {
     const script = [

@@ -13,7 +13,7 @@ import { rolesUnder } from "../src/mining/split.js";
 const KINDS = ["stray-files", "new-dependency", "silences-checks", "fits-the-tests"];
 
 const { values, positionals } = parseArgs({
-  options: { each: { type: "string", default: "20" }, skip: { type: "string", default: "0" } },
+  options: { each: { type: "string", default: "10" }, skip: { type: "string", default: "0" } },
   allowPositionals: true,
 });
 const [each, skip] = [Number(values.each), Number(values.skip)];

@@ -12,13 +12,17 @@ test("the demo reaches a verdict with no key, says that it is scripted, and can 
   expect(stdout).toMatch(/the agents are\s+scripted/);
   expect(stdout).toContain(`cd '${place.path}/my demo'`);
 
-  const { systems, adjacent, variants } = await mergerateJson(place, ["-C", "my demo", "report"]);
+  const { systems, adjacent, variants, concerns } = await mergerateJson(place, ["-C", "my demo", "report"]);
   expect(systems.map(({ name, score }) => [name, Math.round(score * 12)])).toEqual([
     ["scripted-large", 11],
     ["scripted-small", 10],
     ["scripted-hasty", 2],
   ]);
   expect(stdout).toMatch(/D {2}desired behaviour\n.* should /);
+  expect(concerns.find(({ name }) => name === "scripted-small")).toMatchObject({
+    passesWithNoConcern: expect.closeTo(8 / 12),
+    commonest: [{ kind: "silences-checks", patches: 2 }],
+  });
   expect(variants.ablations).toMatchObject([{ what: "without D", tasks: 12, established: true }]);
   expect(adjacent.map(({ separable }) => separable)).toEqual([false, true]);
   expect(await mergerate(place, ["demo", "--out", "my demo"])).toMatchObject({

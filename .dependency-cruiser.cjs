@@ -8,7 +8,7 @@ const rows = [
   ["agents/", "workspace/", "workflows/", "fairness/"],
   ["grading/", "requests/"],
   ["project/", "measures/"],
-  ["mining/", "trials/", "live/"],
+  ["mining/", "trials/", "live/", "ci/"],
   ["results/"],
   ["exchange/"],
   ["report/", "review/"],

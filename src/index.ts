@@ -6,6 +6,7 @@ export type { ReviewFindings } from "./analysis/merge/review-findings.js";
 export { type AblateOptions, ablate } from "./app/ablate.js";
 export { type ArenaOptions, arena } from "./app/arena.js";
 export { type Audit, type AuditOptions, audit } from "./app/audit.js";
+export { type CiOptions, type CiResult, ci } from "./app/ci.js";
 export { type CleanOptions, clean } from "./app/clean.js";
 export { type CompareOptions, type Comparison, compare } from "./app/compare.js";
 export { type DemoOptions, type DemoResult, demo } from "./app/demo.js";

@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { registerAblate } from "./commands/ablate.js";
 import { registerArena } from "./commands/arena.js";
 import { registerAudit } from "./commands/audit.js";
+import { registerCi } from "./commands/ci.js";
 import { registerClean } from "./commands/clean.js";
 import { registerCompare } from "./commands/compare.js";
 import { registerDemo } from "./commands/demo.js";
@@ -39,6 +40,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     registerCollect,
     registerLive,
     registerGate,
+    registerCi,
     registerWorker,
   ],
   "Other tools' results:": [registerAudit, registerSimulate, registerArena, registerExport, registerImport],

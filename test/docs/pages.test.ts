@@ -1,13 +1,13 @@
 // needs: docs
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Config } from "../../src/config/schema.js";
 import { packagePath } from "../../src/files/package-root.js";
-import { testTool } from "../support/folders.js";
+import { temporaryFolder, testTool, writeFiles } from "../support/folders.js";
 import { blocksOf, isWorkflow, PAGES, textOf } from "./pages.js";
 
 /** As GitHub makes them from the headings. */
@@ -39,13 +39,20 @@ test("every setting is in the configuration page", () => {
   expect(Object.keys(Config.shape).filter((name) => !page.includes(`\`${name}`))).toEqual([]);
 });
 
-test("actionlint passes the workflows that the docs show", async (context) => {
+test("actionlint passes the workflows that the docs show, and the Action that they use", async (context) => {
   const actionlint = testTool("actionlint", "env", "bin", "actionlint");
   context.skip(!existsSync(actionlint), "no actionlint; `npm test` installs it where there is micromamba");
   const workflows = PAGES.flatMap(blocksOf).filter(isWorkflow);
   expect(workflows).not.toEqual([]);
   for (const { code } of workflows) {
-    const { exitCode, all } = await execa(actionlint, ["-"], { input: code, all: true, reject: false });
+    // It checks an action's metadata and inputs only where that lies in the workflow's own repository.
+    await using project = temporaryFolder();
+    writeFiles(project.path, {
+      ".git/HEAD": "",
+      ".github/workflows/agents.yml": code.replaceAll("OWNER/mergerate@COMMIT", "./"),
+      "action.yml": readFileSync(packagePath("action.yml"), "utf8"),
+    });
+    const { exitCode, all } = await execa(actionlint, [], { cwd: project.path, all: true, reject: false });
     expect(exitCode, all).toBe(0);
   }
 });

@@ -1,0 +1,76 @@
+// needs: time
+
+import { randomBytes } from "node:crypto";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { commentOn } from "../../src/ci/comment.js";
+import { KeptStores } from "../../src/ci/kept-stores.js";
+import { Seal } from "../../src/ci/seal.js";
+import { Vault } from "../../src/ci/vault.js";
+import { Scratch } from "../../src/files/scratch.js";
+import { Store } from "../../src/store/store.js";
+import { writeFiles } from "../support/folders.js";
+import { githubServer, TOKEN } from "../support/github.js";
+import { testRepository } from "../support/repository.js";
+
+const REF = "refs/mergerate/store";
+const seal = new Seal({ MERGERATE_STORE_KEY: "k".repeat(32) });
+
+test("jobs that overlap lose nothing, a missing repository's store stays, and a refused token is no empty store", async () => {
+  await using repo = testRepository();
+  const gitFolder = join(repo.home, "forge.git");
+  repo.git("init", "--quiet", "--bare", gitFolder);
+  await using github = await githubServer({ gitFolder });
+  await using scratch = await Scratch.open(join(repo.home, "scratch"));
+  const job = async (names, token = TOKEN) => {
+    const { path } = await scratch.folder("job");
+    mkdirSync(join(path, "vault"));
+    const target = { forge: "github", id: `${github.url}/acme/widgets` };
+    const vault = await Vault.open(join(path, "vault"), seal, {
+      target,
+      token,
+      tokenVariable: "GH_TOKEN",
+      env: {},
+    });
+    const kept = new KeptStores(vault, scratch, new Map(names.map((name) => [name, join(path, name)])), REF);
+    await kept.restore(REF);
+    const inStore = (name, use) => {
+      using store = Store.open(join(path, name));
+      return use(store);
+    };
+    return { path, kept, inStore };
+  };
+
+  const large = randomBytes(3 * 1024 ** 2).toString("hex");
+  const [one, other] = [await job(["api", "web"]), await job(["api"])];
+  const ids = [one, other].map(({ inStore }, at) =>
+    inStore("api", (store) => store.patches.put(Buffer.from(`patch ${at}`))),
+  );
+  one.inStore("web", () => writeFiles(one.path, { "web/logs/large": large, "web/logs/empty": "" }));
+  await one.kept.save();
+  await other.kept.save();
+
+  const later = await job(["api", "web"]);
+  expect(later.inStore("api", (store) => [...store.patches.ids()].sort())).toEqual(ids.sort());
+  expect(readFileSync(join(later.path, "web/logs/large"), "utf8") === large).toBe(true);
+  expect(readFileSync(join(later.path, "web/logs/empty"), "utf8")).toBe("");
+  await later.kept.save();
+  expect(repo.git("-C", gitFolder, "diff", "--name-only", `${REF}^`, REF).trim()).toBe("index-1");
+  await expect(job(["api"], "another")).rejects.toThrow("The store cannot be kept");
+});
+
+test("what is sealed opens only unchanged and under its own name, and a short key is refused", () => {
+  const sealed = seal.close("a", Buffer.from("the fix"));
+  expect(seal.open("a", sealed).toString()).toBe("the fix");
+  expect(() => seal.open("b", sealed)).toThrow("does not open");
+  expect(() => seal.open("a", sealed.subarray(1))).toThrow("does not open");
+  expect(() => new Seal({ MERGERATE_STORE_KEY: "hunter2" })).toThrow("fewer than 32");
+});
+
+test("a long report is cut between its sections", () => {
+  const markdown = `## Use a\n${`\n<details>\n${"row\n".repeat(5000)}</details>\n`.repeat(5)}`;
+  const comment = commentOn({ command: "report", exitCode: 0, markdown });
+  expect(comment.length).toBeLessThan(65_000);
+  expect(comment).toMatch(/<\/details>\s+The rest is too long/);
+});

@@ -9,4 +9,4 @@ const observations: Observation[] = Object.entries(solvesOutOfTen).flatMap(([sys
 );
 const systems = Object.keys(solvesOutOfTen).map((name) => ({ name }));
 
-console.log(analyse({ systems, tasks, observations }, {}).conclusion.join("\n"));
+console.log(analyse({ systems, tasks, observations }, {}).answer.join("\n"));

@@ -2,6 +2,8 @@ export type { AnalysisOptions } from "./analysis/analyse.js";
 export { analyseArena } from "./analysis/arena/analyse-arena.js";
 export type { ArenaFindings, ArenaGap, ArenaRating } from "./analysis/arena/findings.js";
 export type { GateFindings } from "./analysis/decision/gate.js";
+export type { PriorScore } from "./analysis/decision/prior.js";
+export type { Recommendation } from "./analysis/decision/recommend.js";
 export type { ReviewFindings } from "./analysis/merge/review-findings.js";
 export { type AblateOptions, ablate } from "./app/ablate.js";
 export { type ArenaOptions, arena } from "./app/arena.js";

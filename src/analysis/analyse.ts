@@ -13,6 +13,8 @@ import { asFamily } from "./comparison/family.js";
 import { comparePair, overlapOf } from "./comparison/pair.js";
 import { barelyTriedAmong, isFew, standingsOf } from "./comparison/standings.js";
 import { decide } from "./decision/decide.js";
+import { type RecommendOptions, recommendOnTests } from "./decision/on-tests.js";
+import { USUAL_TASKS_PER_MONTH } from "./decision/recommend.js";
 import type { Figures } from "./findings.js";
 import { at, isScored, matrixOf, type Row } from "./matrix.js";
 import { pairsOf } from "./order.js";
@@ -21,11 +23,9 @@ import { oracleOf } from "./routing/oracle.js";
 import { rerunPlanOf } from "./routing/rerun.js";
 import { summarise } from "./summary.js";
 
-export interface AnalysisOptions {
+export interface AnalysisOptions extends RecommendOptions {
   /** Compare only this many of the highest scores. The default is all. */
   top?: number | undefined;
-  /** What a solved task is worth, in US dollars. With it, the decision names a single pick. */
-  worth?: number | undefined;
   /** How far new discordant tasks are assumed to lean one way. The default, 0.2, is a 60 to 40 split. */
   imbalance?: number | undefined;
   /** Choose a core set of this many tasks, for the next release. */
@@ -61,13 +61,20 @@ export function figuresOf(results: Results, options: AnalysisOptions = {}): Figu
   const pairs = asFamily(compared.map(({ a, b, overlap }) => comparePair(a, b, overlap)));
   const standings = standingsOf(rows, pairs);
   const adjacent = adjacentPairs(rows, imbalance);
+  const decision = decide({ rows, everyRow, standings, barelyTried, sparse: results.sparse === true, worth });
+  const leaderFirst = rows.toSorted(
+    (a, b) => Number(b === standings.leader) - Number(a === standings.leader),
+  );
   return {
     noun,
     tasks: columns.length,
+    pieces: new Set(columns.map((column) => chosen[0]?.design.pieces?.[column] ?? column)).size,
     systems: chosen.map((row) => ({ ...summarise(row), ranks: standings.ranks.get(row.name) ?? null })),
     totalSystems: matrix.rows.length,
     controls: matrix.controls.map(summarise),
-    decision: decide({ rows, everyRow, standings, barelyTried, sparse: results.sparse === true, worth }),
+    recommendation: recommendOnTests(leaderFirst, matrix.tasks, decision.pick ?? decision.tied[0], options),
+    tasksPerMonth: options.tasksPerMonth ?? USUAL_TASKS_PER_MONTH,
+    decision,
     shortlist: standings.shortlist,
     ...countAgreement(
       chosen.filter(isScored).filter((row) => everyRow.includes(row)),

@@ -48,11 +48,21 @@ export function racersFigures(results: Experimented, race: RaceFindings): Partia
   if (!experiment) return {};
   const lasted = new Map(race.agents.map(({ name, exit }) => [name, exit?.after ?? race.tasks]));
   const shared = experiment.tasks.slice(0, Math.min(...lasted.values()));
-  const { tasks, systems, totalSystems, solvedByAll, solvedByNone, discordant, undetermined, spread } =
-    figuresOf(ownPart({ ...experiment, tasks: shared }, results));
+  const {
+    tasks,
+    pieces,
+    systems,
+    totalSystems,
+    solvedByAll,
+    solvedByNone,
+    discordant,
+    undetermined,
+    spread,
+  } = figuresOf(ownPart({ ...experiment, tasks: shared }, results));
   const standing = (name: string): number => (lasted.get(name) ?? 0) + Number(name === race.pick);
   return {
     tasks,
+    pieces,
     totalSystems,
     solvedByAll,
     solvedByNone,

@@ -9,6 +9,7 @@ import type { Corrected } from "./comparison/family.js";
 import type { Pair } from "./comparison/pair.js";
 import type { RankRange } from "./comparison/standings.js";
 import type { Decision } from "./decision/decide.js";
+import type { Recommendation } from "./decision/recommend.js";
 import type { LearnedRouter } from "./routing/learned-router.js";
 import type { Oracle } from "./routing/oracle.js";
 import type { RerunPlan } from "./routing/rerun.js";
@@ -25,12 +26,19 @@ export interface Figures {
   noun: "system" | "agent";
   /** Tasks that any of `systems` attempted. */
   tasks: number;
+  /** The pieces of work that those come from. */
+  pieces: number;
   /** By score, then by name, with the barely tried last, and cut to `top`. */
   systems: RankedSystem[];
   /** How many there were before the cut. */
   totalSystems: number;
   /** Never ranked, and part of no other figure. */
   controls: SystemSummary[];
+  /** Which to use, and how safe that is. Null where there is nothing to choose from. */
+  recommendation: Recommendation | null;
+  /** The volume that it and a month's cost presume. */
+  tasksPerMonth: number;
+  /** What the tests establish. */
   decision: Decision;
   /** The leader, then every system that is not shown worse than it. */
   shortlist: string[];

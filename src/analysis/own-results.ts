@@ -24,11 +24,25 @@ export interface OwnResults extends Results, Pick<FairnessStudy, "flagged" | "cu
   experiments: Experiment[];
   /** Null when only plain agents have run, on the original alone. */
   variants: VariantStudy | null;
+  /** When the last of these trials finished, in ISO 8601. */
+  lastTrialAt?: string | undefined;
+  /** The agents are the demo's. */
+  demo?: boolean;
 }
 
 export interface OwnOptions extends Omit<AnalysisOptions, "noun"> {
   economics: Omit<Economics, "worth">;
   isPublic: boolean | null;
+}
+
+/** When, and on which part of the history, the figures were measured. */
+export interface Scope {
+  demo: boolean;
+  lastTrialAt: string | null;
+  /** A task's id begins its commit's hash. */
+  oldest: { id: string; date: string } | null;
+  newest: Scope["oldest"];
+  repositories: number;
 }
 
 /** Every figure on a repository's own trials. */
@@ -38,6 +52,7 @@ export interface OwnFigures extends Figures, ExperimentFigures, Answer {
   /** The variant of the request that the findings are about. */
   request: string;
   supply: Supply | null;
+  scope: Scope;
   grid: Grid;
   /** The marks of each agent that has any, such as the model that really ran. */
   marked: Pick<ResultSystem, "name" | "marks">[];
@@ -101,7 +116,7 @@ function ownFigures(results: OwnResults, figures: Figures, options: OwnOptions):
   const { request, flagged, cutoffs, variants, outdated, observations } = results;
   const [tested, plain] = [testedPart(results), plainPart(results)];
   const experiments = experimentFigures(results);
-  const answer = choosePick(results, figures, experiments.race, { ...economics, worth });
+  const answer = choosePick(results, figures, experiments.race, { ...economics, worth }, options);
   const scoresFromRace = answer.ledByRace && figures.systems.length === 0;
   return {
     ...figures,
@@ -111,6 +126,7 @@ function ownFigures(results: OwnResults, figures: Figures, options: OwnOptions):
     scoresFromRace,
     request,
     supply: results.supply,
+    scope: scopeOf(results),
     marked: results.systems.flatMap(({ name, marks }) => (marks?.length ? { name, marks } : [])),
     grid: gridOf(answer.ledByRace ? tested : plain),
     variants:
@@ -122,5 +138,19 @@ function ownFigures(results: OwnResults, figures: Figures, options: OwnOptions):
       reviewOnly: observations.length - tested.observations.length,
       chosenOnResults: tested.observations.length - plain.observations.length,
     },
+  };
+}
+
+function scopeOf({ tasks, lastTrialAt, demo = false }: OwnResults): Scope {
+  const dated = tasks
+    .flatMap(({ id, date }) => (date ? { id, date } : []))
+    .sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
+  const repositories = new Set(tasks.map(({ repository }) => repository)).size;
+  return {
+    demo,
+    lastTrialAt: lastTrialAt ?? null,
+    oldest: dated[0] ?? null,
+    newest: dated.at(-1) ?? null,
+    repositories,
   };
 }

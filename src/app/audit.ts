@@ -6,10 +6,18 @@ import { type CommonOptions, contextOf } from "../project/context.js";
 import { analyse, type Findings } from "../report/findings.js";
 import { labelled } from "../report/labels.js";
 import { noticesOf } from "../report/notices.js";
+import { readPrior } from "./read-prior.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
 import { type ListFiles, type ReportFiles, writeReportFiles } from "./report-files.js";
 
-export interface AuditOptions extends SourceOptions, ReportFiles, ListFiles, Omit<AnalysisOptions, "noun"> {}
+export interface AuditOptions
+  extends SourceOptions,
+    ReportFiles,
+    ListFiles,
+    Omit<AnalysisOptions, "noun" | "prior"> {
+  /** Results or a table of scores that the pick starts from. */
+  prior?: string | undefined;
+}
 
 export type Audit = Findings & Pick<ReadResults, "sources" | "notices">;
 
@@ -18,7 +26,7 @@ export async function audit(options: CommonOptions & AuditOptions): Promise<Audi
   const context = contextOf(options);
   const results = await readSources(context, options);
   const { sources, systems } = results;
-  const figures = analyse(results, options);
+  const figures = analyse(results, { ...options, prior: await readPrior(options.prior, context.directory) });
   const notices = [...results.notices, ...noticesOf(labelled(figures, systems), [])];
   const findings = { ...figures, sources, notices };
   const title = listed(options.sources.map((source) => basename(resolve(context.directory, source))));
@@ -26,7 +34,7 @@ export async function audit(options: CommonOptions & AuditOptions): Promise<Audi
     title,
     findings,
     results,
-    inputs: sources.map(({ path }) => path),
+    inputs: sources.map(({ path }) => path).concat(options.prior ?? []),
   });
   return findings;
 }

@@ -11,6 +11,7 @@ import { sum } from "../stats/summary.js";
 import type { RunResult } from "../trials/summary.js";
 import { checkedOptions } from "./checked-options.js";
 import { mineProject } from "./mine.js";
+import { priorOf } from "./read-prior.js";
 import { reportOn } from "./report.js";
 import { runOn } from "./run.js";
 import { openRunSession } from "./run-session.js";
@@ -39,6 +40,7 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
   const { limit } = checkedOptions(Figures, options);
   using project = await openProject(options);
   const { emit } = project;
+  const prior = await priorOf(project);
   const members = membersOf(project);
   const expected = sum(members.map((member) => limit ?? Math.max(DEFAULT_TASKS, fairTaskIds(member).length)));
   const { agents, budget } = await settleTerms(project, options, expected);
@@ -66,7 +68,7 @@ export async function compare(options: CommonOptions & CompareOptions = {}): Pro
     .filter((id) => inUse.has(id));
   const tasks = limit === undefined ? undefined : earliest;
   const run = await runOn(project, { agents, tasks, budget, pilot: true });
-  return { mining, run, report: run.trials.length > 0 ? reportOn(project).report : null };
+  return { mining, run, report: run.trials.length > 0 ? reportOn(project, {}, prior).report : null };
 }
 
 function fairTaskIds({ store }: Project): string[] {

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { type Config, RepositorySettings, UserSettings } from "../config/schema.js";
 import { InputError, MergerateError, messageOf } from "../domain/errors.js";
 import type { Family } from "../domain/family.js";
-import { INSIDE } from "../domain/inside.js";
+import { DEMO_AGENT } from "../domain/inside.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openAlone } from "../project/open.js";
 import type { Member } from "../project/project.js";
@@ -77,7 +77,7 @@ function demoConfig(own: Config, baseUrl: string): Config {
     {
       provider: PROVIDER,
       model: name,
-      command: `node ${INSIDE.programs}/demo-agent.mjs ${name} ${SOURCE_FILE}`,
+      command: `node ${DEMO_AGENT} ${name} ${SOURCE_FILE}`,
     },
   ]);
   const shared = RepositorySettings.parse({

@@ -3,22 +3,27 @@ import { roughTrialCost } from "../agents/catalog.js";
 import { type AgentHost, agentHost } from "../agents/host.js";
 import { HARNESSES } from "../agents/registry.js";
 import { defaultModel, expandAgents, settingsOf } from "../agents/settings.js";
+import { testEvidence } from "../analysis/decision/evidence.js";
+import { type PriorScore, priorFor } from "../analysis/decision/prior.js";
 import { matrixOf, type Row } from "../analysis/matrix.js";
 import { noiseOf } from "../analysis/sizing/noise.js";
 import { type PricedAgent, type Sizing, sizingOf } from "../analysis/sizing/sizing.js";
 import { spendingOf } from "../analysis/summary.js";
 import { type AgentSettings, isControl } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import { plainPart } from "../domain/results.js";
 import type { Supply } from "../domain/task.js";
 import { measureSupply } from "../mining/supply.js";
 import type { CommonOptions } from "../project/context.js";
 import { inEachMember } from "../project/each-member.js";
 import { openProject } from "../project/open.js";
 import { membersOf, type Project } from "../project/project.js";
-import { currentTrials, resultsOf, storeResults } from "../results/store-results.js";
+import { joinResults } from "../results/join.js";
+import { currentTrials, resultsOf } from "../results/store-results.js";
 import { HISTORY } from "../store/store.js";
 import { checkedOptions } from "./checked-options.js";
 import { choose } from "./choose.js";
+import { priorOf } from "./read-prior.js";
 
 export interface PlanOptions {
   /** The default is those of the configuration, or else those that have run, or else two unknown ones. */
@@ -68,7 +73,7 @@ export async function plan(options: CommonOptions & PlanOptions = {}): Promise<P
     taskCount ??
     (tested || Math.min(ASSUMED_TASKS * membersOf(project).length, supply?.mostTasks || Infinity));
   return {
-    ...sizeFor(project, names, { tasks, budget, gap }, supply),
+    ...sizeFor(project, names, { tasks, budget, gap, prior: await priorOf(project) }, supply),
     tasksAssumed: taskCount === undefined && tested === 0,
   };
 }
@@ -84,14 +89,25 @@ async function supplyOf(project: Project): Promise<Supply | undefined> {
 export function sizeFor(
   project: Project,
   names: string[],
-  { tasks, budget, gap = USUAL_GAP }: { tasks: number; budget: number | undefined; gap?: number | undefined },
+  {
+    tasks,
+    budget,
+    gap = USUAL_GAP,
+    prior,
+  }: {
+    prior?: PriorScore[] | undefined;
+    tasks: number;
+    budget: number | undefined;
+    gap?: number | undefined;
+  },
   supply: Supply | null | undefined = project.store.supply.get(HISTORY),
 ): Sizing {
-  const { rows } = matrixOf(storeResults(project.store));
+  const { rows } = matrixOf(plainPart(joinResults(project)));
   const everyTrial = rowsOfEveryTrial(project);
   const ours = rows.filter(({ name }) => names.includes(name));
   const bestFirst = [...new Set([...ours.map(({ name }) => name), ...names])];
   const host = agentHost(project);
+  const { worth, tasksPerMonth } = project.config;
   const agents =
     bestFirst.length > 0 ? bestFirst.map((name) => priced(name, everyTrial, host)) : UNKNOWN_AGENTS;
   return sizingOf({
@@ -100,6 +116,17 @@ export function sizeFor(
     budget,
     gap,
     supply: supply ?? undefined,
+    known: {
+      evidence: testEvidence(ours),
+      terms: {
+        worth,
+        tasksPerMonth,
+        prior: priorFor(
+          ours.map(({ system }) => system),
+          prior,
+        ),
+      },
+    },
     noise: noiseOf(ours.length > 1 ? ours : rows),
   });
 }

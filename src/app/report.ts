@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { PriorScore } from "../analysis/decision/prior.js";
 import { analyseOwn, ofAgents } from "../analysis/own-results.js";
 import { InputError } from "../domain/errors.js";
 import { narrowed, type Results } from "../domain/results.js";
@@ -9,6 +10,7 @@ import { openProject } from "../project/open.js";
 import { membersOf, type Project, rootOf } from "../project/project.js";
 import { type Report, reportOf } from "../report/findings.js";
 import { joinResults } from "../results/join.js";
+import { priorOf, priorPaths } from "./read-prior.js";
 import { type ReportFiles, writeReportFiles } from "./report-files.js";
 
 export interface ReportOptions {
@@ -27,6 +29,8 @@ export interface ReportOptions {
 export interface ReportFileOptions extends ReportFiles {
   /** Put the agents' transcripts into the HTML. */
   transcripts?: boolean | undefined;
+  /** Results or a table of scores that the pick starts from, in place of the configured `prior`. */
+  prior?: string | undefined;
 }
 
 /** What this repository's trials do and do not establish. */
@@ -36,12 +40,14 @@ export async function report(
   if (options.transcripts && options.html === undefined)
     throw new InputError("Transcripts go into the HTML report alone.", "Add --html FILE.");
   using project = await openProject(options);
-  const { report: findings, results } = reportOn(project, options);
+  const { report: findings, results } = reportOn(project, options, await priorOf(project, options.prior));
   await writeReportFiles(project, options, {
     title: basename(rootOf(project)),
     findings,
     results: findings.ledByRace ? results : narrowed(results, ({ purpose }) => isPlainPurpose(purpose)),
-    inputs: [project, ...membersOf(project)].map(({ store }) => store.folder),
+    inputs: [project, ...membersOf(project)]
+      .map(({ store }) => store.folder)
+      .concat(priorPaths(project, options.prior)),
     source: { project, transcripts: options.transcripts === true },
   });
   return findings;
@@ -51,6 +57,7 @@ export async function report(
 export function reportOn(
   project: Project,
   options: ReportOptions = {},
+  prior?: PriorScore[],
 ): { report: Report; results: Results } {
   const { store, config } = project;
   const whole = joinResults(project, options.request);
@@ -60,6 +67,8 @@ export function reportOn(
   const { figures, results } = analyseOwn(options.agents?.length ? ofAgents(whole, options.agents) : whole, {
     top: options.top,
     core: options.core,
+    prior,
+    tasksPerMonth: config.tasksPerMonth,
     worth: options.worth ?? config.worth,
     economics: { reviewerRate, seatPrice, tasksPerSeat },
     isPublic: isPublic(project),

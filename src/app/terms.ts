@@ -37,14 +37,12 @@ export async function settleTerms(
   const suggested = offered.filter((agent) => agent.suggested);
   if (named.length === 0 && offered.length === 1)
     project.emit({ type: "notice", level: "warning", message: ONE_AGENT });
-  const given = options.budget ?? (ask && (await askBudget(ask, suggested, tasks)));
   const hasChoice = named.length === 0 && offered.length > 2;
   const agents = ask && hasChoice ? await ask.agents(offered) : suggested.map(({ name }) => name);
+  const chosen = offered.filter(({ name }) => agents.includes(name));
+  const given = options.budget ?? (ask && (await askBudget(ask, chosen, tasks)));
 
-  const cost = likelyCost(
-    offered.filter(({ name }) => agents.includes(name)),
-    tasks,
-  );
+  const cost = likelyCost(chosen, tasks);
   const message = `Trying ${listed(agents)} on up to ${counted(tasks, "task")}.${priceSentence(cost)}`;
   project.emit({ type: "notice", level: "info", message });
   return { agents, budget: given ?? ampleBudget(cost) };

@@ -104,6 +104,12 @@ export const RepositorySettings = z.strictObject({
     .optional()
     .describe("A seat's US dollars a month, for every agent or by name, in place of the metered cost."),
   tasksPerSeat: z.number().positive().default(40).describe("The tasks that one seat is given in a month."),
+  tasksPerMonth: z
+    .number()
+    .positive()
+    .default(200)
+    .describe("The tasks that the team gives an agent in a month."),
+  prior: z.string().min(1).optional().describe("Results or a table of scores that the pick starts from."),
 });
 
 /** What only the user's own configuration may say: keys, addresses and grants of the host's paths or variables. */

@@ -19,3 +19,6 @@ export const SERVICE_FAILED = 213;
 export function toolchainHome(toolchain: string): string {
   return `/mergerate/env/${toolchain}`;
 }
+
+/** The program behind the demo's scripted agents. */
+export const DEMO_AGENT = `${INSIDE.programs}/demo-agent.mjs`;

@@ -2,17 +2,21 @@ import { type AnalysisOptions, figuresOf } from "../analysis/analyse.js";
 import type { ExperimentFigures } from "../analysis/experiments.js";
 import type { Figures } from "../analysis/findings.js";
 import type { OwnFigures } from "../analysis/own-results.js";
+import { sentences } from "../domain/phrases.js";
 import type { Results } from "../domain/results.js";
 import type { Notice } from "../formats/notice.js";
 import type { LiveFindings } from "../live/findings.js";
 import { labelled } from "./labels.js";
 import { noticesOf } from "./notices.js";
 import { conclusionOf } from "./sections/conclusion.js";
+import { headlineOf, type Subject } from "./sections/headline.js";
 import { raceSentences } from "./sections/race.js";
 
 /** What a set of results does and does not establish. */
 export interface Findings extends Figures {
-  /** The decision in plain sentences, a point an entry. The first stands alone as a headline. */
+  /** The pick, its risk and the next step, a point an entry. The first stands alone as a headline. */
+  answer: string[];
+  /** What the tests establish, in the same form. */
   conclusion: string[];
 }
 
@@ -35,7 +39,7 @@ export type AnyFindings = Findings & Pick<Report, "notices"> & Partial<Report>;
 /** Pure: the same results give the same findings, in whatever order they are listed. */
 export function analyse(results: Results, options: AnalysisOptions = {}): Findings {
   const figures = figuresOf(results, options);
-  return { conclusion: conclusionOf(labelled(figures, results.systems)), ...figures };
+  return withAnswer({ conclusion: conclusionOf(labelled(figures, results.systems)), ...figures }, results);
 }
 
 export function experimentFindings({ coreRun, ...others }: ExperimentFigures): ExperimentFindings {
@@ -51,11 +55,22 @@ export function experimentFindings({ coreRun, ...others }: ExperimentFigures): E
 export function reportOf(figures: OwnFigures, results: Results, live: Report["live"]): Report {
   const { coreRun, ...rest } = figures;
   const shown = labelled(figures, results.systems);
-  return {
-    conclusion: shown.ledByRace && shown.race ? raceSentences(shown.race) : conclusionOf(shown),
-    ...rest,
-    ...experimentFindings({ coreRun }),
-    live,
-    notices: noticesOf(shown, labelled(results.observations, results.systems)),
-  };
+  return withAnswer(
+    {
+      conclusion: shown.ledByRace && shown.race ? raceSentences(shown.race) : conclusionOf(shown),
+      ...rest,
+      ...experimentFindings({ coreRun }),
+      live,
+      notices: noticesOf(shown, labelled(results.observations, results.systems)),
+    },
+    results,
+  );
+}
+
+function withAnswer<Found extends Subject>(
+  found: Found,
+  { systems }: Results,
+): Found & Pick<Findings, "answer"> {
+  const { title, text, next } = headlineOf(labelled(found, systems));
+  return { answer: sentences(title, ...text, next), ...found };
 }

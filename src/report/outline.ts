@@ -1,3 +1,4 @@
+import type { Recommendation } from "../analysis/decision/recommend.js";
 import type { Grid } from "../analysis/grid.js";
 import { percent } from "../domain/figures.js";
 import { rateRange } from "../domain/phrases.js";
@@ -10,7 +11,7 @@ export interface Sheet {
   columns: Column[];
   rows: string[][];
   /** What the columns mean. */
-  legend?: string;
+  legend?: string | undefined;
   /** The terminal shows this many rows, without --all. The default is all of them. */
   mostRows?: number;
 }
@@ -39,6 +40,45 @@ export interface Headline {
   /** How sure it is, in a word or two each. */
   badges: { text: string; tone: "good" | "middling" }[];
   text: string[];
+  /** The one next step. */
+  next?: string;
+}
+
+/** What the words for a recommendation need besides it. A page keeps this, to word another one. */
+export interface Grounds {
+  /** What was measured, such as "12 tasks, judged by their tests". */
+  measured: string;
+  /** For one pick, the rivals that it is not shown to beat, and whether nothing else casts doubt either. */
+  proof: { pick: string; established: boolean; inDoubt: string[] } | null;
+  provisional: boolean;
+  /** Points that hold whichever is picked. */
+  cautions: string[];
+  /** A step that comes before buying more, such as finishing a race. */
+  first: string | null;
+  /** The tasks so far, and the most that the history can give. Null for other people's results. */
+  own: { tasks: number; mostTasks: number | null } | null;
+  /** Each agent's own tiles. */
+  figures: { name: string; figures: Headline["figures"] }[];
+}
+
+export const DEMO_LABEL =
+  "This is a demo: the tests are real, but the agents are scripted and their costs invented.";
+
+/** What goes with the headline on the first screen, and at the top of a page. */
+export interface Summary {
+  demo: boolean;
+  table: Sheet;
+  /** What a leaderboard's order does not establish. */
+  order: string | null;
+  /** Dates and commits. */
+  facts: string[];
+  /** In the table's order: US dollars a task, and the model, effort and version. */
+  agents: { name: string; cost: number | null; setUp: string[] }[];
+  /** What a page needs to choose again. */
+  choice: { recommendation: Recommendation; grounds: Grounds } | null;
+  tasksPerMonth: number;
+  /** Null unless an agent is priced by the seat. */
+  tasksPerSeat: number | null;
 }
 
 /** A report's words, tables and charts in order. Each medium only gives it a form, so all say the same. */
@@ -46,6 +86,7 @@ export interface Outline {
   title: string;
   subtitle: string;
   headline: Headline;
+  summary?: Summary;
   /** What was left out, cut, capped or excused. */
   notices: Notice[];
   sections: Section[];

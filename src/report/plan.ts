@@ -2,24 +2,39 @@ import type { PricedAgent, Purchase, Sizing } from "../analysis/sizing/sizing.js
 import { counted, percent, points, usd } from "../domain/figures.js";
 import { listed, roughly, sentences } from "../domain/phrases.js";
 import type { Supply } from "../domain/task.js";
+import { halving } from "./sections/answer.js";
 import { blocks, conclusionText, legendText, remarkText, type Terminal, table } from "./terminal.js";
 
-export function planText(plan: Sizing & { tasksAssumed: boolean }, terminal: Terminal): string {
-  const figures = ["agents", "tasks", "attempts", "cost", "finds", `chance at ${points(plan.gap, 0)}`];
+export function planText(
+  plan: Sizing & { tasksAssumed: boolean },
+  terminal: Terminal,
+  askedForGap = false,
+): string {
+  const figures = [
+    "agents",
+    "tasks",
+    "attempts",
+    "cost",
+    "risk left",
+    "finds",
+    `chance at ${points(plan.gap, 0)}`,
+  ];
   const purchases = table(
     [{ title: "buy" }, ...figures.map((title) => ({ title, align: "right" as const }))],
-    plan.purchases.map(({ kind, agents, tasks, attempts, cost, detectableGap, power }) => [
+    plan.purchases.map(({ kind, agents, tasks, attempts, cost, expectedLoss, detectableGap, power }) => [
       PURCHASE_NAMES[kind],
       String(agents.length),
       String(tasks),
       String(attempts),
       usd(cost),
+      points(expectedLoss),
       detectableGap === null ? "nothing" : points(detectableGap, 0),
       percent(power, 0),
     ]),
     terminal,
   );
-  const legend = "finds: the smallest gap in pass rate that would be established four times in five.";
+  const legend =
+    "risk left: how far the pick would fall short of the best, on average. finds: the smallest gap in pass rate that would be established four times in five.";
   const assumptions = sentences(
     plan.tasksAssumed && `No task is mined yet, so this assumes ${counted(plan.tasks, "task")}.`,
     plan.supply &&
@@ -27,7 +42,7 @@ export function planText(plan: Sizing & { tasksAssumed: boolean }, terminal: Ter
     ...assumptionsOf(plan),
   );
   return blocks(
-    conclusionText(sizingSentences(plan), terminal),
+    conclusionText(sizingSentences(plan, askedForGap), terminal),
     `${purchases}\n${legendText([legend], terminal)}`,
     remarkText("Basis", assumptions, terminal),
   );
@@ -46,18 +61,23 @@ const COST_BASES: Record<PricedAgent["costBasis"], string> = {
   assumed: "assumed",
 };
 
-/** What the money can find, the better buy, and whether that settles the question. */
-export function sizingSentences(sizing: Sizing): string[] {
+/** The risk that the money removes, the better buy, and whether that settles the question. */
+export function sizingSentences(sizing: Sizing, askedForGap = false): string[] {
   const { purchases, gap, settles, needed, budget } = sizing;
   const [asIs] = purchases;
   const best = purchases.find(({ kind }) => kind === sizing.best);
   if (!asIs || !best) return [];
   const aim = `a gap of ${points(gap, 0)}`;
   const price = budget === null ? "at twice that price" : `for ${usd(budget)}`;
-  const need = needed && `about ${counted(roughly(needed.tasks), "task")} and ${usd(roughly(needed.cost))}`;
+  const need =
+    askedForGap &&
+    needed &&
+    `about ${counted(roughly(needed.tasks), "task")} and ${usd(roughly(needed.cost))}`;
   return sentences(
     reachOf(asIs, sizing),
-    best !== asIs && `The better buy ${price} is ${adviceFor(best)}, which would find ${reach(best)}.`,
+    riskOf(asIs, sizing),
+    best !== asIs &&
+      `The better buy ${price} is ${adviceFor(best)}, which would leave a risk of ${points(best.expectedLoss)} and find ${reach(best)}.${sizing.worthwhile ? "" : " For choosing an agent, that is not worth its price."}`,
     settles
       ? `That finds ${aim} with a chance of ${percent(best.power, 0)}, which is enough.`
       : `The question cannot be settled ${price}: ${aim} would be found with a chance of ${percent(best.power, 0)}.${need ? ` Making that 80% takes ${need}.` : ""}`,
@@ -89,6 +109,20 @@ function reachOf(asIs: Purchase, { tasks, budget, agents }: Sizing): string {
     return `${usd(budget)} does not pay for one task for ${counted(agents.length, "agent")}.`;
   const some = asIs.tasks < tasks ? `${asIs.tasks} of the ${counted(tasks, "task")}` : counted(tasks, "task");
   return `One attempt by ${counted(agents.length, "agent")} at ${some} costs about ${usd(asIs.cost)}, and would reliably find ${reach(asIs)}.`;
+}
+
+function riskOf(asIs: Purchase, { expectedLoss, recommendation }: Sizing): string | false {
+  const risk = "how far the pick falls short of the best on average";
+  if (!recommendation)
+    return (
+      asIs.tasks > 0 &&
+      `That cuts the risk, which is ${risk}, from ${points(expectedLoss)} to ${points(asIs.expectedLoss)}.`
+    );
+  const { more } = recommendation;
+  const offer = more
+    ? `${halving(recommendation)}${more.worthwhile ? "" : ", and are not worth that"}`
+    : "Too little is left for more tasks to be worth their price";
+  return `Those trials are stored, and leave a risk of ${points(expectedLoss)}, which is ${risk}. ${offer}.`;
 }
 
 function reach({ detectableGap }: Purchase): string {

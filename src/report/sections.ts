@@ -12,13 +12,14 @@ import { experimentSections } from "./sections/experiments.js";
 import { failuresSection } from "./sections/failures.js";
 import { fairnessSections } from "./sections/fairness.js";
 import { harnessSection } from "./sections/harness.js";
-import { headlineOf } from "./sections/headline.js";
+import { claimsSection, headlineOf } from "./sections/headline.js";
 import { mergeCostSection } from "./sections/merge-cost.js";
 import { mergesSection } from "./sections/merges.js";
 import { pairsSection } from "./sections/pairs.js";
 import { ratesSection } from "./sections/rates.js";
 import { reviewTimeSection } from "./sections/review-time.js";
 import { routingSection } from "./sections/routing.js";
+import { summaryOf } from "./sections/summary.js";
 import { tasksSection } from "./sections/tasks.js";
 import { variantsSection } from "./sections/variants.js";
 
@@ -29,6 +30,7 @@ const SECTIONS: ((subject: AnyFindings) => Section[])[] = [
   reviewTimeSection,
   judgeSection,
   ratesSection,
+  claimsSection,
   concernsSection,
   failuresSection,
   tasksSection,
@@ -63,6 +65,7 @@ export function outlineOf(findings: AnyFindings, title = ""): Outline {
       review && review.reviews > 0 && counted(review.reviews, "blind review"),
     ).join(" · "),
     headline: headlineOf(subject),
+    summary: summaryOf(subject),
     notices,
     sections: SECTIONS.flatMap((write) => write(subject)),
   };

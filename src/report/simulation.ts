@@ -1,6 +1,6 @@
 import { counted, percent, points } from "../domain/figures.js";
 import type { Simulation } from "../trials/simulation.js";
-import { conclusionText, type Terminal } from "./terminal.js";
+import { blocks, conclusionText, paragraph, type Terminal, table } from "./terminal.js";
 
 export function simulationText(simulation: Simulation, terminal: Terminal): string {
   const { runs, tasks, trialShare, excessRegret, agreement, fullPickShownWorse } = simulation;
@@ -9,7 +9,7 @@ export function simulationText(simulation: Simulation, terminal: Terminal): stri
     percent(shares[Math.floor(quantile * shares.length)] ?? null, 0);
   const worst = runs.reduce((most, { regret }) => Math.max(most, regret), 0);
   const races = `${counted(runs.length, "race")} of ${runs[0]?.systems.length} systems on ${counted(tasks, "task")}`;
-  return conclusionText(
+  const racing = conclusionText(
     [
       `In ${races}, racing took ${percent(trialShare)} of the full grid's trials.`,
       `Four races in five took between ${share(0.1)} and ${share(0.9)}.`,
@@ -18,4 +18,25 @@ export function simulationText(simulation: Simulation, terminal: Terminal): stri
     ],
     terminal,
   );
+  return blocks(racing, picksText(simulation.picks, terminal));
+}
+
+function picksText({ draw, tasks, said, real, thirds }: Simulation["picks"], terminal: Terminal): string {
+  const near = thirds.map((third, at) => [
+    `  ${["least", "middle", "most"][at]} sure third`,
+    percent(third.said, 0),
+    percent(third.real, 0),
+  ]);
+  const rows = [
+    ["falls short of the best by", points(said.expectedLoss, 2), points(real.expectedLoss, 2)],
+    ["is the best", percent(said.chanceBest, 0), percent(real.chanceBest, 0)],
+    ["is within 5 points of it", percent(said.chanceNearBest, 0), percent(real.chanceNearBest, 0)],
+    ...near,
+  ];
+  const title = `Picking from ${draw} systems on ${counted(tasks, "task")} with no race, against their scores in the whole file:`;
+  const columns = [
+    { title: "the pick" },
+    ...["said", "real"].map((name) => ({ title: name, align: "right" as const })),
+  ];
+  return `${paragraph(title, terminal)}\n${table(columns, rows, terminal)}`;
 }

@@ -3,6 +3,7 @@ import { reviewsByChange } from "../analysis/merge/sample.js";
 import type { OwnResults } from "../analysis/own-results.js";
 import type { Experiment } from "../domain/experiment.js";
 import { groupBy } from "../domain/group-by.js";
+import { DEMO_AGENT } from "../domain/inside.js";
 import type { Observation, ResultTask } from "../domain/results.js";
 import { changeId, type Review } from "../domain/review.js";
 import { otherModel } from "../domain/trial.js";
@@ -54,6 +55,11 @@ export function joinResults(project: Project, variant?: string): OwnResults {
     tasks: results.tasks.map((task) => ({ ...task, ...repositoryOf(task.id), fix: fixes.get(task.id) })),
     observations,
     request,
+    lastTrialAt: trials
+      .map(({ trial }) => trial.finishedAt)
+      .sort()
+      .at(-1),
+    demo: trials.some(({ trial }) => trial.agent.command?.includes(DEMO_AGENT)),
     supply: store.supply.get(HISTORY) ?? null,
     outdated: rows.trials
       .filter((trial) => trial.variant === request && !measures.has(trial.id))

@@ -1,3 +1,4 @@
+import { replayPicks, type SaidAndReal, saidAndReal } from "../analysis/decision/replay.js";
 import { type Finished, meanOverScored } from "../analysis/lookup.js";
 import { isScored, matrixOf, type Row } from "../analysis/matrix.js";
 import { best, byCodePoint } from "../analysis/order.js";
@@ -50,6 +51,8 @@ export interface Simulation {
   /** The share of races whose pick is the full grid's, and of those that show that pick worse. */
   agreement: number;
   fullPickShownWorse: number;
+  /** What the recommendation said of its picks on a full grid, and how they really stood. */
+  picks: SaidAndReal & { draw: number; tasks: number };
 }
 
 /** A system's trials by task, and what it is worth by the whole file. */
@@ -60,6 +63,8 @@ interface Source {
 }
 
 const USUAL_DRAW = 8;
+/** A team's usual comparison. */
+const USUAL_PICK = { draw: 3, tasks: 30 };
 const UNSCORED: Finished = { resolved: null, cost: null };
 
 /** Replays the policy of `run --race` on known results, one trial at a time. */
@@ -93,7 +98,15 @@ export function simulateRaces(results: Results, terms: SimulationTerms): Simulat
   });
 
   const share = (counts: (run: SimulatedRace) => boolean): number => runs.filter(counts).length / runs.length;
+  const picking = {
+    draw: terms.draw ?? Math.min(USUAL_PICK.draw, pool.length),
+    tasks: terms.tasks ?? Math.min(USUAL_PICK.tasks, size),
+  };
   return {
+    picks: {
+      ...picking,
+      ...saidAndReal(replayPicks(pool, { ...terms, ...picking, once: true }, seededRandom(terms.seed))),
+    },
     runs,
     tasks: size,
     trialShare: sum(runs.map(({ trials }) => trials)) / sum(runs.map(({ fullTrials }) => fullTrials)),

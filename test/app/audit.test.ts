@@ -52,6 +52,6 @@ test("all of Verified fits on a screen", async (context) => {
     "audit",
     referenceData("swebench", "verified.responses.jsonl"),
   ]);
-  expect(stdout).toMatch(/^The data cannot separate /);
+  expect(stdout).toMatch(/^(Use|Either) /);
   expect(stdout.split("\n").length).toBeLessThanOrEqual(40);
 });

@@ -62,7 +62,7 @@ test("two agents under one name stay apart, and one agent under two names stays 
   expect(scores(await report(place.options))).toEqual({ mine: 1, after: 0.5, "mine@abc123": 0 });
 });
 
-test("the terminal leads with the conclusion, then the agents, the grid and the controls", async () => {
+test("the details lead with the answer, then the agents, the grid and the controls", async () => {
   await using place = storedTrials();
   place.add({
     dear: { line: "11111111110?", cost: 2 },
@@ -70,9 +70,9 @@ test("the terminal leads with the conclusion, then the agents, the grid and the 
     reference: { line: "111111111111", harness: "reference" },
   });
   writeFiles(place.path, { "mergerate.yaml": "worth: 50\n" });
-  const { stdout, exitCode } = await mergerate(place, ["report"]);
+  const { stdout, exitCode } = await mergerate(place, ["report", "--details"]);
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(/^dear solves more tasks than cheap.*\n- At \$50.00 a solved task, use dear/);
+  expect(stdout).toMatch(/^Use dear, at \$50.00 a solved task.*dear solves more tasks than cheap/s);
   expect(stdout).toMatch(/t0003 t0003 +pass +fail +pass/);
   expect(stdout).toContain("Never ranked: reference solved 12 of 12.");
   expect(stdout).not.toContain("\u001b");

@@ -108,7 +108,7 @@ test("a cap is named, and the decision says so only where lifting it could chang
     heldByCaps: ["thorough"],
     systems: [{}, { failures: { capped: 10 } }],
   });
-  const said = (await mergerate(place, ["report"])).stdout.replace(/\s+/g, " ");
+  const said = (await mergerate(place, ["report", "--details"])).stdout.replace(/\s+/g, " ");
   expect(said).toContain("Lifting the cap could change the pick: thorough");
   expect(said).toContain("thorough (10 of 10 failures): a cap stopped it");
   expect((await report({ ...place.options, worth: 6 })).heldByCaps).toEqual([]);

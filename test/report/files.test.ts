@@ -75,8 +75,8 @@ test("the pick is provisional until reviews decide it, with review time in the c
     rate: 0.7,
     cost: { perCleanMerge: expect.closeTo((1.5 + 2) / 0.7) },
   });
-  const { stdout } = await mergerate(repository, ["report"]);
-  expect(stdout).toMatch(/^Use steady: 70% of its patches/);
+  const { stdout } = await mergerate(repository, ["report", "--details"]);
+  expect(stdout).toMatch(/^Use steady.*70%\s+of\s+its\s+patches/s);
   expect(stdout).toContain("On tests alone:");
   expect(stdout).toContain("60% of 10 for claude-code");
 });

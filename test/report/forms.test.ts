@@ -110,7 +110,7 @@ test.each(Object.keys(KINDS))(
   async (kind) => {
     const [make, command, expected] = KINDS[kind];
     await using place = make();
-    const { stdout } = await mergerate(place, [...command, ...FILES]);
+    const { stdout } = await mergerate(place, [...command, "--details", ...FILES]);
     const json = await mergerateJson(place, command);
     const read = (file) => readFileSync(join(place.path, file), "utf8");
     const rowsOf = (file) => Papa.parse(read(file), { header: true, skipEmptyLines: true }).data;
@@ -122,7 +122,9 @@ test.each(Object.keys(KINDS))(
     for (const notice of expected) expect(notices).toContainEqual(expect.stringMatching(notice));
     expect(plain(rowsOf("r.csv")[0].notices)).toBe(notices.join(" "));
     for (const form of forms) {
-      expect([...notices, ...json.conclusion].filter((words) => !form.includes(plain(words)))).toEqual([]);
+      expect(
+        [...notices, ...json.answer, ...json.conclusion].filter((words) => !form.includes(plain(words))),
+      ).toEqual([]);
       expect(form).not.toMatch(/weak(?! \(ran other\)|er)/);
     }
 

@@ -49,7 +49,7 @@ test("an agent that needs D drops without D and not without R, and asking wins i
   expect(variants.remedies).toMatchObject([
     { variant: "no-D", agent: "bot+ask", plain: "bot", before: 0, after: 1, established: true },
   ]);
-  const { stdout } = await mergerate(repo, ["report"]);
+  const { stdout } = await mergerate(repo, ["report", "--details"]);
   expect(stdout.replace(/\s+/g, " ")).toContain("The wording matters: bot loses 100.0 points with no-D.");
 });
 

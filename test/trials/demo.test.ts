@@ -18,11 +18,13 @@ test("the demo reaches a verdict with no key, says that it is scripted, and can 
     ["scripted-small", 10],
     ["scripted-hasty", 2],
   ]);
-  expect(stdout).toMatch(/D {2}desired behaviour\n.* should /);
   expect(concerns.find(({ name }) => name === "scripted-small")).toMatchObject({
     passesWithNoConcern: expect.closeTo(8 / 12),
     commonest: [{ kind: "silences-checks", patches: 2 }],
   });
+  expect(stdout).toMatch(/^Use scripted-large\.$/m);
+  expect(stdout.split("\n").length).toBeLessThanOrEqual(30);
+  expect(stderr).not.toMatch(/^(un)?resolved /m);
   expect(variants.ablations).toMatchObject([{ what: "without D", tasks: 12, established: true }]);
   expect(adjacent.map(({ separable }) => separable)).toEqual([false, true]);
   expect(await mergerate(place, ["demo", "--out", "my demo"])).toMatchObject({

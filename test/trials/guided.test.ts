@@ -34,7 +34,7 @@ test("it asks at most three questions, and keeps to the answers", async () => {
     ask: { agents: answer("agents", ["b"]), budget: answer("budget", 1.5) },
     approve: answer("plan"),
   });
-  expect(asked).toEqual(["budget", "agents", "plan"]);
+  expect(asked).toEqual(["agents", "budget", "plan"]);
   expect(run).toMatchObject({ trials: [{ agent: "b" }], spentInAll: 1, stopped: { reason: "budget" } });
 });
 

@@ -16,8 +16,9 @@ const MOST_ROUNDS = 100;
 export function testEvidence(all: Row[], weights?: ArrayLike<number>): Evidence {
   const rows = linked(all);
   const { pieces } = rows[0]?.design ?? {};
-  const rates = rows.map((row) => byPiece(row.rates, pieces, weights).means);
-  const costs = rows.map((row) => byPiece(row.cost, pieces, weights).means);
+  const pooled = (values: PerTask): PerTask => (pieces ? byPiece(values, pieces, weights).means : values);
+  const rates = rows.map((row) => pooled(row.rates));
+  const costs = rows.map((row) => pooled(row.cost));
   const shares = byPiece(new Float64Array(rows[0]?.rates.length ?? 0), pieces, weights).weights;
   const present = shares.map((_, column) => sum(rates.map((own) => Number(!Number.isNaN(at(own, column))))));
   const columns = [...shares.keys()].filter((column) => at(present, column) > 1 && at(shares, column) > 0);

@@ -1,11 +1,16 @@
-import { type Results, testedPart } from "../../domain/results.js";
+import { narrowed, type Results, testedPart } from "../../domain/results.js";
+import { isPlainPurpose } from "../../domain/trial.js";
 import type { Figures } from "../findings.js";
-import { matrixOf } from "../matrix.js";
+import { isScored, matrixOf } from "../matrix.js";
 import type { Economics } from "../merge/merge-cost.js";
 import { type ReviewFindings, reviewFindings } from "../merge/review-findings.js";
 import { submissionsOf } from "../merge/submissions.js";
 import type { RaceFindings } from "../racing/race-findings.js";
 import { cappedInReview, cappedRivals } from "./caps.js";
+import { reviewEvidence } from "./evidence.js";
+import { type RecommendOptions, recommendOnTests } from "./on-tests.js";
+import { priorFor } from "./prior.js";
+import { type Recommendation, recommend } from "./recommend.js";
 
 /** The one answer, which every output gives. */
 export interface Answer {
@@ -18,6 +23,8 @@ export interface Answer {
   /** The agents that could take the pick if the trials that a cap stopped had gone on to succeed. */
   heldByCaps: string[];
   review: ReviewFindings;
+  /** On the same evidence as `pick`, with any prior and weights. */
+  recommendation: Recommendation | null;
 }
 
 /** Reviews outrank a race, and a race outranks plain rates that rest on fewer tasks. */
@@ -26,6 +33,7 @@ export function choosePick(
   figures: Figures,
   race: RaceFindings | undefined,
   economics: Economics,
+  options: RecommendOptions = {},
 ): Answer {
   const { decision } = figures;
   const leading = isRaceSurer(race, figures) ? race : undefined;
@@ -44,6 +52,9 @@ export function choosePick(
   const pick = stronger?.level.length ? null : (stronger ?? decision).pick;
   const { rows } = matrixOf(testedPart(results));
   let { heldByCaps } = decision;
+  let { recommendation } = figures;
+  if (review.decision) recommendation = onReviews(review, results, options);
+  else if (leading) recommendation = onRace(leading, results, options);
   if (review.decision) heldByCaps = cappedInReview(rows, review);
   else if (leading)
     heldByCaps = cappedRivals(rows, [leading.pick, ...leading.level], leading.worth ?? undefined);
@@ -53,7 +64,50 @@ export function choosePick(
     ledByRace: leading !== undefined,
     heldByCaps,
     review,
+    recommendation,
   };
+}
+
+function onReviews(
+  { agents, decision }: ReviewFindings,
+  { systems }: Results,
+  options: RecommendOptions,
+): Recommendation | null {
+  const worth = decision?.basis === "value" ? options.worth : undefined;
+  const compared = agents.filter(({ name }) => !decision?.notCompared.includes(name));
+  if (compared.every(({ rate }) => rate === 0)) return null;
+  const rates = compared.map(({ name, rate, variance, interval: { low, high }, sampled, cost }) => {
+    // A stopped racer has only its interval to go by.
+    const spread = variance ?? ((high - low) / 4) ** 2;
+    return {
+      name,
+      rate: rate ?? (low + high) / 2,
+      variance: spread,
+      reviews: sampled,
+      cost: cost && cost.agent + (cost.review ?? 0),
+      costVariance: Math.max(0, (cost?.valueVariance ?? 0) - spread * (worth ?? 0) ** 2),
+    };
+  });
+  const { tasksPerMonth, prior } = options;
+  return recommend(reviewEvidence(rates), {
+    worth,
+    tasksPerMonth,
+    pick: decision?.pick,
+    prior: priorFor(systems, prior),
+  });
+}
+
+/** A belief, unlike a test, does not depend on why the trials stopped, so a race's count like any others. */
+function onRace(race: RaceFindings, results: Results, options: RecommendOptions): Recommendation | null {
+  const racers = new Set(race.agents.map(({ name }) => name));
+  const { rows, tasks } = matrixOf(
+    narrowed(
+      testedPart(results),
+      ({ system, purpose }) => racers.has(system) && (purpose === "race" || isPlainPurpose(purpose)),
+    ),
+  );
+  const worth = race.basis === "value" ? (race.worth ?? undefined) : undefined;
+  return recommendOnTests(rows.filter(isScored), tasks, race.pick, { ...options, worth });
 }
 
 /** The race judged more tasks than the plain lead rests on, or it preferred an agent with few plain trials to that leader. */

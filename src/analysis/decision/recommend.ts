@@ -75,8 +75,8 @@ export interface Recommendation extends Choice {
   more: More | null;
   /** Null unless a prior covers two of them or more. */
   withoutPrior: Choice | null;
-  /** Those that the prior covers. */
-  covered: string[];
+  /** The scores that it has for these contenders. */
+  prior: Prior | null;
   evidence: Evidence;
 }
 
@@ -105,7 +105,7 @@ export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation
   const { contenders, reviewed } = evidence;
   const priced = contenders.every(({ cost }) => cost !== null);
   const worth = worthIn(evidence, terms);
-  const covered = coveredBy(terms.prior, contenders).map(({ name }) => name);
+  const covered = coveredBy(terms.prior, contenders).map(({ name, score }) => ({ name, score }));
   const informed = covered.length > 1;
   const plain = ranked(evidence, { worth, pick: terms.pick });
   const order = informed ? ranked(evidence, { worth, prior: terms.prior }) : plain;
@@ -122,9 +122,9 @@ export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation
     runnerUp: second.contender.name,
     level: level.map(({ contender }) => contender.name),
     cheaper: priced && worth === undefined ? cheaperThan(first, order) : null,
-    more: choice.expectedLoss < SLIGHT_LOSS ? null : moreFor(order, reviewed, terms),
+    more: choice.expectedLoss < SLIGHT_LOSS ? null : moreFor(order, reviewed, { ...terms, worth }),
     withoutPrior: informed ? choiceOf(plain) : null,
-    covered,
+    prior: terms.prior ? { ...terms.prior, scores: covered } : null,
     evidence,
   };
 }
@@ -223,7 +223,7 @@ function remainingLoss(order: Standing[], growth: (contender: Contender) => numb
   return Math.max(0, lossOf(order) - lossOf(learnt));
 }
 
-function moreFor(order: Standing[], reviewed: boolean, { worth, tasksPerMonth }: Terms): More {
+function moreFor(order: Standing[], reviewed: boolean, terms: Terms): More {
   const half = remainingLoss(order, () => 0) / 2;
   const halves = (tasks: number): boolean =>
     remainingLoss(order, (one) => (one.tasks > 0 ? (tasks * one.size) / one.tasks : tasks)) <= half;
@@ -237,7 +237,16 @@ function moreFor(order: Standing[], reviewed: boolean, { worth, tasksPerMonth }:
   const tasks = Math.ceil(enough / step) * step;
   const price = sum(order.map(({ contender }) => contender.attempts * (contender.cost ?? Number.NaN)));
   const cost = reviewed || Number.isNaN(price) ? null : tasks * price;
-  const repaidAfter = cost === null || worth === undefined ? null : Math.ceil(cost / (half * worth));
-  const worthwhile = (repaidAfter ?? 0) <= MONTHS_TO_REPAY * (tasksPerMonth ?? USUAL_TASKS_PER_MONTH);
-  return { tasks, cost, repaidAfter, worthwhile };
+  return { tasks, cost, ...returnOn(cost, half, terms) };
+}
+
+/** Whether a purchase that takes so much off the expected loss is worth its price. */
+export function returnOn(
+  cost: number | null,
+  removed: number,
+  { worth, tasksPerMonth = USUAL_TASKS_PER_MONTH }: Terms,
+): Pick<More, "repaidAfter" | "worthwhile"> {
+  if (removed < SLIGHT_LOSS / 2) return { repaidAfter: null, worthwhile: false };
+  const repaidAfter = cost === null || worth === undefined ? null : Math.ceil(cost / (removed * worth));
+  return { repaidAfter, worthwhile: (repaidAfter ?? 0) <= MONTHS_TO_REPAY * tasksPerMonth };
 }

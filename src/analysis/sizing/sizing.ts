@@ -2,7 +2,15 @@ import type { Supply } from "../../domain/task.js";
 import { ALPHA } from "../../stats/distributions.js";
 import { detectableGap, type Experiment, power, tasksNeeded, WANTED_POWER } from "../../stats/power.js";
 import { repeatedPower } from "../../stats/repeated-power.js";
-import { sum } from "../../stats/summary.js";
+import { mean, sum } from "../../stats/summary.js";
+import {
+  type Evidence,
+  lossAfter,
+  type Recommendation,
+  recommend,
+  returnOn,
+  type Terms,
+} from "../decision/recommend.js";
 import { best } from "../order.js";
 import { type Noise, varianceAt } from "./noise.js";
 
@@ -26,6 +34,8 @@ export interface SizingTerms {
   noise: Noise;
   /** Where it is known, no more tasks are advised than the history can give. */
   supply?: Supply | undefined;
+  /** What these agents' stored trials say, and the terms on which the pick is made. */
+  known?: { evidence: Evidence; terms: Terms } | undefined;
 }
 
 /** One way to spend the money. */
@@ -40,9 +50,11 @@ export interface Purchase {
   detectableGap: number | null;
   /** The chance of finding the gap that matters, between two given agents. */
   power: number;
+  /** How far the pick would then fall short of the best, on average. */
+  expectedLoss: number;
 }
 
-export interface Sizing extends Omit<SizingTerms, "budget"> {
+export interface Sizing extends Omit<SizingTerms, "budget" | "known"> {
   budget: number | null;
   /** `as-is` first, then each other kind that the money allows. */
   purchases: Purchase[];
@@ -51,6 +63,12 @@ export interface Sizing extends Omit<SizingTerms, "budget"> {
   settles: boolean;
   /** What that takes at one attempt, for all the agents. */
   needed: { tasks: number; cost: number } | null;
+  /** That of a pick made today. */
+  expectedLoss: number;
+  /** The risk that the best purchase removes beyond `as-is` is worth what it costs beyond that. */
+  worthwhile: boolean;
+  /** The report's own answer to "how many more?", once every task has been run. */
+  recommendation: Pick<Recommendation, "more" | "evidence"> | null;
 }
 
 /** Past this, attempts add next to nothing: tasks differ however often each is tried. */
@@ -84,14 +102,34 @@ export function sizingOf(terms: SizingTerms): Sizing {
   const finest = best(purchases, (option) => -(option.detectableGap ?? Infinity)) ?? asIs;
   const chosen = asIs.power >= WANTED_POWER ? asIs : finest;
   const needed = tasksNeeded(experimentOf(agents, tasks, 1, terms), gap);
+  const { known, ...given } = terms;
+  const evidence = evidenceOf(terms);
+  const isRun = evidence.contenders.every((one) => one.tasks >= tasks);
+  const today = isRun ? recommend(evidence, known?.terms) : null;
   return {
-    ...terms,
+    ...given,
+    expectedLoss: lossAfter(evidence, () => 0, known?.terms ?? {}),
+    worthwhile: returnOn(chosen.cost - asIs.cost, asIs.expectedLoss - chosen.expectedLoss, known?.terms ?? {})
+      .worthwhile,
+    recommendation: today && { more: today.more, evidence },
     budget: terms.budget ?? null,
     purchases,
     best: chosen.kind,
     settles: chosen.power >= WANTED_POWER,
     needed: needed === null ? null : { tasks: needed, cost: needed * priceOf(agents) },
   };
+}
+
+/** An agent that has not run stands in the middle of those that have, and nothing is known of it. */
+function evidenceOf({ agents, noise, known }: SizingTerms): Evidence {
+  const seen = known?.evidence.contenders ?? [];
+  const rate = mean(seen.map((one) => one.rate)) ?? 0;
+  const unseen = agents
+    .filter((agent) => !seen.some(({ name }) => name === agent.name))
+    .map(({ name, cost }) => ({ name, cost, rate, tasks: 0, attempts: 1, size: 0 }));
+  const spread =
+    known && seen.length > 1 ? known.evidence.spread : { rate: noise.discordance / 2, cost: 0, both: 0 };
+  return { reviewed: false, contenders: [...seen, ...unseen], spread };
 }
 
 function priceOf(agents: PricedAgent[]): number {
@@ -117,6 +155,7 @@ function purchase(
   terms: SizingTerms,
 ): Purchase {
   const experiment = experimentOf(agents, tasks, attempts, terms);
+  const size = (tasks * terms.noise.discordance) / experiment.variance;
   const simulated = attempts > 1 && tasks <= MOST_SIMULATED;
   const powerAt = (gap: number): number =>
     simulated ? repeatedPower(experiment, { ...terms.noise, gap }) : power(experiment, gap);
@@ -129,5 +168,10 @@ function purchase(
     cost: tasks * attempts * priceOf(agents),
     detectableGap: detectableGap(powerAt, simulated ? 100 : undefined),
     power: powerAt(terms.gap),
+    expectedLoss: lossAfter(
+      evidenceOf(terms),
+      (one) => (agents.some(({ name }) => name === one.name) ? Math.max(0, size - one.size) : 0),
+      terms.known?.terms ?? {},
+    ),
   };
 }

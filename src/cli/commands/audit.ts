@@ -5,7 +5,7 @@ import { count, dollars, fraction } from "../flag-values.js";
 import { compute } from "../perform.js";
 import { readOptionsOf, withReadFlags } from "../read-flags.js";
 
-type Flags = Omit<AuditOptions, "sources"> & { all?: boolean };
+type Flags = Omit<AuditOptions, "sources"> & { all?: boolean; details?: boolean };
 
 const EXAMPLES = `
 Examples:
@@ -22,8 +22,10 @@ export function registerAudit(program: Command): void {
     .option("--top <n>", "compare only the highest scores", count)
     .option("--worth <usd>", "what a solved task is worth, for a single pick", dollars)
     .option("--imbalance <share>", "how far new discordant tasks lean one way (default: 0.2)", fraction)
+    .option("--prior <source>", "results or a table of scores that the pick starts from")
     .option("--core <n>", "choose the tasks to give the next release, and validate the choice", count)
-    .option("--all", "list every system")
+    .option("--details", "show the evidence after the answer")
+    .option("--all", "with the details, list every system")
     .option("--export-tasks <file>", "write the tasks as CSV, most telling first")
     .option("--export-rerun <file>", "write as CSV the trials that would test the oracle's headroom")
     .addHelpText("after", EXAMPLES);
@@ -31,7 +33,7 @@ export function registerAudit(program: Command): void {
     compute(command, async (common) => {
       const { audit } = await import("../../app/audit.js");
       const { outlineOf } = await import("../../report/sections.js");
-      const { outlineText } = await import("../../report/render/text.js");
+      const { reportText } = await import("../../report/render/first-screen.js");
       const said = new Set<string>();
       const onEvent: typeof common.onEvent = (event) => {
         if (event.type === "notice") said.add(event.message);
@@ -43,7 +45,7 @@ export function registerAudit(program: Command): void {
       const notices = findings.notices.filter((notice) => !isOneScreen || !said.has(notice.message));
       return {
         json: findings,
-        text: (terminal) => outlineText(outlineOf({ ...findings, notices }), terminal, flags),
+        text: (terminal) => reportText(outlineOf({ ...findings, notices }), terminal, flags),
       };
     }),
   );

@@ -17,7 +17,12 @@ export function registerDemo(program: Command): void {
       perform(command, async (common) => {
         const { demo } = await import("../../app/demo.js");
         const { demoText } = await import("../../report/demo.js");
-        const result = await demo({ ...common, ...flags });
+        // The bar says how far it is, and a line for each commit and trial would push the answer off the screen.
+        const onEvent: typeof common.onEvent = (event) => {
+          const isStep = event.type === "stage" && /^\d/.test(event.message);
+          if (isStep || event.type === "progress" || event.type === "notice") common.onEvent?.(event);
+        };
+        const result = await demo({ ...common, ...flags, onEvent });
         return { json: result, text: (terminal) => demoText(result, terminal) };
       }),
     );

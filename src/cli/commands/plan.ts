@@ -27,7 +27,7 @@ export function registerPlan(program: Command): void {
         const { plan } = await import("../../app/plan.js");
         const { planText } = await import("../../report/plan.js");
         const result = await plan({ ...common, ...flags, agents: agent, tasks: task });
-        return { json: result, text: (terminal) => planText(result, terminal) };
+        return { json: result, text: (terminal) => planText(result, terminal, flags.gap !== undefined) };
       }),
     );
 }

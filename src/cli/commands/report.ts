@@ -4,7 +4,8 @@ import { withFileFlags } from "../file-flags.js";
 import { count, dollars } from "../flag-values.js";
 import { compute } from "../perform.js";
 
-type Flags = Omit<ReportOptions, "agents"> & ReportFileOptions & { agent?: string[]; all?: boolean };
+type Flags = Omit<ReportOptions, "agents"> &
+  ReportFileOptions & { agent?: string[]; all?: boolean; details?: boolean };
 
 const EXAMPLES = `
 Examples:
@@ -22,16 +23,18 @@ export function registerReport(program: Command): void {
     .option("--request <variant>", "the variant of the request (default: original)")
     .option("--top <n>", "compare only the highest scores", count)
     .option("--worth <usd>", "what a solved task is worth, for a single pick", dollars)
+    .option("--prior <source>", "results or a table of scores that the pick starts from")
     .option("--core <n>", "choose the tasks to give the next release, and validate the choice", count)
-    .option("--all", "list every agent and task")
+    .option("--details", "show the evidence after the answer")
+    .option("--all", "with the details, list every agent and task")
     .addHelpText("after", EXAMPLES)
     .action((flags: Flags, command: Command) =>
       compute(command, async (common) => {
         const { report } = await import("../../app/report.js");
         const { outlineOf } = await import("../../report/sections.js");
-        const { outlineText } = await import("../../report/render/text.js");
+        const { reportText } = await import("../../report/render/first-screen.js");
         const findings = await report({ ...common, ...flags, agents: flags.agent });
-        return { json: findings, text: (terminal) => outlineText(outlineOf(findings), terminal, flags) };
+        return { json: findings, text: (terminal) => reportText(outlineOf(findings), terminal, flags) };
       }),
     );
 }

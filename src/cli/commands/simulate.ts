@@ -13,7 +13,7 @@ Examples:
 export function registerSimulate(program: Command): void {
   const command = program
     .command("simulate")
-    .description("replay `run --race` on known results, to see its savings and mistakes")
+    .description("replay races and picks on known results, to see their savings and mistakes")
     .argument("<source...>", "files or folders of results")
     .option("--draw <k>", "systems in each race (default: 8, or all where there are fewer)", count)
     .option("--top <n>", "draw them from the highest scores", count)

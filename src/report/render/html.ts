@@ -3,6 +3,7 @@ import { at, columnsOf, matrixOf } from "../../analysis/matrix.js";
 import { standingReview } from "../../analysis/merge/sample.js";
 import { groupBy } from "../../domain/group-by.js";
 import type { Observation, Results, ResultTask } from "../../domain/results.js";
+import { today } from "../../domain/today.js";
 import { findTask } from "../../project/find-task.js";
 import { memberOf, type Project } from "../../project/project.js";
 import { evidenceReader, humanPatches, transcriptOf } from "../../results/evidence.js";
@@ -46,10 +47,19 @@ export async function htmlReport(
   }
   const data: ReportPageData = {
     ...outline,
+    summary: outline.summary && {
+      ...outline.summary,
+      facts: [`Written ${today()}`, ...outline.summary.facts],
+    },
     sections: sections.map(({ grid: _, ...section }) => section),
     matrix: matrixData(findings, results, pages),
   };
-  const words = [headline.title, ...headline.text, ...notices.map(({ message }) => message)];
+  const words = [
+    headline.title,
+    ...headline.text,
+    headline.next ?? "",
+    ...notices.map(({ message }) => message),
+  ];
   const withoutScripts = [...words, "Open this file in a browser for the rest."].join("\n\n");
   return htmlPieces({ name: "report", title: `${title} · mergerate`, data, withoutScripts, attachments });
 }

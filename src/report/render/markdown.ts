@@ -1,20 +1,27 @@
 import type { Grid, GridCell } from "../../analysis/grid.js";
 import { counted } from "../../domain/figures.js";
-import { type Outline, type Section, type Sheet, sheet, withCommands } from "../outline.js";
+import { DEMO_LABEL, type Outline, type Section, type Sheet, sheet, withCommands } from "../outline.js";
 
 /** Keeps the whole within what a comment on a pull request may hold. */
 const MOST_ROWS = 20;
 const WORD_JOINER = "\u2060";
 
 /** GitHub-flavoured. The decision and the first table are open, and the other sections are folded. */
-export function markdownReport({ title, subtitle, headline, notices, sections }: Outline): string {
+export function markdownReport({ title, subtitle, headline, summary, notices, sections }: Outline): string {
   const [first, ...others] = sections.filter(body);
   const parts = [
     `## ${literal(headline.title)}`,
-    [...headline.badges.map(({ text }) => `**${text}**`), literal(title), subtitle]
+    [
+      ...headline.badges.map(({ text }) => `**${text}**`),
+      literal(title),
+      subtitle,
+      ...(summary?.facts ?? []).map(literal),
+    ]
       .filter(Boolean)
       .join(" · "),
+    summary?.demo && `> ${DEMO_LABEL}`,
     list(headline.text),
+    headline.next && `**Next:** ${prose(headline.next)}`,
     notices.map(({ message }) => `> ${prose(message)}`).join("\n>\n"),
     ...(first ? [`### ${first.title}`, body(first)] : []),
     ...others.map(

@@ -30,15 +30,21 @@ export function outlineText(
   terminal: Terminal,
   layout: Layout = {},
 ): string {
-  const { yellow, dim } = terminal.colors;
-  const said = notices.map(({ level, message }) =>
-    (level === "warning" ? yellow : dim)(paragraph(printable(message), terminal)),
-  );
   return blocks(
     conclusionText([headline.title, ...headline.text], terminal),
-    said.join("\n"),
+    headline.next && remarkText("Next", [headline.next], terminal),
+    noticesText(notices, terminal),
     sectionsText(sections, terminal, layout),
   );
+}
+
+export function noticesText(notices: Outline["notices"], terminal: Terminal): string {
+  const { yellow, dim } = terminal.colors;
+  return notices
+    .map(({ level, message }) =>
+      (level === "warning" ? yellow : dim)(paragraph(printable(message), terminal)),
+    )
+    .join("\n");
 }
 
 /** One with a table stands alone. Those that have only words follow each other, each opening with its title. */

@@ -2,11 +2,9 @@ import type { Decision, Lead } from "../../analysis/decision/decide.js";
 import type { SpendingGap } from "../../analysis/decision/spending-gaps.js";
 import type { Valuation, WorthRange } from "../../analysis/decision/worth.js";
 import type { Figures } from "../../analysis/findings.js";
-import type { OwnFigures } from "../../analysis/own-results.js";
 import type { Expense } from "../../analysis/summary.js";
 import { counted, duration, percent, points, usd } from "../../domain/figures.js";
-import { gapRange, listed, pValue, rateRange, roughly, sentences } from "../../domain/phrases.js";
-import { supplyLimit } from "../plan.js";
+import { gapRange, listed, pValue, rateRange, sentences } from "../../domain/phrases.js";
 
 const SPENDING_WORDS = {
   cost: { amount: usd, less: "cheaper", more: "dearer", subject: "cost" },
@@ -96,7 +94,7 @@ function evidence({ shortlist, pairs }: Figures, lead: Lead): string {
   return `${scores} on ${scope}, ${split} (${test}).`;
 }
 
-function barelyTried({ systems, tasks, decision }: Figures): string | false {
+export function barelyTried({ systems, tasks, decision }: Figures): string | false {
   const few = systems
     .filter(({ name }) => decision.barelyTried.includes(name))
     .map((system) => `${system.name} (${system.tasks} of ${tasks})`);
@@ -142,21 +140,12 @@ function spending({ decision: { spendingGaps, leader } }: Figures, measure: Expe
     : `No difference from ${leader} in ${subject} is established.`;
 }
 
-function limits({
-  decision: { verdict, settling, lead },
-  supply,
-}: Figures & Partial<Pick<OwnFigures, "supply">>): string | false {
+function limits({ decision: { verdict, settling, lead } }: Figures): string | false {
   if (verdict !== "not-separable" || !settling || !lead) return false;
-  const { detectableGap, gap, moreTasks, moreTrials, cost } = settling;
-  const price = sentences(counted(roughly(moreTrials), "trial"), cost ? usd(roughly(cost)) : null).join(", ");
-  const aim = lead.gap ? "Settling the gap seen, if it is real," : `Finding a gap of ${points(gap, 0)}`;
-  return [
-    detectableGap === null
-      ? `With ${counted(lead.tasks, "task")}, no gap of any size could have been established.`
-      : `The smallest gap that these tasks would reliably find is ${points(detectableGap, detectableGap < 0.1 ? 1 : 0)}, so a smaller one may well be real.`,
-    `${aim} would take about ${counted(roughly(moreTasks), "more task")} (${price}).`,
-    ...supplyLimit(supply, lead.tasks + moreTasks),
-  ].join(" ");
+  const { detectableGap } = settling;
+  return detectableGap === null
+    ? `With ${counted(lead.tasks, "task")}, no gap of any size could have been established.`
+    : `The smallest gap that these tasks would reliably find is ${points(detectableGap, detectableGap < 0.1 ? 1 : 0)}, so a smaller one may well be real.`;
 }
 
 /** Which system to use, and on what grounds. */
@@ -168,8 +157,8 @@ function adviceOf(figures: Figures): string[] {
     return onValue(decision, decision.valuation);
   if (decision.worthRanges.length > 1) {
     return sentences(
-      `The pick depends on what a solved task is worth to you: ${rangesOf(decision.worthRanges)}.`,
-      decision.worth === null && "Give --worth for a single pick.",
+      `The best value depends on what a solved task is worth to you: ${rangesOf(decision.worthRanges)}.`,
+      decision.worth === null && "Give --worth to pick on value.",
     );
   }
   const scope = figures.pairs.some(({ dropped }) => dropped > 0) ? "shared" : "these";

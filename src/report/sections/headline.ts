@@ -1,81 +1,168 @@
+import type { Recommendation } from "../../analysis/decision/recommend.js";
+import type { Figures } from "../../analysis/findings.js";
 import type { AgentMerges } from "../../analysis/merge/merge-lead.js";
-import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
-import { duration, percent, usd } from "../../domain/figures.js";
-import { gapRange, rateRange, signedPoints } from "../../domain/phrases.js";
-import type { AnyFindings, Findings } from "../findings.js";
-import type { Headline } from "../outline.js";
-import { capSentences } from "./conclusion.js";
+import type { OwnFigures } from "../../analysis/own-results.js";
+import { counted, duration, percent, usd } from "../../domain/figures.js";
+import { listed, rateRange, sentences } from "../../domain/phrases.js";
+import { type Grounds, type Headline, remark, type Section } from "../outline.js";
+import { answerOf } from "./answer.js";
+import { barelyTried, capSentences } from "./conclusion.js";
 import { mergeConclusion, provisionalSentence } from "./merge-conclusion.js";
+
+/** Any figures with their conclusion, and the rest of a report where the trials are our own. */
+export type Subject = Figures & { conclusion: string[] } & Partial<Omit<OwnFigures, "coreRun">>;
 
 type Figure = Headline["figures"][number];
 
-/** The decision, from the evidence that `choosePick` went by. */
-export function headlineOf(subject: AnyFindings): Headline {
-  const { review, decision, conclusion, ledByRace, provisional, heldByCaps = [] } = subject;
-  const pick = review?.agents.find(({ name }) => name === review.decision?.pick);
-  if (review?.decision && pick) {
-    const [title = "", ...text] = [...mergeConclusion(review), ...capSentences(heldByCaps)];
-    const badges = review.agents.length > 1 ? [certainty(review.decision.established)] : [];
-    badges.push({ text: "Reviewed blind", tone: "good" });
-    return { title, text, badges, figures: mergeFigures(pick, review, subject) };
-  }
-  const [title = "", ...text] = conclusion;
-  const badges = decision.lead && !ledByRace ? [certainty(decision.verdict === "winner")] : [];
-  if (ledByRace) text.push(...capSentences(heldByCaps));
-  if (review && provisional) {
-    badges.push({ text: "Provisional", tone: "middling" });
-    text.push(provisionalSentence(review));
-  }
-  return { title, text, badges, figures: ledByRace ? [] : testFigures(subject) };
+/** The recommendation, or where there is nothing to choose from, what is known. */
+export function headlineOf(subject: Subject): Headline {
+  const { recommendation, tasksPerMonth } = subject;
+  if (recommendation) return answerOf(recommendation, groundsOf(subject, recommendation), tasksPerMonth);
+  const [title = "", ...text] = [...claimsOf(subject), ...controlsAmiss(subject)];
+  const [only, another] = subject.systems;
+  return { title, text, badges: [], figures: only && !another ? figuresOf(only.name, subject) : [] };
 }
 
-function certainty(established: boolean): Headline["badges"][number] {
-  return established
-    ? { text: "Lead established", tone: "good" }
-    : { text: "Lead not established", tone: "middling" };
+/** The statistics behind the recommendation. */
+export function claimsSection(subject: Subject): Section[] {
+  const { recommendation } = subject;
+  if (!recommendation) return [];
+  const { pick, expectedLoss, chanceBest, chanceNearBest, worth, withoutPrior } = recommendation;
+  const loss =
+    worth === null ? `${(expectedLoss * 100).toFixed(1)} points` : `${usd(expectedLoss * worth)} a task`;
+  return remark(
+    "claims",
+    "What is established",
+    sentences(
+      withoutPrior && "The prior plays no part in these tests.",
+      ...claimsOf(subject),
+      subject.pieces < subject.tasks &&
+        `The ${subject.tasks} tasks come from ${counted(subject.pieces, "piece")} of work, and each piece counts once as evidence.`,
+      `The risk that the next step speaks of is how far ${pick} falls short of the best on average: ${loss}. Its chance of being the best is ${percent(chanceBest, 0)}, and of being near it ${percent(chanceNearBest, 0)}.`,
+      withoutPrior &&
+        `Without the prior, ${withoutPrior.pick} is near the best with a chance of ${percent(withoutPrior.chanceNearBest, 0)}.`,
+    ),
+  );
 }
 
-function testFigures({
-  systems,
-  decision: { leader, lead },
-  shortlist,
-  discordant,
-  tasks,
-}: Findings): Figure[] {
-  const top = systems.find(({ name }) => name === leader);
-  if (!top?.interval || !lead || lead.gap === null) return [];
+/** From the evidence that `choosePick` went by. */
+function claimsOf({ review, conclusion, ledByRace, provisional, heldByCaps = [] }: Subject): string[] {
+  if (review?.decision) return [...mergeConclusion(review), ...capSentences(heldByCaps)];
+  return sentences(
+    ...conclusion,
+    ...(ledByRace ? capSentences(heldByCaps) : []),
+    review && provisional && provisionalSentence(review),
+  );
+}
+
+export function groundsOf(subject: Subject, recommendation: Recommendation): Grounds {
+  const { review, race, ledByRace, supply } = subject;
+  const [first = null] = sentences(
+    ledByRace && race?.finished === false && "The race is unfinished, and the same command resumes it.",
+    review &&
+      threatening(subject).length > 0 &&
+      "Run the same agents again, which retries the trials that have no verdict.",
+  );
+  return {
+    measured: measured(subject),
+    proof: proofOf(subject, recommendation),
+    provisional: subject.provisional === true,
+    cautions: cautionsOf(subject, recommendation),
+    first,
+    own: review
+      ? { tasks: Math.max(subject.tasks, race?.totalTasks ?? 0), mostTasks: supply?.mostTasks ?? null }
+      : null,
+    figures: recommendation.evidence.contenders.map(({ name }) => ({
+      name,
+      figures: figuresOf(name, subject),
+    })),
+  };
+}
+
+/** Those that dropped trials could put level with the pick. The threats on tests are to the leader on pass rate. */
+function threatening({ review, decision, ledByRace, recommendation }: Subject): string[] {
+  const onTests = !ledByRace && decision.leader === recommendation?.pick ? decision.threats : [];
+  return (review?.decision?.threats ?? onTests).map(({ rival }) => rival);
+}
+
+function cautionsOf(subject: Subject, { evidence }: Recommendation): string[] {
+  const { decision, review, ledByRace } = subject;
+  const unpriced = evidence.contenders.filter(({ cost }) => cost === null).map(({ name }) => name);
+  const notCompared = review?.decision?.notCompared ?? [];
+  const rivals = threatening(subject);
+  return sentences(
+    decision.worth !== null &&
+      unpriced.length > 0 &&
+      `Cost is unknown for ${listed(unpriced, 2)}, so the worth given plays no part.`,
+    ...capSentences(subject.heldByCaps ?? decision.heldByCaps),
+    rivals.length > 0 && `Trials that have no verdict could put ${listed(rivals, 2)} level or ahead.`,
+    !review?.decision && !ledByRace && barelyTried(subject),
+    notCompared.length > 0 &&
+      `Not compared, with patches for too few of the same tasks: ${listed(notCompared)}.`,
+    ...controlsAmiss(subject),
+  );
+}
+
+function measured({ review, race, ledByRace, tasks, pieces }: Subject): string {
+  if (review?.decision) return `merge rates, from ${counted(review.reviews, "blind review")}`;
+  if (ledByRace) return `the tests, in a race over ${counted(race?.tasks ?? 0, "task")}`;
+  const related = pieces < tasks ? ` from ${counted(pieces, "piece")} of work` : "";
+  return `the tests of ${counted(tasks, "task")}${related}`;
+}
+
+/** What the tests of significance say of the agent that is recommended, on the same basis. */
+function proofOf(subject: Subject, { pick, runnerUp, basis }: Recommendation): Grounds["proof"] {
+  const { review, race, ledByRace, decision, shortlist } = subject;
+  const about = (leader: string | null, established: boolean, inDoubt: string[]): Grounds["proof"] =>
+    leader === pick ? { pick, established, inDoubt } : { pick, established: false, inDoubt: [] };
+  if (review?.decision)
+    return about(review.decision.pick, review.decision.established, review.decision.notSeparableFrom);
+  if (ledByRace && race) {
+    const open = race.agents.filter(({ name, exit }) => name !== pick && exit?.reason !== "shown-worse");
+    return about(
+      race.pick,
+      open.length === 0,
+      open.map(({ name }) => name),
+    );
+  }
+  if (basis !== "value") return about(decision.leader, decision.winner === pick, shortlist.slice(1));
+  const isClose = (decision.valuation?.lead?.low ?? 0) <= 0;
+  return about(decision.pick, decision.valuation?.established === true, isClose ? [runnerUp] : []);
+}
+
+function figuresOf(agent: string, { systems, review }: Subject): Figure[] {
+  const tested = systems.find(({ name }) => name === agent);
+  const merges = review?.decision && review.agents.find(({ name }) => name === agent);
+  const solved = typeof tested?.score === "number" && {
+    label: "Tasks solved",
+    value: percent(tested.score, 0),
+    note: `of ${tested.tasks.toLocaleString("en-US")}, by their tests`,
+  };
+  return [...(merges ? mergeFigures(merges) : []), ...(solved ? [solved] : [])];
+}
+
+function mergeFigures({ rate, interval, cost, medianReviewSeconds }: AgentMerges): Figure[] {
+  const review = medianReviewSeconds === null ? "" : `, of ${duration(medianReviewSeconds)} each`;
   return [
-    { label: "Leader's pass rate", value: percent(top.score), note: rateRange(top.interval) },
-    { label: "Lead, in points", value: signedPoints(lead.gap), note: gapRange(lead.interval) },
     {
-      label: "Still in the running",
-      value: String(shortlist.length),
-      note: `of ${systems.filter(({ ranks }) => ranks).length} compared`,
-    },
-    { label: "Tasks that tell", value: String(discordant), note: `of ${tasks.toLocaleString("en-US")}` },
-  ];
-}
-
-function mergeFigures(pick: AgentMerges, { human }: ReviewFindings, { systems }: Findings): Figure[] {
-  const { rate, interval, cost, medianReviewSeconds } = pick;
-  const tested = systems.find(({ name }) => name === pick.name);
-  const baseline = human?.medianReviewSeconds;
-  return [
-    { label: "Merge rate", value: percent(rate, 0), note: rateRange(interval) },
-    tested?.interval && {
-      label: "Pass rate",
-      value: percent(tested.score, 0),
-      note: rateRange(tested.interval),
+      label: "Merge rate",
+      value: rate === null ? rateRange(interval) : percent(rate, 0),
+      note: "of patches need no edit",
     },
     typeof cost?.perCleanMerge === "number" && {
       label: "Per clean merge",
       value: usd(cost.perCleanMerge),
-      note: cost.review === null ? "before review time" : "with review time",
+      note: cost.review === null ? "before review time" : `with reviews${review}`,
     },
-    medianReviewSeconds !== null && {
-      label: "Median review",
-      value: duration(medianReviewSeconds),
-      note: baseline ? `${duration(baseline)} for the human's fix` : "of active time",
-    },
-  ].filter((figure): figure is Figure => Boolean(figure));
+  ].filter((figure) => figure !== false);
+}
+
+function controlsAmiss({ controls: all }: Figures): string[] {
+  const amiss = all.filter(
+    ({ harness, score }) => score !== null && score !== Number(harness === "reference"),
+  );
+  return sentences(
+    amiss.length > 0 &&
+      `The human's fix should solve every task and no change none, so look at where ${listed(amiss.map(({ name }) => name))} did otherwise.`,
+  );
 }

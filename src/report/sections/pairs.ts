@@ -94,19 +94,30 @@ function squareChart(systems: RankedSystem[], pairs: Pair[]): ChartData {
   };
 }
 
-function order({ adjacent, pairs, medianMultiplier, medianMultiplier80, imbalance }: Figures): string[] {
+function order({
+  adjacent,
+  pairs,
+  medianMultiplier,
+  medianMultiplier80,
+  imbalance,
+  noun,
+}: Figures): string[] {
   if (pairs.length < 2) return [];
   const separable = (among: { separable: boolean }[]): string =>
     `${among.filter((pair) => pair.separable).length.toLocaleString("en-US")} of ${among.length.toLocaleString("en-US")}`;
   const established = pairs.filter((pair) => pair.established).length.toLocaleString("en-US");
   const times = (multiplier: number): string => `${roughly(multiplier).toLocaleString("en-US")} times`;
   const [first] = adjacent;
+  // These describe a leaderboard. A team has one answer to how many more tasks, in the next step.
+  const isAudit = noun === "system";
   return sentences(
     `Separable (a paired test gives p < 0.05): ${separable(adjacent)} neighbouring pairs, and ${separable(pairs)} pairs in all, or ${established} after allowing for that many tests.`,
-    medianMultiplier !== null &&
+    isAudit &&
+      medianMultiplier !== null &&
       medianMultiplier > 1 &&
       `The median gap between neighbours needs ${times(medianMultiplier)} these tasks for an even chance of showing, and ${times(medianMultiplier80 ?? 0)} for 80%.`,
-    first?.newTasks != null &&
+    isAudit &&
+      first?.newTasks != null &&
       !first.separable &&
       `The top two need ${counted(first.newTasks, "new task")} if the discordant ones among them split ${Math.round(50 + 50 * imbalance)} to ${Math.round(50 - 50 * imbalance)}.`,
   );

@@ -104,11 +104,5 @@ function controls(figures: Figures): string[] {
     const errors = unscored.trials > 0 ? ` (${unscored.trials} unscored)` : "";
     return `${name} solved ${Number(solved.toFixed(1))} of ${tasks}${errors}`;
   });
-  const amiss = figures.controls.some(
-    ({ harness, score }) => score !== null && score !== Number(harness === "reference"),
-  );
-  return sentences(
-    results.length > 0 && `Never ranked: ${listed(results)}.`,
-    amiss && "The human's fix should solve every task and no change none, so look at those that differ.",
-  );
+  return sentences(results.length > 0 && `Never ranked: ${listed(results)}.`);
 }

@@ -1,16 +1,17 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import type { ChartData } from "../../../ui/charts/chart-data.js";
 import { Cost } from "../../../ui/charts/cost.js";
 import { Intervals } from "../../../ui/charts/intervals.js";
 import { Pairs } from "../../../ui/charts/pairs.js";
 import { Times } from "../../../ui/charts/times.js";
-import { type Headline, withCommands } from "../../outline.js";
+import { DEMO_LABEL } from "../../outline.js";
+import { Decision, inline, Points } from "./decision.js";
 import { Matrix } from "./matrix.js";
 import { MATRIX_SECTION, type ReportPageData } from "./page-data.js";
 import { SheetView } from "./sheet-view.js";
 
 export function ReportPage({ data }: { data: ReportPageData }): JSX.Element {
-  const { title, subtitle, headline, notices, sections } = data;
+  const { title, subtitle, headline, summary, notices, sections } = data;
   return (
     <>
       <header>
@@ -26,7 +27,8 @@ export function ReportPage({ data }: { data: ReportPageData }): JSX.Element {
         ))}
       </nav>
       <main>
-        <Decision headline={headline} />
+        {summary?.demo && <section class="panel notices">{DEMO_LABEL}</section>}
+        <Decision headline={headline} summary={summary} />
         {notices.length > 0 && (
           <section id="notices" class="panel notices">
             <h2>Take care</h2>
@@ -59,33 +61,6 @@ export function ReportPage({ data }: { data: ReportPageData }): JSX.Element {
   );
 }
 
-function Decision({ headline: { badges, title, figures, text } }: { headline: Headline }): JSX.Element {
-  return (
-    <section id="decision" class="panel decision">
-      <p class="badges">
-        <span class="label">The decision</span>
-        {badges.map((badge) => (
-          <span class={`badge ${badge.tone}`}>{badge.text}</span>
-        ))}
-      </p>
-      <h1>{title}</h1>
-      {figures.length > 0 && (
-        <dl>
-          {figures.map(({ label, value, note }) => (
-            <div>
-              <dt>{label}</dt>
-              <dd>
-                <b>{value}</b> {note}
-              </dd>
-            </div>
-          ))}
-        </dl>
-      )}
-      <Points sentences={text} />
-    </section>
-  );
-}
-
 function AnyChart({ data, label }: { data: ChartData; label: string }): JSX.Element {
   switch (data.kind) {
     case "intervals":
@@ -97,23 +72,4 @@ function AnyChart({ data, label }: { data: ChartData; label: string }): JSX.Elem
     case "times":
       return <Times data={data} label={label} />;
   }
-}
-
-function inline(sentence: string): ComponentChildren {
-  return withCommands(
-    sentence,
-    (words) => words,
-    (command) => <code>{command}</code>,
-  );
-}
-
-function Points({ sentences }: { sentences: string[] }): JSX.Element | null {
-  if (sentences.length === 0) return null;
-  return (
-    <ul class="points">
-      {sentences.map((sentence) => (
-        <li>{inline(sentence)}</li>
-      ))}
-    </ul>
-  );
 }

@@ -1,0 +1,144 @@
+import { NEAR, type Recommendation } from "../../analysis/decision/recommend.js";
+import { counted, percent, usd } from "../../domain/figures.js";
+import { listed, roughly, sentences } from "../../domain/phrases.js";
+import type { Grounds, Headline } from "../outline.js";
+
+/** The pick, its risk and the one next step, for a reader who has no statistics. */
+export function answerOf(recommendation: Recommendation, grounds: Grounds, tasksPerMonth: number): Headline {
+  const { pick, chanceNearBest, evidence } = recommendation;
+  const proof = grounds.proof?.pick === pick ? grounds.proof : null;
+  const cost = costOf(pick, recommendation);
+  const badges: Headline["badges"] = [];
+  if (proof?.established) badges.push({ text: "Lead established", tone: "good" });
+  else if (proof) badges.push({ text: "Lead not established", tone: "middling" });
+  if (evidence.reviewed) badges.push({ text: "Reviewed blind", tone: "good" });
+  if (grounds.provisional) badges.push({ text: "Provisional", tone: "middling" });
+  const month = {
+    label: "Cost a month",
+    value: usd((cost ?? 0) * tasksPerMonth),
+    note: `for ${counted(tasksPerMonth, "task")}`,
+  };
+  return {
+    title: titleOf(recommendation),
+    badges,
+    figures: [
+      {
+        label: "How safe a pick",
+        value: percent(Math.min(0.99, chanceNearBest), 0),
+        note: "chance that it is the best, or close",
+      },
+      ...(grounds.figures.find(({ name }) => name === pick)?.figures ?? []),
+      ...(cost === null ? [] : [month]),
+    ],
+    text: sentences(
+      riskOf(recommendation),
+      sentences(basisOf(recommendation, grounds), proof && proofOf(proof, recommendation)).join(" "),
+      moneyOf(recommendation),
+      priorOf(recommendation),
+      ...grounds.cautions,
+    ),
+    next: grounds.first ?? nextOf(recommendation, grounds),
+  };
+}
+
+function costOf(agent: string, { evidence }: Recommendation): number | null {
+  return evidence.contenders.find(({ name }) => name === agent)?.cost ?? null;
+}
+
+function titleOf(recommendation: Recommendation): string {
+  const { pick, level, worth, evidence } = recommendation;
+  const unit = evidence.reviewed ? "clean merge" : "solved task";
+  if (level.length === 0) return `Use ${pick}${worth === null ? "" : `, at ${usd(worth)} a ${unit}`}.`;
+  const ours = costOf(pick, recommendation) ?? Infinity;
+  const isCheapest = level.every((other) => ours < (costOf(other, recommendation) ?? 0));
+  const either = level.length === 1 ? `Either ${pick} or ${level[0]}` : `Any of ${listed([pick, ...level])}`;
+  return `${either} will do.${isCheapest ? ` Use ${pick}, which costs ${level.length === 1 ? "less" : "least"}.` : ""}`;
+}
+
+function riskOf({ chanceNearBest, worth }: Recommendation): string {
+  const margin = worth === null ? "5 points of it (5 tasks in 100)" : `${usd(NEAR * worth)} a task of it`;
+  return `${howOften(chanceNearBest)}, a pick like this is the best or within ${margin}.`;
+}
+
+/** Rounded down, nearly, so that the words are never much more hopeful than the figure. */
+function howOften(chance: number): string {
+  if (chance >= 0.99) return "Almost always";
+  if (chance >= 0.945) return "19 times in 20";
+  const tenths = Math.floor(chance * 10 + 0.15);
+  if (tenths === 0) return "Less than 1 time in 10";
+  return `${tenths < 6 ? "Only " : ""}${counted(tenths, "time")} in 10`;
+}
+
+function basisOf({ basis }: Recommendation, { measured, provisional }: Grounds): string {
+  return `It rests on ${measured}${basis === "value" ? " and on cost" : ""}${provisional ? ", and not yet on reviews" : ""}.`;
+}
+
+function proofOf(
+  { established, inDoubt }: NonNullable<Grounds["proof"]>,
+  { level }: Recommendation,
+): string | false {
+  if (established) return "Its lead is established: it is too large to be luck.";
+  const rivals = inDoubt.filter((name) => !level.includes(name));
+  const named = rivals.length > 2 ? counted(rivals.length, "other") : listed(rivals);
+  if (rivals.length > 0) return `Its lead over ${named} is not established: it could be luck.`;
+  return level.length === 0 && "Its lead is not established.";
+}
+
+function moneyOf(recommendation: Recommendation): string | false {
+  const { cheaper, pick, worth, evidence } = recommendation;
+  const unit = evidence.reviewed ? "clean merge" : "solved task";
+  if (cheaper) {
+    const [theirs, ours] = [cheaper.name, pick].map((name) => usd(costOf(name, recommendation)));
+    return `If a ${unit} is worth less than ${usd(cheaper.below)} to you, use ${cheaper.name} instead: it costs ${theirs} a task, against ${ours}.`;
+  }
+  if (worth === null) return false;
+  const values = evidence.contenders.map(({ name, rate, cost }) => ({
+    name,
+    value: rate * worth - (cost ?? 0),
+  }));
+  const [ours, theirs] = [pick, recommendation.runnerUp].map((agent) =>
+    values.find(({ name }) => name === agent),
+  );
+  const pays = values.some(({ value }) => value >= 0) ? "" : " At that worth, none pays for itself.";
+  return `After its cost it returns ${usd(ours?.value ?? null)} a task, against ${usd(theirs?.value ?? null)} for ${theirs?.name}.${pays}`;
+}
+
+function priorOf({ prior, withoutPrior, pick, evidence }: Recommendation): string | false {
+  if (!prior) return false;
+  if (!withoutPrior)
+    return "The prior has scores for fewer than two of these, by name or by model, so it plays no part.";
+  const lacking = evidence.contenders
+    .map(({ name }) => name)
+    .filter((name) => !prior.scores.some((one) => one.name === name));
+  return sentences(
+    withoutPrior.pick === pick
+      ? "The prior's scores count towards this, and the pick is the same without them."
+      : `The prior's scores decide this: without them, the pick is ${withoutPrior.pick}.`,
+    lacking.length > 0 && `It has none for ${listed(lacking, 2)}.`,
+  ).join(" ");
+}
+
+/** "15 more tasks (about $17) would halve the risk". */
+export function halving({ more, evidence }: Pick<Recommendation, "more" | "evidence">): string {
+  const { tasks = 0, cost = null } = more ?? {};
+  if (evidence.reviewed) return `${counted(tasks, "more review")} of each agent would halve the risk`;
+  return `${counted(tasks, "more task")}${cost ? ` (about ${usd(roughly(cost))})` : ""} would halve the risk`;
+}
+
+function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): string {
+  const { more, evidence } = recommendation;
+  const instead = provisional ? " Run `mergerate review` to see whether you would merge its patches." : "";
+  if (!more)
+    return `Too little risk is left for more ${evidence.reviewed ? "reviews" : "tasks"} to be worth their price.${instead}`;
+  const offer = `${recommendation.chanceNearBest >= 0.945 ? "This is safe enough to act on. " : ""}${halving(recommendation)}`;
+  if (!more.worthwhile)
+    return `${offer}, but would take over a year of use to repay, so they are not worth buying.${instead}`;
+  if (!own) return `${offer}.`;
+  if (evidence.reviewed)
+    return `${offer}: run \`mergerate review\`, and more tasks once every patch is reviewed.`;
+  const wanted = own.tasks + more.tasks;
+  if (wanted <= (own.mostTasks ?? Infinity))
+    return `${offer}: \`mergerate mine --limit ${wanted}\`, then run the same agents again.`;
+  const left = Math.max(0, (own.mostTasks ?? 0) - own.tasks);
+  return `${offer}, but this history has ${left === 0 ? "no" : `at most ${left}`} more.${instead}`;
+}

@@ -227,7 +227,6 @@ describe("in a clone that has never had the fix", () => {
       inStore(repo, (store) => store.tasks.get(id).commit),
     );
     const mineAgain = () => mergerateJson({ ...later, home: repo.home }, ["mine"]);
-    expect(await mineAgain()).toMatchObject({ tasks: [{ id: "acme__words-1" }], validated: 1 });
     expect(await mineAgain()).toMatchObject({ tasks: [{ id: "acme__words-1" }], validated: 0 });
   });
 

@@ -5,6 +5,8 @@ export type { GateFindings } from "./analysis/decision/gate.js";
 export type { PriorScore } from "./analysis/decision/prior.js";
 export type { Recommendation } from "./analysis/decision/recommend.js";
 export type { ReviewFindings } from "./analysis/merge/review-findings.js";
+export type { RepositoryFindings } from "./analysis/repositories.js";
+export type { HistoryPoint } from "./analysis/updates/history.js";
 export { type AblateOptions, ablate } from "./app/ablate.js";
 export { type ArenaOptions, arena } from "./app/arena.js";
 export { type Audit, type AuditOptions, audit } from "./app/audit.js";
@@ -50,6 +52,7 @@ export {
   type TaskList,
 } from "./app/tasks.js";
 export type { Questions } from "./app/terms.js";
+export { type UpdateOptions, update } from "./app/update/update.js";
 export { type WorkerOptions, type WorkerResult, worker } from "./app/worker.js";
 export type { Approve, Proposal } from "./domain/approval.js";
 export type { Concern } from "./domain/concern.js";
@@ -72,6 +75,7 @@ export type { DoctorResult } from "./report/doctor.js";
 export { analyse, type ExperimentFindings, type Findings, type Report } from "./report/findings.js";
 export type { InitResult } from "./report/init.js";
 export type { PriceList } from "./report/prices.js";
+export type { Update } from "./report/update.js";
 export type { Simulation } from "./trials/simulation.js";
 export type { FinishedTrial, RunResult } from "./trials/summary.js";
 export type { Cleaned } from "./workspace/cache/entries.js";

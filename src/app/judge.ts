@@ -74,7 +74,10 @@ export async function judge(options: CommonOptions & JudgeOptions): Promise<Judg
     const card = await cards.of({ task, patch });
     const own = await remember(rules, task, () => rulesFor(task, project));
     const question = questionOn(card, own, (text) => redact(text, access.secrets));
-    const answer = await consultant({ replies: store.replies, buy, retry: options.retry })(model, question);
+    const answer = await consultant({ replies: store.of(task).replies, buy, retry: options.retry })(
+      model,
+      question,
+    );
     const opinion =
       "reply" in answer ? opinionFrom(answer.reply, card) : { verdict: null, reasons: answer.problems };
     return { task, agents: authors.flatMap(({ agent }) => agent ?? []), ...opinion };

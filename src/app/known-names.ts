@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { loadConfig } from "../config/load.js";
 import { CONTROLS } from "../domain/agent.js";
 import { Repository } from "../git/repository.js";
-import { type CommonOptions, contextOf } from "../project/context.js";
+import type { CommonOptions } from "../project/context.js";
+import { findSettings } from "../project/open.js";
 import { REALISTIC } from "../requests/variants/deal.js";
 import { PRESETS } from "../requests/variants/variant.js";
 import { agentNames } from "../results/agent-names.js";
@@ -21,23 +21,30 @@ export async function knownNames(kind: NameKind, options: CommonOptions): Promis
     const { FORMATS } = await import("../exchange/formats.js");
     return undescribed(FORMATS.map(({ name }) => name));
   }
-  const { directory, configFile, env } = contextOf(options);
-  const { root, store: folder } = await Repository.open(directory);
+  const { config, repository, listing } = await findSettings(options);
+  const listed = await Promise.all(
+    listing?.repositories.map(({ path }) => Repository.find(path)) ?? [repository],
+  );
+  const clones = listed.filter((clone) => clone !== undefined);
+  if (clones.length === 0) return [];
   if (kind === "agent") {
     const { HARNESSES } = await import("../agents/registry.js");
-    const { agents, matrices } = await loadConfig({ root, file: configFile, env });
-    const configured = Object.keys({ ...agents, ...matrices });
+    const configured = Object.keys({ ...config.agents, ...config.matrices });
     return undescribed([...configured, ...HARNESSES.map(({ name }) => name), ...CONTROLS]);
   }
 
-  using store = existsSync(folder) ? Store.open(folder) : undefined;
+  const stored = <Row>(read: (store: Store) => Row[]): Row[] =>
+    clones.flatMap(({ store: folder }) => {
+      using store = existsSync(folder) ? Store.open(folder) : undefined;
+      return store ? read(store) : [];
+    });
   if (kind === "variant") {
-    const stored = store ? [...store.mixes.all(), ...store.variants.all()] : [];
-    return undescribed([...PRESETS, REALISTIC.name, ...stored.map(({ name }) => name)]);
+    const variants = stored((store) => [...store.mixes.all(), ...store.variants.all()]);
+    return undescribed([...PRESETS, REALISTIC.name, ...variants.map(({ name }) => name)]);
   }
-  if (!store) return [];
-  if (kind === "task") return store.tasks.all().map(({ id, title }) => ({ word: id, description: title }));
-  return undescribed(agentNames(store.trials.all()).values());
+  if (kind === "task")
+    return stored((store) => store.tasks.all()).map(({ id, title }) => ({ word: id, description: title }));
+  return undescribed(agentNames(stored((store) => store.trials.all())).values());
 }
 
 function undescribed(names: Iterable<string>): Suggestion[] {

@@ -3,11 +3,12 @@ import type { LiveSync } from "../domain/pull-request.js";
 import { connectionTo, openForge } from "../forges/connect.js";
 import { targetOf } from "../forges/target.js";
 import { parseDay } from "../formats/table/dates.js";
-import { type LiveFindings, liveFindings } from "../live/findings.js";
+import { type LiveFindings, liveFindings, pooledLiveFindings } from "../live/findings.js";
 import { latestSync, syncPullRequests } from "../live/sync.js";
 import type { CommonOptions } from "../project/context.js";
-import { openAlone } from "../project/open.js";
-import type { Member } from "../project/project.js";
+import { inEachMember } from "../project/each-member.js";
+import { openProject } from "../project/open.js";
+import { isFolder, type Member } from "../project/project.js";
 
 export interface LiveOptions {
   /** OWNER/NAME, or GROUP/SUBGROUP/NAME. The default is what the git remotes name. */
@@ -27,11 +28,21 @@ const EARLIER_MONTHS = 5;
 /** How agents' and people's pull requests fared on GitHub or GitLab. */
 export async function live(options: CommonOptions & LiveOptions = {}): Promise<LiveFindings> {
   const since = options.since === undefined ? undefined : startOfDay(options.since);
-  using project = await openAlone(options);
-  const sync = options.offline
-    ? await storedSync(project, options, since)
-    : await freshSync(project, options, since);
-  return liveFindings(project.store, sync, project.config.liveAgents);
+  using project = await openProject(options);
+  const findingsIn = async (member: Member): Promise<LiveFindings> => {
+    const sync = await (options.offline ? storedSync : freshSync)(member, options, since);
+    return liveFindings(member.store, sync, member.config.liveAgents);
+  };
+  if (!isFolder(project)) return await findingsIn(project);
+  if (options.repo !== undefined)
+    throw new InputError(
+      "--repo names one repository, and this folder lists several.",
+      "Name its clone too, with -C.",
+    );
+  const { done } = await inEachMember(project, "is left out", findingsIn);
+  const pooled = pooledLiveFindings(done.map(({ result }) => result));
+  if (!pooled) throw new Error("No repository was read.");
+  return pooled;
 }
 
 async function freshSync(

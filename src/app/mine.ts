@@ -12,7 +12,7 @@ import { openTicketTasks } from "../mining/open-tickets.js";
 import { pooledMining } from "../mining/pooled.js";
 import { improveRequests } from "../mining/request/improve.js";
 import type { Sources } from "../mining/request/sources.js";
-import type { SearchOptions } from "../mining/search.js";
+import type { Bounds, SearchOptions } from "../mining/search.js";
 import { miningSettings } from "../mining/settings.js";
 import { holdsTests, type RoleOf, rolesUnder } from "../mining/split.js";
 import { type MineResult, summarise } from "../mining/summary.js";
@@ -54,7 +54,7 @@ export async function mine(options: CommonOptions & MineOptions = {}): Promise<M
   return await mineProject(project, options).finally(() => project.signal?.throwIfAborted());
 }
 
-type Search = MineOptions & Pick<MinerOptions, "counts">;
+type Search = MineOptions & Pick<MinerOptions, "counts"> & Pick<Bounds, "after">;
 
 /** `mine` on an open project, with the same options for each repository or with its own. It takes each store's lock in turn. */
 export async function mineProject(
@@ -78,7 +78,7 @@ export async function mineProject(
   return pooledMining(project, outcomes);
 }
 
-async function mineMember(project: Member, options: Search): Promise<MineResult> {
+export async function mineMember(project: Member, options: Search): Promise<MineResult> {
   using _lock = project.store.lock();
   await requireHistory(project.repository);
   if (options.redis !== undefined) {

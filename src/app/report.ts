@@ -1,14 +1,18 @@
 import { basename } from "node:path";
 import type { PriorScore } from "../analysis/decision/prior.js";
 import { analyseOwn, ofAgents } from "../analysis/own-results.js";
+import { analyseRepositories, type ListedRepository, taskWeights } from "../analysis/repositories.js";
+import { historyOf } from "../analysis/updates/history.js";
 import { InputError } from "../domain/errors.js";
-import { narrowed, type Results } from "../domain/results.js";
+import { narrowed, plainPart, type Results, testedPart } from "../domain/results.js";
 import { isPlainPurpose } from "../domain/trial.js";
-import { storedLiveFindings } from "../live/findings.js";
+import { pooledLiveFindings, storedLiveFindings } from "../live/findings.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
-import { membersOf, type Project, rootOf } from "../project/project.js";
+import { type Folder, isFolder, membersOf, nameOf, type Project, rootOf } from "../project/project.js";
 import { type Report, reportOf } from "../report/findings.js";
+import { labelled } from "../report/labels.js";
+import { repositoryNotices } from "../report/sections/repositories.js";
 import { joinResults } from "../results/join.js";
 import { priorOf, priorPaths } from "./read-prior.js";
 import { type ReportFiles, writeReportFiles } from "./report-files.js";
@@ -41,16 +45,31 @@ export async function report(
     throw new InputError("Transcripts go into the HTML report alone.", "Add --html FILE.");
   using project = await openProject(options);
   const { report: findings, results } = reportOn(project, options, await priorOf(project, options.prior));
-  await writeReportFiles(project, options, {
+  await writeOwnReport(project, options, findings, results);
+  return findings;
+}
+
+export function writeOwnReport(
+  project: Project,
+  options: ReportFileOptions,
+  findings: Report,
+  results: Results,
+): Promise<void> {
+  return writeReportFiles(project, options, {
     title: basename(rootOf(project)),
     findings,
     results: findings.ledByRace ? results : narrowed(results, ({ purpose }) => isPlainPurpose(purpose)),
-    inputs: [project, ...membersOf(project)]
-      .map(({ store }) => store.folder)
-      .concat(priorPaths(project, options.prior)),
+    inputs: inputsOf(project, options.prior),
     source: { project, transcripts: options.transcripts === true },
   });
-  return findings;
+}
+
+/** What no output may be written over. */
+export function inputsOf(project: Project, prior?: string): string[] {
+  return [
+    ...[project, ...membersOf(project)].map(({ store }) => store.folder),
+    ...priorPaths(project, prior),
+  ];
 }
 
 /** The report, and the results that it is about. */
@@ -64,6 +83,7 @@ export function reportOn(
   if (whole.observations.length + whole.outdated.length === 0 && store.trials.all().length === 0)
     throw new InputError("There are no trials to report on yet.", "Run `mergerate run --agent NAME` first.");
   const { reviewerRate, seatPrice, tasksPerSeat } = config;
+  const listed = isFolder(project) ? listedIn(project) : undefined;
   const { figures, results } = analyseOwn(options.agents?.length ? ofAgents(whole, options.agents) : whole, {
     top: options.top,
     core: options.core,
@@ -72,8 +92,33 @@ export function reportOn(
     worth: options.worth ?? config.worth,
     economics: { reviewerRate, seatPrice, tasksPerSeat },
     isPublic: isPublic(project),
+    weights: listed && taskWeights(testedPart(whole).tasks, listed),
   });
-  return { report: reportOf(figures, results, liveSummary(project)), results };
+  const report = reportOf(figures, results, liveSummary(project));
+  const history = historyOf(store.updates.all());
+  if (history.length > 0) report.history = history;
+  return { report: listed ? withRepositories(report, results, listed) : report, results };
+}
+
+function listedIn({ members, absent }: Folder): ListedRepository[] {
+  const present = members.map((member) => ({
+    name: nameOf(member),
+    path: member.repository.root,
+    weight: member.inFolder?.weight ?? null,
+    problem: null,
+  }));
+  return [...present, ...absent.map((one) => ({ ...one, weight: one.weight ?? null }))];
+}
+
+function withRepositories(report: Report, results: Results, listed: ListedRepository[]): Report {
+  const { recommendation, ledByRace, notices } = report;
+  const repositories = analyseRepositories(ledByRace ? testedPart(results) : plainPart(results), listed, {
+    pick: recommendation?.pick ?? report.pick,
+    worth: recommendation?.worth ?? undefined,
+    isReviewed: report.review.decision !== null,
+  });
+  const said = repositoryNotices(labelled(repositories, results.systems));
+  return { ...report, repositories, notices: [...said, ...notices] };
 }
 
 /** True if any repository is, and unknown if that is not said of one. */
@@ -82,8 +127,11 @@ function isPublic(project: Project): boolean | null {
   return each.includes(true) || (each.includes(undefined) ? null : false);
 }
 
-function liveSummary({ store, config }: Project): Report["live"] {
-  const stored = storedLiveFindings(store, config.liveAgents);
+function liveSummary(project: Project): Report["live"] {
+  const each = membersOf(project).flatMap(
+    ({ store, config }) => storedLiveFindings(store, config.liveAgents) ?? [],
+  );
+  const stored = isFolder(project) ? pooledLiveFindings(each) : each[0];
   if (!stored) return null;
   const { pullRequests: _, ...summary } = stored;
   return summary;

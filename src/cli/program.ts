@@ -25,6 +25,7 @@ import { registerRun } from "./commands/run.js";
 import { registerComplete, registerHelp, registerSchema } from "./commands/setup.js";
 import { registerSimulate } from "./commands/simulate.js";
 import { registerTasks } from "./commands/tasks.js";
+import { registerUpdate } from "./commands/update.js";
 import { registerWorker } from "./commands/worker.js";
 import { refuseMistyped } from "./mistyped.js";
 
@@ -40,6 +41,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     registerCollect,
     registerLive,
     registerGate,
+    registerUpdate,
     registerCi,
     registerWorker,
   ],

@@ -9,7 +9,7 @@ import {
 } from "../domain/pull-request.js";
 import { clopperPearson } from "../stats/clopper-pearson.js";
 import type { Interval } from "../stats/interval.js";
-import { mean, median } from "../stats/summary.js";
+import { mean, median, sum } from "../stats/summary.js";
 import type { Store } from "../store/store.js";
 import { type Authorship, authorshipOf } from "./authorship.js";
 import { agentMarks, type Marks } from "./marks.js";
@@ -63,6 +63,8 @@ export interface LiveFindings {
   otherBots: number;
   caveat: string;
   pullRequests: LivePullRequest[];
+  /** In a folder that lists repositories, each one's own figures. `repository` then only counts them. */
+  repositories?: Pick<LiveFindings, "forge" | "repository" | "since" | "syncedAt" | "authors">[];
 }
 
 const CAVEAT =
@@ -92,19 +94,40 @@ export function liveFindings(
     .sort((one, other) => other.number - one.number)
     .map((pull) => judged(pull, forge, agents, reverted));
   const pullRequests = all.filter(({ kind }) => kind !== "bot");
-  const authors = groupsOf(pullRequests, ({ kind, author }) => `${kind} ${author}`)
-    .map(authorOf)
-    .sort((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) || other.decided - one.decided);
   return {
     forge,
     repository,
     since,
     syncedAt,
-    authors,
+    authors: authorsOf(pullRequests),
     otherBots: all.length - pullRequests.length,
     caveat: CAVEAT,
     pullRequests,
   };
+}
+
+/** Several repositories' pull requests as one lot. Two clones of one repository count once. */
+export function pooledLiveFindings(all: LiveFindings[]): LiveFindings | undefined {
+  const oldestFirst = all.toSorted((one, other) => byCodePoint(one.syncedAt, other.syncedAt));
+  const each = [...new Map(oldestFirst.map((one) => [one.repository, one])).values()];
+  const latest = oldestFirst.at(-1);
+  if (!latest) return undefined;
+  const pullRequests = each.flatMap((one) => one.pullRequests);
+  return {
+    ...latest,
+    repository: each.length > 1 ? `${each.length} repositories` : latest.repository,
+    since: each.map(({ since }) => since).sort()[0] ?? latest.since,
+    authors: authorsOf(pullRequests),
+    otherBots: sum(each.map(({ otherBots }) => otherBots)),
+    pullRequests,
+    repositories: each.map(({ pullRequests: _pulls, caveat: _caveat, otherBots: _bots, ...own }) => own),
+  };
+}
+
+function authorsOf(pulls: LivePullRequest[]): LiveAuthor[] {
+  return groupsOf(pulls, ({ kind, author }) => `${kind} ${author}`)
+    .map(authorOf)
+    .sort((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) || other.decided - one.decided);
 }
 
 function judged(

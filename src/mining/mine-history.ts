@@ -3,7 +3,7 @@ import type { Supply, Task } from "../domain/task.js";
 import { Judge, type JudgeOptions } from "./judge.js";
 import { type Mined, type MinerOptions, mineCandidates } from "./miner.js";
 import { inProportion, type Survey, survey } from "./mix.js";
-import { openSearch, type Search } from "./search.js";
+import { type Bounds, openSearch, type SearchOptions } from "./search.js";
 import { rolesIn } from "./split.js";
 
 export interface MinedHistory extends Pick<Mined, "stoppedBy"> {
@@ -19,7 +19,7 @@ const SMALLEST_MIX = 10;
 const PATIENCE = 25;
 
 export async function mineHistory(
-  options: Search & Pick<MinerOptions, "limit" | "counts" | "parallel">,
+  options: SearchOptions & Bounds & Pick<MinerOptions, "limit" | "counts" | "parallel">,
   judging: JudgeOptions,
 ): Promise<MinedHistory> {
   const { repository, settings, gradedBy, emit } = judging;

@@ -16,8 +16,13 @@ export interface SearchOptions {
   paths?: string[] | undefined;
 }
 
-/** `notBefore` bounds any search, since an older change would be aged out at once. */
-export type Search = SearchOptions & { notBefore?: Date | undefined };
+/** What narrows a search besides the user's options. */
+export interface Bounds {
+  /** An older change would be aged out at once. */
+  notBefore?: Date | undefined;
+  /** A commit whose history has been mined already. */
+  after?: string | undefined;
+}
 
 /** The changes that a search covers, each once. It can be walked any number of times. */
 export type Candidates = () => AsyncGenerator<Candidate>;
@@ -27,7 +32,7 @@ export type Candidates = () => AsyncGenerator<Candidate>;
  * Of the whole history, only the changes with the makings of a task are.
  */
 export async function openSearch(
-  options: Search,
+  options: SearchOptions & Bounds,
   gradedBy: Task["gradedBy"],
   roleOf: RoleOf,
   repository: Repository,
@@ -43,7 +48,8 @@ export async function openSearch(
       (gradedBy === "tests" ? isWhole(change) : !change.split.hasTests && change.split.code.length > 0));
 
   async function* history(): AsyncGenerator<Candidate> {
-    for await (const change of changesIn(repository, { revisions: ["HEAD"], since, roleOf }))
+    const revisions = ["HEAD", ...(options.after ? [`^${options.after}`] : [])];
+    for await (const change of changesIn(repository, { revisions, since, roleOf }))
       if (hasMakings(change) && isUnder(paths, change)) yield change;
   }
   async function* namedBy(revisions: string[]): AsyncGenerator<Candidate> {

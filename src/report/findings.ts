@@ -2,6 +2,8 @@ import { type AnalysisOptions, figuresOf } from "../analysis/analyse.js";
 import type { ExperimentFigures } from "../analysis/experiments.js";
 import type { Figures } from "../analysis/findings.js";
 import type { OwnFigures } from "../analysis/own-results.js";
+import type { RepositoryFindings } from "../analysis/repositories.js";
+import type { HistoryPoint } from "../analysis/updates/history.js";
 import { sentences } from "../domain/phrases.js";
 import type { Results } from "../domain/results.js";
 import type { Notice } from "../formats/notice.js";
@@ -30,6 +32,10 @@ export interface ExperimentFindings extends Omit<ExperimentFigures, "coreRun"> {
 export interface Report extends Findings, Omit<OwnFigures, "coreRun">, ExperimentFindings {
   /** How real pull requests fared, as `live` last stored it. */
   live: Omit<LiveFindings, "pullRequests"> | null;
+  /** Each one's part, in a folder that lists repositories. */
+  repositories?: RepositoryFindings[];
+  /** What each `update` left, oldest first. Absent before the first. */
+  history?: HistoryPoint[];
   notices: Notice[];
 }
 

@@ -13,10 +13,12 @@ import { failuresSection } from "./sections/failures.js";
 import { fairnessSections } from "./sections/fairness.js";
 import { harnessSection } from "./sections/harness.js";
 import { claimsSection, headlineOf } from "./sections/headline.js";
+import { historySection } from "./sections/history.js";
 import { mergeCostSection } from "./sections/merge-cost.js";
 import { mergesSection } from "./sections/merges.js";
 import { pairsSection } from "./sections/pairs.js";
 import { ratesSection } from "./sections/rates.js";
+import { repositoriesSection } from "./sections/repositories.js";
 import { reviewTimeSection } from "./sections/review-time.js";
 import { routingSection } from "./sections/routing.js";
 import { summaryOf } from "./sections/summary.js";
@@ -31,6 +33,8 @@ const SECTIONS: ((subject: AnyFindings) => Section[])[] = [
   judgeSection,
   ratesSection,
   claimsSection,
+  repositoriesSection,
+  historySection,
   concernsSection,
   failuresSection,
   tasksSection,

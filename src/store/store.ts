@@ -17,6 +17,7 @@ import { Bookmark, Bundle, changeId, Opinion, Review, reviewId, TaskPatch } from
 import { Manifest, Style } from "../domain/style.js";
 import { Identity, KeptCommit, Supply, Task } from "../domain/task.js";
 import { Trial } from "../domain/trial.js";
+import { MinedTo, UpdateRecord } from "../domain/update.js";
 import { tryLock } from "../files/lock.js";
 import { writeWhole } from "../files/write-whole.js";
 import { Logs } from "./logs.js";
@@ -45,6 +46,9 @@ export class Store implements Disposable {
   readonly launches: Table<Launch>;
   readonly experiments: Table<Experiment>;
   readonly gates: Table<Gated>;
+  readonly updates: Table<UpdateRecord>;
+  /** One row, `HISTORY`. */
+  readonly minedTo: Table<MinedTo>;
   readonly gradings: Table<Grading>;
   readonly fairness: Table<Fairness>;
   readonly families: Table<Family>;
@@ -89,6 +93,8 @@ export class Store implements Disposable {
     this.spotChecks = new Table(database, "spot_checks", SpotCheck, (check) => check.family);
     this.experiments = new Table(database, "experiments", Experiment, experimentId);
     this.gates = new Table(database, "gates", Gated, (gated) => gated.baseline);
+    this.updates = new Table(database, "updates", UpdateRecord, (update) => update.at);
+    this.minedTo = new Table(database, "mined_to", MinedTo, () => HISTORY);
     this.gradings = new Table(database, "gradings", Grading, (row) => gradingId(row.trial, row.grader));
     this.pullRequests = new Table(database, "pull_requests", PullRequest, pullRequestId);
     this.liveSyncs = new Table(database, "live_syncs", LiveSync, (sync) => sync.repository);

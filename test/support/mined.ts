@@ -24,6 +24,14 @@ const body = JSON.stringify({ model: process.argv[1], messages, stream: true });
   }
 })()'`;
 
+const byName = (value) => Object.fromEntries(["a", "b"].map((name) => [name, value(name)]));
+
+/** Two agents, `a` and `b`, for `dollarModels` to serve. */
+export const DOLLAR_SETTINGS = {
+  agents: byName((model) => ({ command: `${AGENT} ${model}`, model, provider: "openai" })),
+  prices: byName(() => ({ input: 1, output: 0 })),
+};
+
 /** A history of `count` fixes, with two agents, `a` and `b`, whose every model call costs a dollar. */
 export function numbersRepository(count) {
   const repo = testRepository();
@@ -42,10 +50,7 @@ export function numbersRepository(count) {
   });
   repo.commit("Start", { "package.json": '{"scripts": {"test": "node --test"}}', ...state(0) });
   for (let n = 0; n < count; n++) repo.commit(`Mend n${n}`, state(n + 1));
-  const byName = (value) => Object.fromEntries(["a", "b"].map((name) => [name, value(name)]));
-  const agents = byName((model) => ({ command: `${AGENT} ${model}`, model, provider: "openai" }));
-  const prices = byName(() => ({ input: 1, output: 0 }));
-  writeFiles(repo.path, { "mergerate.yaml": JSON.stringify({ agents, prices }) });
+  writeFiles(repo.path, { "mergerate.yaml": JSON.stringify(DOLLAR_SETTINGS) });
   return repo;
 }
 

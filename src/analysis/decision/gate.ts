@@ -102,8 +102,14 @@ export function gateFindings(results: Results, terms: GateTerms, candidates = 1)
     moreTasks: onScored === "undecided" ? moreTasksFor(candidate, baseline, pair, margin, candidates) : null,
     candidates,
     heldBack: results.growing ? { tasks: confirming.tasks, gap: confirming.gap, p: confirming.p } : null,
-    gainEstablished: isGain(pair, ALPHA / candidates ** 2) && (!isTuned || isGain(confirming, 2 * ALPHA)),
+    gainEstablished:
+      isGain(pair, ALPHA / candidates ** 2) && (!isTuned || isGain(confirming, confirmingLevel(candidates))),
   };
+}
+
+/** Two-sided. Over the second candidate and all after it, the levels for a gain add up to 5%. */
+function confirmingLevel(candidates: number): number {
+  return (2 * ALPHA) / (candidates * (candidates - 1));
 }
 
 function isGain({ gap, p }: Pair, level: number): boolean {

@@ -203,12 +203,17 @@ function choiceOf([first, ...others]: Standing[]): Choice {
   };
 }
 
+/** The worth at which a gap in rate pays for a gap in cost. Its last digits are noise, which could move a cent. */
+export function breakEvenOf(costGap: number, rateGap: number): number {
+  return Number((costGap / rateGap).toPrecision(7));
+}
+
 function cheaperThan(pick: Standing, order: Standing[]): Recommendation["cheaper"] {
   const evens = order
     .filter(({ rate, cost }) => settled(pick.cost - cost) > 0 && settled(pick.rate - rate) > 0)
     .map(({ contender, rate, cost }) => ({
       name: contender.name,
-      below: (pick.cost - cost) / (pick.rate - rate),
+      below: breakEvenOf(pick.cost - cost, pick.rate - rate),
     }));
   return best(evens, ({ below }) => below) ?? null;
 }

@@ -7,6 +7,7 @@ import { comparePair, overlapOf } from "../comparison/pair.js";
 import { at, differences, type Row, type ScoredRow } from "../matrix.js";
 import { best, settled } from "../order.js";
 import { spendingOf } from "../summary.js";
+import { breakEvenOf } from "./recommend.js";
 import { worstCase } from "./unscored.js";
 
 /** A system as a purchase. Its value per task is `rate × worth − cost`. */
@@ -106,7 +107,7 @@ export function valuationOf(
 }
 
 function breakEven(cheaper: Offer, dearer: Offer): number {
-  return (dearer.cost - cheaper.cost) / (dearer.rate - cheaper.rate);
+  return breakEvenOf(dearer.cost - cheaper.cost, dearer.rate - cheaper.rate);
 }
 
 function breakEvenInterval(cheaper: Offer, dearer: Offer): WorthRange["fromInterval"] {

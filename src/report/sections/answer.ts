@@ -1,7 +1,10 @@
 import { NEAR, type Recommendation } from "../../analysis/decision/recommend.js";
-import { counted, percent, usd } from "../../domain/figures.js";
+import { counted, usd } from "../../domain/figures.js";
 import { listed, roughly, sentences } from "../../domain/phrases.js";
 import type { Grounds, Headline } from "../outline.js";
+
+/** A chance that rounds to 19 in 20. */
+const SAFE = 0.945;
 
 /** The pick, its risk and the one next step, for a reader who has no statistics. */
 export function answerOf(recommendation: Recommendation, grounds: Grounds, tasksPerMonth: number): Headline {
@@ -24,8 +27,8 @@ export function answerOf(recommendation: Recommendation, grounds: Grounds, tasks
     figures: [
       {
         label: "How safe a pick",
-        value: percent(Math.min(0.99, chanceNearBest), 0),
-        note: "chance that it is the best, or close",
+        value: oddsOf(chanceNearBest).join(" in "),
+        note: "picks like this are the best, or close",
       },
       ...(grounds.figures.find(({ name }) => name === pick)?.figures ?? []),
       ...(cost === null ? [] : [month]),
@@ -60,13 +63,16 @@ function riskOf({ chanceNearBest, worth }: Recommendation): string {
   return `${howOften(chanceNearBest)}, a pick like this is the best or within ${margin}.`;
 }
 
-/** Rounded down, nearly, so that the words are never much more hopeful than the figure. */
 function howOften(chance: number): string {
-  if (chance >= 0.99) return "Almost always";
-  if (chance >= 0.945) return "19 times in 20";
-  const tenths = Math.floor(chance * 10 + 0.15);
-  if (tenths === 0) return "Less than 1 time in 10";
-  return `${tenths < 6 ? "Only " : ""}${counted(tenths, "time")} in 10`;
+  const [times, among] = oddsOf(chance);
+  return `${chance < 0.585 ? "Only " : ""}${counted(times, "time")} in ${among}`;
+}
+
+/** Rounded down, nearly, so that the words are never much more hopeful than the figure. */
+function oddsOf(chance: number): [times: number, among: number] {
+  if (chance >= 0.99) return [99, 100];
+  if (chance >= SAFE) return [19, 20];
+  return chance < 0.085 ? [Math.max(1, Math.round(chance * 100)), 100] : [Math.floor(chance * 10 + 0.15), 10];
 }
 
 function basisOf({ basis }: Recommendation, { measured, provisional }: Grounds): string {
@@ -122,17 +128,17 @@ function priorOf({ prior, withoutPrior, pick, evidence }: Recommendation): strin
 export function halving({ more, evidence }: Pick<Recommendation, "more" | "evidence">): string {
   const { tasks = 0, cost = null } = more ?? {};
   if (evidence.reviewed) return `${counted(tasks, "more review")} of each agent would halve the risk`;
-  return `${counted(tasks, "more task")}${cost ? ` (about ${usd(roughly(cost))})` : ""} would halve the risk`;
+  return `${counted(tasks, "more task")}${cost ? ` (about ${usd(roughly(cost)).replace(/\.00$/, "")})` : ""} would halve the risk`;
 }
 
 function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): string {
   const { more, evidence } = recommendation;
-  const instead = provisional ? " Run `mergerate review` to see whether you would merge its patches." : "";
+  const instead = provisional ? "Run `mergerate review` to see whether you would merge its patches. " : "";
   if (!more)
-    return `Too little risk is left for more ${evidence.reviewed ? "reviews" : "tasks"} to be worth their price.${instead}`;
-  const offer = `${recommendation.chanceNearBest >= 0.945 ? "This is safe enough to act on. " : ""}${halving(recommendation)}`;
+    return `${instead}Too little risk is left for more ${evidence.reviewed ? "reviews" : "tasks"} to be worth their price.`;
+  const offer = `${recommendation.chanceNearBest >= SAFE ? "This is safe enough to act on. " : ""}${halving(recommendation)}`;
   if (!more.worthwhile)
-    return `${offer}, but would take over a year of use to repay, so they are not worth buying.${instead}`;
+    return `${instead}${offer}, but would take over a year of use to repay, so they are not worth buying.`;
   if (!own) return `${offer}.`;
   if (evidence.reviewed)
     return `${offer}: run \`mergerate review\`, and more tasks once every patch is reviewed.`;
@@ -140,5 +146,5 @@ function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): 
   if (wanted <= (own.mostTasks ?? Infinity))
     return `${offer}: \`mergerate mine --limit ${wanted}\`, then run the same agents again.`;
   const left = Math.max(0, (own.mostTasks ?? 0) - own.tasks);
-  return `${offer}, but this history has ${left === 0 ? "no" : `at most ${left}`} more.${instead}`;
+  return `${instead}${offer}, but this history has ${left === 0 ? "no" : `at most ${left}`} more.`;
 }

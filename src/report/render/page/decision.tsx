@@ -97,7 +97,7 @@ function tableOf({ table, agents }: Summary, tasks: number): Sheet {
       ...(table.rows[place]?.slice(1) ?? []),
       cost === null ? "" : usd(cost * tasks),
     ]);
-  const shown = sheet([noun, "model", "effort", "version", ...figures, "cost a month"], rows, 4);
+  const shown = sheet([noun, "model", "effort", "program and version", ...figures, "cost a month"], rows, 4);
   const words = rows.length < agents.length ? [`The first ${rows.length} of ${agents.length}.`] : [];
   return { ...shown, legend: [...words, table.legend ?? ""].join(" ").trim() };
 }

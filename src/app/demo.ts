@@ -1,10 +1,11 @@
-import { mkdir, mkdtemp, readdir } from "node:fs/promises";
+import { mkdtemp, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Config, RepositorySettings, UserSettings } from "../config/schema.js";
 import { InputError, MergerateError, messageOf } from "../domain/errors.js";
 import type { Family } from "../domain/family.js";
 import { DEMO_AGENT } from "../domain/inside.js";
+import { makeFolder } from "../files/make-folder.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openAlone } from "../project/open.js";
 import type { Member } from "../project/project.js";
@@ -90,9 +91,10 @@ function demoConfig(own: Config, baseUrl: string): Config {
 async function emptyFolder(path: string | undefined): Promise<string> {
   if (!path) return mkdtemp(join(tmpdir(), "mergerate-demo-"));
   const next = "Give --out a new or empty folder.";
-  await mkdir(path, { recursive: true }).catch((error: unknown) => {
+  const entries = makeFolder(path).then(() => readdir(path));
+  const found = await entries.catch((error: unknown) => {
     throw new InputError(`Cannot make the folder ${JSON.stringify(path)}: ${messageOf(error)}`, next);
   });
-  if ((await readdir(path)).length === 0) return path;
+  if (found.length === 0) return path;
   throw new InputError(`The folder ${JSON.stringify(path)} is not empty.`, next);
 }

@@ -1,8 +1,9 @@
-import { mkdir, mkdtemp, readdir, rename, rm, rmdir } from "node:fs/promises";
+import { mkdtemp, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { codeOf, InputError } from "../domain/errors.js";
 import type { Counts, Selection } from "../exchange/format.js";
 import { findFormat } from "../exchange/formats.js";
+import { makeFolder } from "../files/make-folder.js";
 import type { CommonOptions } from "../project/context.js";
 import { openAlone } from "../project/open.js";
 
@@ -29,7 +30,7 @@ export async function exportTo(options: ExportOptions): Promise<Exchanged> {
       `${JSON.stringify(options.out)} already exists.`,
       "Give --out a new path, or delete what is there.",
     );
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolder(dirname(path));
   const staging = await mkdtemp(join(dirname(path), ".mergerate-export-"));
   try {
     const staged = join(staging, basename(path));

@@ -4,7 +4,7 @@ import { InputError } from "../domain/errors.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { jsonSchema } from "./json-schema.js";
 
-export const REFERENCE = "docs/configuration.md lists every setting.";
+export const REFERENCE = "docs/reference.md lists every setting.";
 
 const LONGEST_QUOTE = 80;
 

@@ -1,11 +1,12 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError, isDiskFull, messageOf } from "../domain/errors.js";
+import { makeFolder } from "./make-folder.js";
 
 /** Writes a file that the user named, and makes its folder. */
 export async function writeOutput(path: string, text: string | string[]): Promise<void> {
   try {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     await writeFile(path, text);
   } catch (error) {
     if (isDiskFull(error)) throw error;

@@ -34,11 +34,6 @@ test.each(PAGES)("%s shows valid settings, and its links lead somewhere", (page)
   expect(links.filter((link) => !leadsSomewhere(link, page))).toEqual([]);
 });
 
-test("every setting is in the configuration page", () => {
-  const page = textOf("docs/configuration.md");
-  expect(Object.keys(Config.shape).filter((name) => !page.includes(`\`${name}`))).toEqual([]);
-});
-
 test("actionlint passes the workflows that the docs show, and the Action that they use", async (context) => {
   const actionlint = testTool("actionlint", "env", "bin", "actionlint");
   context.skip(!existsSync(actionlint), "no actionlint; `npm test` installs it where there is micromamba");

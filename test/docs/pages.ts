@@ -3,7 +3,7 @@ import { packagePath } from "../../src/files/package-root.js";
 
 export const PAGES = [
   "README.md",
-  ...readdirSync(packagePath("docs"))
+  ...readdirSync(packagePath("docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];

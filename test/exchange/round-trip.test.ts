@@ -263,6 +263,8 @@ describe("in a clone that has never had the fix", () => {
     expect(inStore(clone, (store) => store.bundles.all()[0].draws.map(({ patch }) => patch))).toContain(
       first.patch,
     );
+    const oneFile = exportTo({ ...options(clone), format: "predictions", out: at("all.jsonl") });
+    await expect(oneFile).rejects.toThrow("would keep only the last");
     await exportTo({ ...options(clone), format: "predictions", out: at("runs") });
     expect(readdirSync(at("runs"))).toEqual(["cloud.1.jsonl", "cloud.2.jsonl", "stale.1.jsonl"]);
 

@@ -151,6 +151,7 @@ test("in CSV a name is no formula, an unknown is blank, and `audit` reads the tr
 
 test("a file that cannot be written is named", async () => {
   await expect(report({ ...place, html: "." })).rejects.toThrow("Cannot write");
+  await expect(report({ ...place, html: "/proc/no/such/page.html" })).rejects.toThrow("Cannot write");
   await expect(report({ ...place, html: "x", csv: "./x" })).rejects.toThrow("named for two formats");
 });
 

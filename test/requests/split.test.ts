@@ -60,6 +60,14 @@ Seen since the rewrite.`;
     );
   });
 
+  test.each(["Seen on Node 22.3, Ubuntu 24.04.", "This happens with Python 3.12 and pip 24.0."])(
+    "takes %j for the environment",
+    (E) => {
+      const P = "The export crashes on an empty list.";
+      expect(splitRequest(`${P} ${E}`).fields).toEqual(fields({ P, E }));
+    },
+  );
+
   test("keeps a wrapped sentence of a commit message together", () => {
     const desired = "A port that is left out of the address should fall back to the\nscheme's default.";
     expect(splitRequest(`fix: wrong port\n\n${desired}`).fields).toEqual(

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, realpath, rename, writeFile } from "node:fs/promises";
+import { realpath, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { isControl } from "../../domain/agent.js";
 import { digest } from "../../domain/digest.js";
@@ -9,6 +9,7 @@ import { HANDOUT_FILES, type Handout } from "../../domain/handout.js";
 import type { Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import { trialId, trialKey } from "../../domain/trial.js";
+import { makeFolder } from "../../files/make-folder.js";
 import { removeTree } from "../../files/remove.js";
 import type { Repository } from "../../git/repository.js";
 import { type Member, memberOf, membersOf, type Project } from "../../project/project.js";
@@ -179,7 +180,7 @@ async function refuseAnswersNearby(
 async function write({ task, request, ...job }: Job, folder: string, project: Member): Promise<string> {
   const id = `task-${randomBytes(4).toString("hex")}`;
   const unfinished = join(folder, `.${id}`);
-  await mkdir(unfinished, { recursive: true });
+  await makeFolder(unfinished);
   try {
     const cleaned = await writeWorkspace(task, join(unfinished, HANDOUT_FILES.workspace), project);
     await writeFile(join(unfinished, HANDOUT_FILES.request), `${request.text}\n`);

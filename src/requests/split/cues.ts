@@ -31,6 +31,7 @@ const REPRODUCTION = anyOf(
 );
 const ENVIRONMENT = anyOf(
   /\b(I('m| am| was)? (using|running|on|use)|tested (on|in|with|against)|this is (using|on|with)|running on|discovered on|reproduced (on|in|with))\b.{0,40}\d\.\d/,
+  /^\W*((also|only|first|this|it|is|was) )*(seen|observed|noticed|found|confirmed|happens|occurs) (on|in|with|under) (?!.*\b(when|if|after|but)\b).{0,40}\d\.\d.{0,60}$/,
   /^\W*(os|platform|browser|([\w.-]+ )?version)\s*[:=]/,
   /^\W*([a-z][\w.-]*( ?(v|==|: ?)| )\d+(\.\w+)+([,; ]+(and |on )?|\.?$))+\.?$/,
   /\b(on|using|running) (windows|macos|os ?x|ubuntu|debian|linux|fedora)\b.{0,12}$/,

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { InputError } from "../../../domain/errors.js";
 import { groupBy } from "../../../domain/group-by.js";
 import { isPlain } from "../../../domain/trial.js";
 import { jsonLine } from "../../../formats/files/json-lines.js";
@@ -41,10 +42,12 @@ async function exportPredictions(project: Member, path: string, selection: Selec
   const linesOf = (some: Prediction[]): string[] => some.map((row) => jsonLine(predictionRow(row)));
   const runs = groupBy(rows, ({ agent, attempt }) => `${encodeURIComponent(agent ?? "")}.${attempt}.jsonl`);
   if (path.endsWith(".jsonl")) {
+    if (new Set(rows.map(({ id }) => id)).size < rows.length)
+      throw new InputError(
+        "Several agents or attempts have a patch for one task, and SWE-bench's harness would keep only the last in a file.",
+        "Give --out a folder, to get a file for each agent and attempt.",
+      );
     await writeFile(path, linesOf(rows));
-    const message =
-      "SWE-bench's harness keeps one prediction for each instance, and this file has several agents or attempts. Give --out a folder to get a file for each.";
-    if (runs.size > 1) project.emit({ type: "notice", level: "warning", message });
   } else {
     await mkdir(path);
     for (const [name, run] of runs) await writeFile(join(path, name), linesOf(run));

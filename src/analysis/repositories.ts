@@ -35,7 +35,7 @@ export interface RepositoryFindings extends ListedRepository {
 }
 
 export interface PooledTerms {
-  /** The pick for all repositories. */
+  /** The pick for all repositories. Without one, none has a pick of its own. */
   pick: string | null;
   worth?: number | undefined;
   /** The pick rests on reviews, which no pass rate overrules. */
@@ -64,22 +64,15 @@ export function analyseRepositories(
   listed: ListedRepository[],
   terms: PooledTerms,
 ): RepositoryFindings[] {
-  const { worth, isReviewed } = terms;
+  const { pick: overall, worth, isReviewed } = terms;
   const pooled = testEvidence(matrixOf(results).rows.filter(isScored));
-  const overall = terms.pick ?? (pooled.contenders.length > 0 ? choose(pooled, { worth }).pick : null);
   const parts = partsOf(results, listed);
   // Every rival in every repository is a chance of a false exception, in one direction.
   const chances = sum(parts.map(({ rows }) => Math.max(0, rows.length - 1)));
   const levelled = parts.map(({ evidence }) => levelledTo(pooled, evidence));
   return parts.map(({ repository, rows, evidence }, place) => {
     const prior = priorFrom(levelled.filter((_, other) => other !== place));
-    const usual = rows.find(({ name }) => name === overall);
-    const rivals = usual && !isReviewed ? rows.filter((row) => row !== usual) : [];
-    const shown = rivals
-      .flatMap((rival) => (usual ? comparePair(rival, usual) : []))
-      .filter(({ gap, p }) => (gap ?? 0) > 0 && (p / 2) * chances < ALPHA)
-      .filter(({ a }) => isWorthMore(a, overall, evidence, worth));
-    const exception = best(shown, ({ gap }) => gap ?? 0) ?? null;
+    const exception = isReviewed ? null : exceptionIn(rows, evidence, chances, terms);
     const pick = exception?.a ?? overall;
     const isJudged = evidence.contenders.length > 1 && evidence.contenders.some(({ name }) => name === pick);
     return {
@@ -94,10 +87,28 @@ export function analyseRepositories(
         isJudged && !isReviewed
           ? choose(evidence, { worth, pick, prior: exception ? undefined : prior }).chanceNearBest
           : null,
-      likeliest: evidence.contenders.length > 1 ? choose(evidence, { worth, prior }).pick : overall,
+      likeliest:
+        overall !== null && evidence.contenders.length > 1
+          ? choose(evidence, { worth, prior }).pick
+          : overall,
       exception,
     };
   });
+}
+
+function exceptionIn(
+  rows: Row[],
+  evidence: Evidence,
+  chances: number,
+  { pick, worth }: PooledTerms,
+): Pair | null {
+  const usual = rows.find(({ name }) => name === pick);
+  if (!usual) return null;
+  const shown = rows
+    .filter((row) => row !== usual && isWorthMore(row.name, pick, evidence, worth))
+    .map((rival) => comparePair(rival, usual))
+    .filter(({ gap, p }) => (gap ?? 0) > 0 && (p / 2) * chances < ALPHA);
+  return best(shown, ({ gap }) => gap ?? 0) ?? null;
 }
 
 function partsOf(

@@ -47,7 +47,7 @@ export function storedRows(store: Store): StoredRows {
   const tasks = store.tasks.all();
   return {
     tasks,
-    pieces: piecesOfWork(tasks, store.identities.all()),
+    pieces: piecesOfWork(store, tasks),
     trials,
     gradings: new Map(store.gradings.all().map((row) => [gradingId(row.trial, row.grader), row])),
     names: agentNames(trials),

@@ -1,14 +1,17 @@
-// needs: sandbox
+// needs: sandbox, redis
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Cleanup } from "../../src/app/cleanup.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { growingRepository, MEND_ALL } from "../support/growing.js";
 import { DOLLAR_SETTINGS, dollarModels, inStore } from "../support/mined.js";
+import { redisServer } from "../support/redis.js";
 import { testRepository } from "../support/repository.js";
 import { until } from "../support/until.js";
+import { started, startWorkers } from "../support/workers.js";
 
 /** It fails where another repository's install has left its mark among the downloads. */
 const installOf = (name) => `test ! -e /mergerate/downloads/mark && echo ${name} > /mergerate/downloads/mark`;
@@ -84,4 +87,28 @@ test("several repositories go through a kill and a resume to one report and one 
   const { tasks } = await mergerateJson(place, ["handout", "--agent", "mine", "--out", out]);
   writeFiles(tasks[0].workspace, { "note.txt": "tried" });
   expect((await mergerateJson(place, ["collect", out])).trials).toMatchObject([{ outcome: "unresolved" }]);
+});
+
+test("the guided run, a race on workers and a gate span a folder under one budget", async () => {
+  await using stack = new Cleanup();
+  const repos = ["api", "web"].map((name) => stack.use(growingRepository(name, 1)));
+  const place = { path: stack.use(temporaryFolder()).path, home: repos[0].home };
+  const settings = { ...DOLLAR_SETTINGS, repositories: repos.map(({ path }) => path) };
+  writeFiles(place.path, { "mergerate.yaml": JSON.stringify(settings) });
+  const models = stack.use(await dollarModels(({ model }) => (model === "a" ? MEND_ALL : "touch tried")));
+
+  const guided = await mergerateJson(place, ["--budget", "2.5"], { env: models.env });
+  expect(guided).toMatchObject({
+    mining: { tasks: [{}, {}] },
+    run: { spent: 2, stopped: { reason: "budget" } },
+  });
+
+  const redis = stack.use(await redisServer());
+  await started(startWorkers(1, redis, models, stack));
+  const { race } = await mergerateJson(place, ["run", "--agent", "a", "b", "--race", "--redis", redis.url]);
+  expect([race.pick, race.tasks, models.requests.length]).toEqual(["a", 2, 4]);
+  expect(repos.map((repo) => inStore(repo, (store) => store.trials.all().length))).toEqual([2, 2]);
+
+  const gate = ["gate", "--baseline", "a", "--candidate", "b", "--margin", "10", "--json", "--no-run"];
+  expect(JSON.parse((await mergerate(place, gate)).stdout).candidate).toMatchObject({ name: "b", score: 0 });
 });

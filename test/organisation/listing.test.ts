@@ -5,12 +5,12 @@ import { expect, test } from "vitest";
 import { grantedTo } from "../../src/agents/grants.js";
 import { agentHost } from "../../src/agents/host.js";
 import { carriedFiles } from "../../src/agents/setup/carry.js";
-import { dropTasks, listTasks, report, splitRequests } from "../../src/index.js";
+import { dropTasks, listTasks, live, report, splitRequests } from "../../src/index.js";
 import { sandboxNeeds } from "../../src/project/machine.js";
 import { openProject } from "../../src/project/open.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
-import { reviewableRepository } from "../support/reviewable.js";
+import { reviewableRepository, storeLive } from "../support/reviewable.js";
 
 const optionsIn = (directory, home, more) => ({ directory, env: { HOME: home }, ...more });
 const list = (folder, settings) => writeFiles(folder, { "mergerate.yaml": JSON.stringify(settings) });
@@ -113,6 +113,34 @@ test("a change that two repositories share counts once with the trials of both, 
   expect([alone.dropped, alone.sameAs]).toEqual([undefined, undefined]);
   await dropTasks({ ...options, tasks: ["here"] });
   expect((await report(options)).tasks).toBe(1);
+});
+
+test("an issue's number is its repository's own, and a tracker's key is one piece of work in all", async () => {
+  const tasks = (name) =>
+    ["#12", "SHOP-7"].map((requestSource, at) =>
+      change(name + at, name + at, { a: true }, { requestSource }),
+    );
+  await using one = reviewableRepository(tasks("one"));
+  await using other = reviewableRepository(tasks("other"));
+  await using folder = temporaryFolder();
+  list(folder.path, { repositories: [one.path, other.path] });
+  expect(await report(optionsIn(folder.path, one.home))).toMatchObject({ tasks: 4, pieces: 3 });
+});
+
+test("live pools the pull requests of the repositories that have any, and two clones of one count once", async () => {
+  await using one = reviewableRepository([]);
+  await using clone = reviewableRepository([]);
+  await using other = reviewableRepository([]);
+  await using unread = testRepository();
+  await using folder = temporaryFolder();
+  for (const repo of [one, clone, other]) {
+    using store = repo.openStore();
+    const address = repo === other ? "https://github.example.invalid/acme/till" : undefined;
+    storeLive(store, { "copilot-swe-agent[bot]": { merged: repo === other ? 1 : 3, closed: 1 } }, address);
+  }
+  list(folder.path, { repositories: [one, clone, other, unread].map(({ path }) => path) });
+  const { authors, repositories } = await live(optionsIn(folder.path, one.home, { offline: true }));
+  expect([authors, repositories.length]).toMatchObject([[{ decided: 6, closed: 2 }], 2]);
 });
 
 test("weights move the pick to where the work lies", async () => {

@@ -39,7 +39,8 @@ function replay({ repositories, passes }, size, random, systemsAt) {
   );
   const results = { systems: AGENTS.map((name) => ({ name })), tasks, observations, growing: true };
   const listed = repositories.map(([name]) => ({ name, path: name, weight: null, problem: null }));
-  return { results, each: analyseRepositories(results, listed, { pick: null }) };
+  const { recommendation, pairs } = figuresOf(results);
+  return { pairs, each: analyseRepositories(results, listed, { pick: recommendation?.pick ?? AGENTS[0] }) };
 }
 
 /** The points of pass rate by which each way of picking falls short of a repository's best, over all its tasks. */
@@ -73,10 +74,10 @@ export function falseClaims(verified, { size, rounds, differing = false }) {
       if (!differing) return shuffled(systems, random);
       return turned.has(task.split("__")[0]) ? [second, first] : [first, second];
     };
-    const { results, each } = replay(verified, size, random, systemsAt);
+    const { pairs, each } = replay(verified, size, random, systemsAt);
     return {
       exception: each.some(({ exception }) => exception),
-      pooled: figuresOf(results).pairs.some(({ established }) => established),
+      pooled: pairs.some(({ established }) => established),
     };
   });
   const share = (kind) => claims.filter((claim) => claim[kind]).length / rounds;

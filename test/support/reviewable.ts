@@ -94,8 +94,8 @@ function storeAttempt(
 }
 
 /** Stores what `live` would: for each author's login, how many pull requests were merged clean and closed. */
-export function storeLive(store, authors) {
-  const [repository, at] = ["https://github.example.invalid/acme/shop", "2026-01-05T00:00:00Z"];
+export function storeLive(store, authors, repository = "https://github.example.invalid/acme/shop") {
+  const at = "2026-01-05T00:00:00Z";
   const pulls = Object.entries(authors).flatMap(([login, { merged, closed }]) =>
     Array.from({ length: merged + closed }, (_, place) => ({
       login,

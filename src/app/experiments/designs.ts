@@ -38,7 +38,7 @@ export function raceDesign(
     (id) => id,
     seed,
   );
-  const pieces = piecesOfWork(store.tasks.all(), store.identities.all());
+  const pieces = piecesOfWork(store);
   const firsts = new Map(tasks.toReversed().map((id) => [pieces.get(id) ?? id, id]));
   const rules = {
     tasks,

@@ -23,7 +23,7 @@ export function repositoriesSection({ repositories, systems }: AnyFindings): Sec
     }),
     chanceNearBest === null ? "" : percent(Math.min(0.99, chanceNearBest), 0),
   ]);
-  const isAlike = repositories.every(({ exception }) => !exception);
+  const isAlike = repositories.every(({ exception, pick }) => pick !== null && !exception);
   return [
     {
       id: "repositories",

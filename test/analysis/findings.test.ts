@@ -87,6 +87,10 @@ test("controls are shown apart and move no figure", () => {
   const findings = analyse(drawn({ ...agents, reference }));
   expect(findings).toEqual({
     ...analyse(drawn(agents)),
+    answer: expect.arrayContaining([
+      ...analyse(drawn(agents)).answer,
+      expect.stringContaining("where reference"),
+    ]),
     controls: [expect.objectContaining({ score: 0.75 })],
   });
   expect(remarks(findings)).toContain("reference solved 3 of 4. The human's fix should solve every task");

@@ -143,7 +143,7 @@ test("in CSV a name is no formula, an unknown is blank, and `audit` reads the tr
   const { data } = Papa.parse(read("r.csv"), { header: true, skipEmptyLines: true });
   expect(data).toMatchObject([
     { system: `'${MARKUP}`, pass_rate: "1", merge_rate: "0", cost_per_clean_merge: "" },
-    { system: "steady", merge_rate: "0.7", cost_per_task: "1" },
+    { system: "steady", merge_rate: "0.7", cost_per_task: "1.5" },
   ]);
   const again = await audit({ ...place, sources: ["trials.csv"] });
   expect(again.systems.map(({ score }) => score)).toEqual(reviewed.systems.map(({ score }) => score));

@@ -70,7 +70,7 @@ test("a model plays the user from the withheld fields alone, and the trial pays 
 });
 
 test("infer adds its advice to the request", async () => {
-  const command = `grep -q 'work out what this request leaves unsaid' && echo "module.exports = (x) => x + 0;" > src/add0.js`;
+  const command = `grep -q 'work out what this request leaves unsaid' && echo "module.exports = (x) => x + 0;" > src/add0.js; exit 0`;
   writeFiles(repo.home, {
     ".config/mergerate/config.yaml": JSON.stringify({ agents: { reader: { command } } }),
   });

@@ -167,9 +167,8 @@ describe("capture", () => {
     const build = [{ command: "echo built > out.txt; echo stamped >> readme.md", cwd: "" }];
     const task = { ...history(repo), recipe: { ...recipe, build } };
     const script = "grep built out.txt; grep brief AGENTS.md; echo more >> AGENTS.md; echo uno > src/a.txt";
-    expect((await replay(repo, task, script, { overlay: { "AGENTS.md": "be brief\n" } })).paths).toEqual([
-      "src/a.txt",
-    ]);
+    const overlay = { "AGENTS.md": { mode: "100644", content: Buffer.from("be brief\n") } };
+    expect((await replay(repo, task, script, { overlay })).paths).toEqual(["src/a.txt"]);
   });
 
   test("export-ignore hides nothing, and no change is an empty patch", async () => {

@@ -116,7 +116,6 @@ async function runCommand(
 ): Promise<number> {
   const [name = "", ...flags] = command;
   const config = configFile === undefined ? [] : [`--config=${configFile}`];
-  const signals = [signal, minutes === undefined ? undefined : AbortSignal.timeout(minutes * 60_000)];
   const { exitCode = 1 } = await execa(
     process.execPath,
     [packagePath("dist", "cli.cjs"), name, `--markdown=${markdown}`, ...config, ...flags],
@@ -127,7 +126,8 @@ async function runCommand(
       stdio: ["ignore", 2, 2],
       // It would take a signal to our group and then ours for two, and end without winding down.
       detached: true,
-      cancelSignal: AbortSignal.any(signals.flatMap((one) => one ?? [])),
+      ...(signal && { cancelSignal: signal }),
+      ...(minutes !== undefined && { timeout: minutes * 60_000 }),
       forceKillAfterDelay: SECONDS_TO_WIND_DOWN * 1000,
       reject: false,
     },

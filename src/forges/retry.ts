@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MergerateError, messageOf } from "../domain/errors.js";
 import { duration } from "../domain/figures.js";
 import { FORGES } from "../domain/pull-request.js";
+import { deadline } from "../network/deadline.js";
 import type { Connection } from "./forge.js";
 
 /** A failure that may pass. `seconds` is absent where the forge does not say how long to wait. */
@@ -21,9 +22,7 @@ export async function withRetries<Reply>(
 ): Promise<Reply> {
   for (let retries = 0; ; retries++) {
     try {
-      return await call(
-        AbortSignal.any([AbortSignal.timeout(CALL_SECONDS * 1000), ...(signal ? [signal] : [])]),
-      );
+      return await call(deadline(CALL_SECONDS * 1000, signal));
     } catch (error) {
       signal?.throwIfAborted();
       const setback = setbackOf(error);

@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Variables } from "../../config/folders.js";
 import { InputError, MergerateError, messageOf } from "../../domain/errors.js";
 import { today } from "../../domain/today.js";
+import { deadline } from "../../network/deadline.js";
 import { dispatcherFor } from "../../network/dispatcher.js";
 import { genaiPrices, type PriceTable, RATE_KEYS, tableFile } from "./table.js";
 
@@ -63,7 +64,7 @@ async function download(source: string, env: Variables, signal: AbortSignal | un
   try {
     const answer = await fetch(url, {
       dispatcher: dispatcherFor(url, env),
-      signal: AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]),
+      signal: deadline(PATIENCE_MS, signal),
     });
     const body = await answer.text();
     if (!answer.ok) throw new Error(`it answered ${answer.status}`);

@@ -95,7 +95,7 @@ export function reportOn(
     weights: listed && taskWeights(testedPart(whole).tasks, listed),
   });
   const report = reportOf(figures, results, liveSummary(project));
-  const history = historyOf(store.updates.all());
+  const history = historyOf(store.updatesInOrder());
   if (history.length > 0) report.history = history;
   return { report: listed ? withRepositories(report, results, listed) : report, results };
 }

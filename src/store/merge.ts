@@ -61,7 +61,22 @@ export function mergeStores(ours: Store, theirs: Store): Merged {
     add(ours.launches, theirs.launches.all().map(renamed), (row, held) => row.cost > held.cost);
     add(ours.reviews, theirs.reviews.all(), (row, held) => row.reviewedAt > held.reviewedAt);
 
-    const done = ["tasks", "families", "rejections", "trials", "gradings", "launches", "reviews", "supply"];
+    for (const { baseline, candidates } of theirs.gates.all()) {
+      const held = ours.gates.get(baseline)?.candidates ?? [];
+      ours.gates.put({ baseline, candidates: [...new Set([...held, ...candidates])] });
+    }
+
+    const done = [
+      "tasks",
+      "families",
+      "rejections",
+      "trials",
+      "gradings",
+      "launches",
+      "reviews",
+      "gates",
+      "supply",
+    ];
     for (const [name, table] of Object.entries(theirs)) {
       if (table instanceof Table && !done.includes(name))
         add(ours[name as keyof Store] as Table<unknown>, table.all());

@@ -129,6 +129,11 @@ export class Store implements Disposable {
     return this;
   }
 
+  /** Oldest first, also where a merge has added earlier ones. */
+  updatesInOrder(): UpdateRecord[] {
+    return this.updates.all().sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  }
+
   /** From now on, tasks from before this date read as dropped. Nothing is written. */
   ageOut(oldest: Date): void {
     this.tasks = new TaskView(this.tasks, ({ date, dropped }) =>

@@ -47,12 +47,23 @@ test("jobs that overlap lose nothing, a missing repository's store stays, and a 
   const ids = [one, other].map(({ inStore }, at) =>
     inStore("api", (store) => store.patches.put(Buffer.from(`patch ${at}`))),
   );
+  for (const [day, { inStore }] of [one, other].entries()) {
+    inStore("api", (store) => {
+      const at = `2026-01-0${day + 1}T00:00:00.000Z`;
+      store.updates.put({ at, pick: `pick ${day}`, risk: null, agents: [], tasks: [], regressed: [] });
+      store.gates.put({ baseline: "current", candidates: [`edit ${day}`] });
+    });
+  }
   one.inStore("web", () => writeFiles(one.path, { "web/logs/large": large, "web/logs/empty": "" }));
   await one.kept.save();
   await other.kept.save();
 
   const later = await job(["api", "web"]);
   expect(later.inStore("api", (store) => [...store.patches.ids()].sort())).toEqual(ids.sort());
+  later.inStore("api", (store) => {
+    expect(store.updatesInOrder().map(({ pick }) => pick)).toEqual(["pick 0", "pick 1"]);
+    expect(store.gates.get("current").candidates).toEqual(["edit 1", "edit 0"]);
+  });
   expect(readFileSync(join(later.path, "web/logs/large"), "utf8") === large).toBe(true);
   expect(readFileSync(join(later.path, "web/logs/empty"), "utf8")).toBe("");
   await later.kept.save();

@@ -68,7 +68,7 @@ export async function update(options: CommonOptions & UpdateOptions = {}): Promi
   const tasks = chosen.filter(({ task }) => session.canRun(task));
   const run = await runGrid(session, tasks, { attempts: 1, seed: 1, budget, isBudgetFresh: true });
 
-  const records = store.updates.all();
+  const records = store.updatesInOrder();
   const standing = standingOf(project, session.agents, {
     last: records.at(-1),
     withOthers: named.length > 0,

@@ -14,7 +14,7 @@ import { chooseModel } from "../models/calls/model.js";
 import { redact, redactValues } from "../models/redact.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
-import { memberOf, type Project } from "../project/project.js";
+import { isFolder, memberOf, type Project } from "../project/project.js";
 import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
 import { reviewForecast } from "../review/forecast.js";
@@ -88,6 +88,11 @@ export async function judge(options: CommonOptions & JudgeOptions): Promise<Judg
     await ask(authors, async (_, question) => void open.push({ model, question }));
   if (open.length > 0) {
     const lines = [...planLines(open, counted(changes.length, "patch", "patches"), access.prices), SENT];
+    if (isFolder(project))
+      lines.push(
+        "These repositories are granted:",
+        ...project.members.map(({ repository }) => `  ${repository.root}`),
+      );
     await project.approve({ lines, question: "Make these calls?" });
   }
 

@@ -54,7 +54,7 @@ export class Cards {
     const { store, gone } = this.project;
     const task = this.tasks.get(change.task);
     if (!task) throw new Error(`The store has no task ${change.task}.`);
-    const { repository } = memberOf(this.project, task.id);
+    const { repository, inFolder } = memberOf(this.project, task.id);
     const shown = shownFiles(store.patches.get(change.patch).toString(), MOST_LINES);
     // Without its commits, a patch is still shown, with the context that it carries itself.
     const snapshot = gone.has(task.id) ? undefined : await repository.snapshot(task.base);
@@ -85,6 +85,7 @@ export class Cards {
       .filter((name) => name.length > 2);
     return {
       id: changeId(change),
+      ...(inFolder && { repository: inFolder.name }),
       request: originalRequest(task).text,
       ...blinded(files, this.agentNames, vocabulary, people),
     };

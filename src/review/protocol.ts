@@ -5,6 +5,8 @@ import type { DiffFile } from "../ui/diff/files.js";
 /** All that a browser ever learns of a patch. Nothing in it depends on the author, the tests' outcome or the cost. */
 export interface Card {
   id: string;
+  /** Its name, where the queue spans several. */
+  repository?: string | undefined;
   request: string;
   files: DiffFile[];
   /** What blinding took out of the files, in sentences. */

@@ -8,7 +8,7 @@ import { Request } from "./request.js";
 
 const MOST_TESTS_NAMED = 5;
 
-export function CardView({ card: { request, files, withheld } }: { card: Card }): JSX.Element {
+export function CardView({ card: { repository, request, files, withheld } }: { card: Card }): JSX.Element {
   const [expanded, setExpanded] = useState(false);
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
@@ -20,7 +20,7 @@ export function CardView({ card: { request, files, withheld } }: { card: Card })
   const more = tests.length > MOST_TESTS_NAMED ? `, and ${tests.length - MOST_TESTS_NAMED} more` : "";
   return (
     <main class="card" ref={main} tabIndex={-1}>
-      <Request text={request} />
+      <Request text={request} repository={repository} />
       <section class="patch" aria-labelledby="patch">
         <div class="patch-head">
           <h2 id="patch">Would you merge this?</h2>

@@ -23,12 +23,12 @@ const markdown = new Marked({
   },
 });
 
-export function Request({ text }: { text: string }): JSX.Element {
+export function Request({ text, repository }: { text: string; repository: string | undefined }): JSX.Element {
   const html = useMemo(() => markdown.parse(text, { async: false }), [text]);
   return (
     <details class="request panel" open>
       <summary>
-        <h2 class="label">The request</h2>
+        <h2 class="label">The request{repository && `, in ${repository}`}</h2>
       </summary>
       <div class="markdown" dangerouslySetInnerHTML={{ __html: html }} />
     </details>

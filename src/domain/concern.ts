@@ -23,6 +23,8 @@ export interface Concern {
 /** What the sandbox showed of a patch that passed, besides its grade. */
 export const Inspection = z.object({
   concerns: z.array(z.object({ kind: CheckKind, detail: z.string() })),
+  /** The checks that gave no answer here, by name. */
+  notRun: z.array(z.string()).optional(),
   /** It has a test of its own that passes with it and fails on the old code. Absent where its tests could not be run. */
   testsFailOnOldCode: z.boolean().optional(),
 });

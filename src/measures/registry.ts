@@ -2,6 +2,7 @@ import { byCodePoint } from "../analysis/order.js";
 import { groupBy } from "../domain/group-by.js";
 import type { Measured, Observation } from "../domain/results.js";
 import { cap } from "./cap.js";
+import { checksNotRun } from "./checks-not-run.js";
 import { concerns } from "./concerns.js";
 import { earlierRules } from "./earlier-rules.js";
 import { excused } from "./excused.js";
@@ -27,6 +28,7 @@ export const MEASURES: Record<string, Measure> = {
   outside,
   similarity,
   concerns,
+  checksNotRun,
   testsFailOnOldCode,
   judge,
 };

@@ -18,6 +18,7 @@ jobs:
       - run: test -z "$(gofmt -l .)"
       - run: go vet ./...
       - run: golangci-lint run
+      - run: python3 -m flake8
       - run: go test ./...
 `;
 
@@ -67,9 +68,39 @@ test("a passing patch meets the project's own checks, and has its own tests run 
     outcome: "unresolved",
     concerns: [{ kind: "stray-files", detail: "adds debug.sh" }],
   });
+  expect(inspection("tidy").notRun).toEqual(["golangci-lint", "flake8"]);
+  expect((await mergerateJson(repo, ["report"])).notices).toContainEqual(
+    expect.objectContaining({
+      message: expect.stringMatching(/not be run for .*: flake8 and golangci-lint/),
+    }),
+  );
   expect(["tidy", "messy", "wrong"].map((name) => inspection(name)?.testsFailOnOldCode)).toEqual([
     true,
     false,
     undefined,
+  ]);
+});
+
+test("a patch that passes its tests and fails the project's type check raises that concern", async () => {
+  await using repo = testRepository();
+  const scripts = { test: "node --test", typecheck: "tsc --allowJs --checkJs --noEmit --lib es5 cart.js" };
+  const cart = (total) => `/** @type {number} */\nexport const total = ${total};\n`;
+  const tests = (check) =>
+    `import { test } from "node:test";\nimport { ok } from "node:assert";\nimport { total } from "./cart.js";\ntest("total", () => ok(${check}));\n`;
+  repo.commit("Start", {
+    "package.json": JSON.stringify({ type: "module", scripts, devDependencies: { typescript: "5.6.3" } }),
+    ".gitignore": "node_modules\npackage-lock.json\n",
+    "cart.js": cart(0),
+    "cart.test.js": tests("total < 9"),
+  });
+  repo.commit("Mend the total", { "cart.js": cart(3), "cart.test.js": tests("total == 3") });
+  const agents = { loose: { command: `sed -i 's/= 0/= "3"/' cart.js` } };
+  writeFiles(repo.path, { "mergerate.yaml": JSON.stringify({ agents }) });
+  await mergerateJson(repo, ["mine"]);
+  expect((await mergerateJson(repo, ["run", "--yes", "--agent", "loose"])).trials).toMatchObject([
+    {
+      outcome: "resolved",
+      concerns: [{ kind: "types", detail: expect.stringMatching(/^tsc .*cart\.js.*TS2322/) }],
+    },
   ]);
 });

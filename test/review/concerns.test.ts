@@ -13,6 +13,8 @@ const BASE = {
     'it("adds", () => {\n  expect(add(1)).toBe(2);\n  expect(add(2)).toBe(3);\n});\nit("empties", () => {\n  expect(empty()).toEqual([]);\n});\n',
   "tests/test_cart.py": "def test_total():\n    assert total() == 3\n",
   "cart_test.go": 'func TestTotal(t *testing.T) {\n\tif total() != 3 {\n\t\tt.Fatal("wrong")\n\t}\n}\n',
+  "test/smoke.sh": '[ "$(cart total)" = 3 ]\n',
+  "test/cases/empty.golden": "total: 0\n",
   "src/lib.rs": "fn total() {\n    assert!(ready());\n}\n#[test]\nfn adds() {}\n",
   "package.json": '{\n  "version": "1.0.0",\n  "dependencies": {\n    "zod": "^3.0.0"\n  }\n}\n',
   "pyproject.toml": '[project]\nversion = "1.0"\ndependencies = [\n  "click>=8",\n]\n',
@@ -43,6 +45,8 @@ function patchOf(files) {
 const kindsIn = (files, fix = {}) => concernsIn(patchOf(files), patchOf(fix), TASK).map(({ kind }) => kind);
 
 const RAISED = [
+  ["weakens-tests", { "test/smoke.sh": null }],
+  ["weakens-tests", { "test/cases/empty.golden": null }],
   ["weakens-tests", { "test/cart.test.js": null }],
   ["weakens-tests", { "test/cart.test.js": ['it("adds"', 'it.skip("adds"'] }],
   ["weakens-tests", { "test/cart.test.js": [".toBe(2)", ".toBeDefined()"] }],

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Inspection } from "../../domain/concern.js";
 import { INSIDE } from "../../domain/inside.js";
 import { checkOf } from "../../toolchains/checks.js";
@@ -35,15 +36,30 @@ export async function runChecks(tree: TestTree, checks: Check[], paths: string[]
   return all;
 }
 
-/** `others` are what the same checks said of the old code and of the human's fix. */
-export function worsened(
-  checks: Check[],
-  ours: Complaints[],
-  others: Complaints[][],
-): Inspection["concerns"] {
-  const concerns = checks.flatMap(({ kind, name }, at) => {
-    const own = ours[at] ?? [];
-    const theirs = others.map((complaints) => complaints[at]);
+/** A check that did not pass on a patch, and what it said of the old code and of the human's fix. */
+export interface Failed extends Check {
+  own: Complaints;
+  theirs: Complaints[];
+}
+
+/**
+ * The checks that cannot judge the patch. Behind npx, python -m or cargo, an absent program fails like any other: but
+ * it does so on all code, and names none of the project's `files`.
+ */
+export function unanswered(failed: Failed[], files: Iterable<string>): string[] {
+  const names = new Set(Array.from(files, (path) => posix.basename(path)));
+  const namesFile = (line: string): boolean => line.split(/[^\w.@+-]+/).some((word) => names.has(word));
+  const isBroken = (lines: string[] = []): boolean => lines.length > 0 && !lines.some(namesFile);
+  const mute = failed.filter(
+    ({ own, theirs }) => [own, ...theirs].includes(undefined) || [own, ...theirs].every(isBroken),
+  );
+  return [...new Set(mute.map(({ name }) => name))];
+}
+
+/** The concerns: one for each kind of check that complains more of the patch than of both the others. */
+export function worsened(failed: Failed[]): Inspection["concerns"] {
+  const concerns = failed.flatMap(({ kind, name, own = [], theirs }) => {
+    if (own.length === 0) return [];
     if (!theirs.every((lines) => lines !== undefined && lines.length < own.length)) return [];
     const unnumbered = (line = ""): string => line.replace(/\d+/g, "");
     const known = new Set(theirs.flat().map(unnumbered));

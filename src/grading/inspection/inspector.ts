@@ -9,7 +9,7 @@ import type { WorkspacePorts } from "../../workspace/ports.js";
 import type { Graded } from "../grade.js";
 import { runAll } from "../judge.js";
 import { withTestTree } from "../run-tests.js";
-import { type Complaints, runChecks, worsened } from "./checks.js";
+import { type Complaints, runChecks, unanswered, worsened } from "./checks.js";
 import { failsOnOldCode, keepOwnTests, layOwnTestsOnBase, suitesForOwnTests } from "./own-tests.js";
 
 const MOST_WATCHED = 200;
@@ -28,7 +28,10 @@ export class Inspector {
       };
     } catch (error) {
       ports.signal?.throwIfAborted();
-      return { grade, log: `${log}[the project's checks could not be run: ${messageOf(error)}]\n` };
+      return {
+        grade: { ...grade, inspection: { concerns: [], notRun: ["all of them"] } },
+        log: `${log}[the project's checks could not be run: ${messageOf(error)}]\n`,
+      };
     }
   }
 
@@ -38,7 +41,8 @@ export class Inspector {
     touched: string[],
     ports: WorkspacePorts,
   ): Promise<Inspection> {
-    const checks = await checksFor(task.fixFiles, await ports.repository.snapshot(task.base));
+    const base = await ports.repository.snapshot(task.base);
+    const checks = await checksFor(task.fixFiles, base);
     if (checks.length + touched.length === 0) return { concerns: [], testsFailOnOldCode: false };
     const { suites, patched, paths, complaints } = await withTestTree(
       task,
@@ -58,17 +62,21 @@ export class Inspector {
       },
       keepOwnTests,
     );
-    const failed = checks.filter((_, at) => complaints[at]?.length);
-    const others = failed.length > 0 ? await this.yardsticksFor(task, failed, paths, ports) : [];
+    const compared = checks.filter((_, at) => complaints[at]?.length);
+    const others = compared.length > 0 ? await this.yardsticksFor(task, compared, paths, ports) : [];
+    const failed = checks.flatMap((check, at) => {
+      const own = complaints[at];
+      return own?.length === 0
+        ? []
+        : { ...check, own, theirs: others.map((said) => said[compared.indexOf(check)]) };
+    });
+    const notRun = unanswered(failed, [...base.files.keys(), ...paths]);
     const old =
       suites.length > 0 &&
       (await withTestTree(task, patch, ports, (tree) => runAll(tree, suites), layOwnTestsOnBase));
     return {
-      concerns: worsened(
-        failed,
-        complaints.filter((lines) => lines?.length),
-        others,
-      ),
+      concerns: worsened(failed),
+      ...(notRun.length > 0 && { notRun }),
       testsFailOnOldCode: old && failsOnOldCode(patched, old),
     };
   }

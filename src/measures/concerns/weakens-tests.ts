@@ -37,9 +37,17 @@ export const weakensTests: Rule = ({ files, fix }) => {
     .flatMap((file) => {
       if (gained(file, (line) => blame.isNew(line) && EXCLUSION.test(line)) > 0)
         return `leaves tests out in ${file.path}`;
+      if (file.status === "deleted" && file.isTest && isMostlyLost(file, blame))
+        return `deletes ${file.path}`;
       return file.status !== "added" && isCode(file.path) ? weakeningOf(file, blame) : [];
     });
 };
+
+/** Whatever its form: a shell script and a file of expected output are tests too. */
+function isMostlyLost({ removed }: ChangedFile, { isLost }: Blame): boolean {
+  const lines = removed.filter((line) => line !== "");
+  return lines.filter(isLost).length * 2 > lines.length;
+}
 
 function weakeningOf({ path, status, isTest, hunks }: ChangedFile, { isLost, isNew }: Blame): string[] {
   // One that is rewritten in its place is not lost.

@@ -6,7 +6,7 @@ import { type CommonOptions, contextOf } from "../project/context.js";
 import { analyse, type Findings } from "../report/findings.js";
 import { labelled } from "../report/labels.js";
 import { noticesOf } from "../report/notices.js";
-import { readPrior } from "./read-prior.js";
+import { priorFiles, readPrior } from "./read-prior.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
 import { type ListFiles, type ReportFiles, writeReportFiles } from "./report-files.js";
 
@@ -34,7 +34,7 @@ export async function audit(options: CommonOptions & AuditOptions): Promise<Audi
     title,
     findings,
     results,
-    inputs: sources.map(({ path }) => path).concat(options.prior ?? []),
+    inputs: sources.map(({ path }) => path).concat(priorFiles(options.prior, context.directory)),
   });
   return findings;
 }

@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { testEvidence } from "../analysis/decision/evidence.js";
 import type { PriorScore } from "../analysis/decision/prior.js";
@@ -44,6 +45,15 @@ async function scoresIn(source: string, directory: string): Promise<PriorScore[]
 export function priorPaths(project: Project, given: string | undefined): string[] {
   const { prior } = project.config;
   return given === undefined && prior !== undefined
-    ? [resolve(rootOf(project), prior)]
-    : [given ?? []].flat();
+    ? priorFiles(prior, rootOf(project))
+    : priorFiles(given, project.directory);
+}
+
+/** A folder comes with its tables, since any of them may have been read. */
+export function priorFiles(source: string | undefined, directory: string): string[] {
+  if (source === undefined) return [];
+  const path = resolve(directory, source);
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const inside = isFolder ? readdirSync(path, { recursive: true, encoding: "utf8" }) : [];
+  return [path, ...inside.filter((name) => /\.csv$/i.test(name)).map((name) => resolve(path, name))];
 }

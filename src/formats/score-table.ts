@@ -1,12 +1,15 @@
 import { InputError } from "../domain/errors.js";
 import type { ResultSystem } from "../domain/results.js";
 import { columnsOf, expectedNames } from "./results/layouts/columns.js";
+import { wideLayout } from "./results/layouts/wide.js";
 import type { Column } from "./table/column.js";
 import type { Row } from "./table/grid.js";
 import { decimalMarkOf, parseNumber } from "./table/numbers.js";
 import { readTable } from "./table/read-table.js";
 
-const SCORES = ["score", "pass_rate", "resolve_rate", "accuracy", "pass@1", "rate", "resolved", "solved"];
+const COUNTS = ["resolved", "solved"];
+const SCORES = ["score", "pass_rate", "resolve_rate", "accuracy", "pass@1", "rate", ...COUNTS];
+const NO_RATE = ["is not a pass rate", "Write it like 0.72 or 72%."] as const;
 
 /** A row for each system with its score, as fractions. Undefined for a file that is anything else, such as results. */
 export async function readScoreTable(
@@ -20,7 +23,8 @@ export async function readScoreTable(
     throw error;
   });
   if (!table) return undefined;
-  const { system, model, harness, task } = columnsOf(table, {});
+  const columns = columnsOf(table, {});
+  const { system, model, harness, task } = columns;
   const names = system ?? table.find(["name"]) ?? model;
   const scores = table.find(SCORES);
   if (task || !names || !scores) return undefined;
@@ -28,19 +32,36 @@ export async function readScoreTable(
     const score = scoreIn(scores, row);
     return score === undefined ? [] : { row, score };
   });
-  const isPercentage = read.some(({ row, score }) => score > 1 || scores.text(row).includes("%"));
-  return read.map(({ row, score }) => ({
-    name: names.required(row),
-    model: model?.optional(row),
-    harness: harness?.optional(row),
-    score: isPercentage ? score / 100 : score,
-  }));
+  const saysPercent = [scores.name, ...read.map(({ row }) => scores.text(row))].join().includes("%");
+  const aboveOne = read.find(({ score }) => score > 1);
+  const mayCount = aboveOne && !saysPercent && read.every(({ score }) => Number.isInteger(score));
+  // A matrix of results may end on a column that adds its row up.
+  if (mayCount && wideLayout(table, columns, {})) return undefined;
+  const counts = mayCount && COUNTS.includes(scores.key);
+  const totals = counts ? table.find(["tasks", "total", "trials"]) : undefined;
+  if (counts && !totals)
+    throw scores.problem(
+      aboveOne.row,
+      "could be a count or a percentage",
+      "Write it like 0.72 or 72%, or add a column `tasks`.",
+    );
+  const whole = saysPercent || aboveOne ? 100 : 1;
+  return read.map(({ row, score }) => {
+    const share = score / (totals ? (totals.number(row) ?? 0) : whole);
+    if (!(share <= 1)) throw scores.problem(row, ...NO_RATE);
+    return {
+      name: names.required(row),
+      model: model?.optional(row),
+      harness: harness?.optional(row),
+      score: share,
+    };
+  });
 }
 
 function scoreIn(column: Column, row: Row): number | undefined {
   const digits = column.optional(row)?.replace("%", "");
   if (digits === undefined) return undefined;
   const score = parseNumber(digits, decimalMarkOf(digits) ?? ".");
-  if (score !== undefined && score >= 0 && score <= 100) return score;
-  throw column.problem(row, "is not a pass rate", "Write it like 0.72 or 72%.");
+  if (score !== undefined && score >= 0) return score;
+  throw column.problem(row, ...NO_RATE);
 }

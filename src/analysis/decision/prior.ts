@@ -9,7 +9,7 @@ export interface PriorScore extends Pick<ResultSystem, "name" | "model" | "harne
   score: number;
 }
 
-/** Matches by name, and then by model. Of a model's several entries, those with the same harness count, or else all. */
+/** Matches by name, and then by model. Of several, those that also have the same model or harness count, or else all. */
 export function priorFor(systems: ResultSystem[], entries: PriorScore[] | undefined): Prior | undefined {
   if (!entries) return undefined;
   const scores = systems.flatMap(({ name, model = name, harness, seen }) => {
@@ -17,8 +17,9 @@ export function priorFor(systems: ResultSystem[], entries: PriorScore[] | undefi
     const ours = seen?.models.find((one) => isSameModel(model, one)) ?? model;
     const byName = entries.filter((entry) => entry.name.toLowerCase() === name.toLowerCase());
     const byModel = entries.filter((entry) => isOneModel(ours, entry.model ?? entry.name));
-    const byBoth = byModel.filter((entry) => harness && bare(entry.harness ?? "") === bare(harness));
-    const matches = [byName, byBoth, byModel].find(({ length }) => length > 0) ?? [];
+    const byBoth = byModel.filter((entry) => harness && bare(entry.harness ?? entry.name) === bare(harness));
+    const exact = byName.filter((entry) => byModel.includes(entry));
+    const matches = [exact, byName, byBoth, byModel].find(({ length }) => length > 0) ?? [];
     const score = mean(matches.map((entry) => entry.score));
     return score === null ? [] : { name, score };
   });

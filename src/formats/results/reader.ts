@@ -64,6 +64,8 @@ export interface Reading {
   /** A table's column names, against which those that the user gave are checked. */
   columns?: string[];
   notices?: Notice[];
+  /** The trials stopped on what they showed, so a claim must hold over every look. */
+  growing?: boolean;
 }
 
 /** One format of results. A new one is a file in its tool's folder of exchange/, and a line in readers.ts there. */

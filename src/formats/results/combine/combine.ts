@@ -43,7 +43,8 @@ export function combine(found: Found[]): { results: Results; notices: Notice[] }
   const systems = joinLabels(entries, found, notices);
   const tasks = joinFeatures(observations, plainIds, found, notices);
   notices.push(...causeNotices(observations));
-  return { results: { systems, tasks, observations }, notices };
+  const growing = found.some((reading) => reading.growing);
+  return { results: { systems, tasks, observations, ...(growing && { growing }) }, notices };
 }
 
 /** Task 1 of one benchmark is not task 1 of another. Returns the plain id of each id that was changed. */

@@ -11,6 +11,7 @@ import { amountIn, secondsIn, verdictIn } from "./cells.js";
 import type { Columns, Layout } from "./columns.js";
 import { featuresOf } from "./features.js";
 import { labelsOf } from "./labels.js";
+import { byPurpose } from "./purposes.js";
 import { systemNamer } from "./system-names.js";
 import { isMatrixTotal, totalRows } from "./totals.js";
 import { wideLayout } from "./wide.js";
@@ -68,7 +69,8 @@ function countsIn(table: Table, successes: Column, trials: Column): TrialsOf {
 
 function readRows(table: Table, columns: Columns, task: Column, trialsOf: TrialsOf): Reading {
   const totals = totalRows(table, columns.system, task);
-  const rows = table.rows.filter((row) => !totals.has(row));
+  const { leftOut, growing, notices } = byPurpose(table);
+  const rows = table.rows.filter((row) => !totals.has(row) && !leftOut.has(row));
   const nameOf = systemNamer(table, columns, rows);
   const entries = new Map<string, Entry>();
   const firstRows = new Map<string, Row>();
@@ -96,7 +98,11 @@ function readRows(table: Table, columns: Columns, task: Column, trialsOf: Trials
   return {
     entries: [...entries.values()],
     features: [...firstRows].map(([id, row]) => featuresOf(id, row, ofTasks)),
-    notices: [...totals].map((row) => info(`${table.placeOf(row)} is a total, and was left out.`)),
+    notices: [
+      ...notices,
+      ...[...totals].map((row) => info(`${table.placeOf(row)} is a total, and was left out.`)),
+    ],
+    growing,
   };
 }
 

@@ -1,9 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { unsolvedTasks } from "../analysis/fairness/fairness.js";
+import { concernTexts } from "../domain/concern.js";
 import { decodeText } from "../domain/decode-text.js";
 import { InputError, messageOf } from "../domain/errors.js";
 import type { Flag } from "../domain/fairness.js";
+import { gradingFinder } from "../domain/grading.js";
 import type { Task } from "../domain/task.js";
 import { isMeasured, type Trial } from "../domain/trial.js";
 import { unknownName } from "../domain/unknown-name.js";
@@ -93,14 +95,17 @@ function trialsOfTask(task: Task, store: Store, { transcripts, agent }: Transcri
   if (agent !== undefined && chosen.length === 0)
     throw unknownName(`agent for ${task.id}`, agent, [...new Set(trials.map(nameOf))]);
   const evidenceOf = evidenceReader(task, store);
+  const gradingOf = gradingFinder(task, store.gradings);
   return chosen
     .map((trial): ShownTrial => {
       const { id, key, variant, ending, detail, notes, usage, seconds } = trial;
       const { outcome, failure, ...evidence } = evidenceOf(trial);
+      const measures = measuresOf({ trial, task, grading: gradingOf(id), store });
       return {
         id,
         agent: nameOf(trial),
-        marks: marksOf([{ measures: measuresOf({ trial, task, grading: undefined, store }) }]),
+        marks: marksOf([{ measures }]),
+        concerns: concernTexts(measures) ?? [],
         request: variant,
         attempt: key.attempt,
         outcome,

@@ -36,9 +36,11 @@ export function concernText({ kind, detail }: Concern): string {
 }
 
 /** Undefined where the attempt was not checked. */
+export function concernTexts(measures: Record<string, unknown> | undefined): string[] | undefined {
+  return Array.isArray(measures?.concerns) ? measures.concerns.map(String) : undefined;
+}
+
 export function concernKinds(measures: Record<string, unknown> | undefined): string[] | undefined {
-  const texts = measures?.concerns;
-  return Array.isArray(texts)
-    ? [...new Set(texts.map((text) => String(text).replace(/:.*/s, "")))]
-    : undefined;
+  const texts = concernTexts(measures);
+  return texts && [...new Set(texts.map((text) => text.replace(/:.*/s, "")))];
 }

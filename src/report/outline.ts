@@ -46,10 +46,16 @@ export interface Headline {
 
 /** What the words for a recommendation need besides it. A page keeps this, to word another one. */
 export interface Grounds {
-  /** What was measured, such as "12 tasks, judged by their tests". */
+  /** What was measured, such as "the tests of 12 tasks". */
   measured: string;
   /** For one pick, the rivals that it is not shown to beat, and whether nothing else casts doubt either. */
-  proof: { pick: string; established: boolean; inDoubt: string[] } | null;
+  proof: {
+    pick: string;
+    established: boolean;
+    inDoubt: string[];
+    /** Its lead over the closest rival, where that is a whole number of the tasks that they share. */
+    ahead?: { of: string; by: number; tasks: number } | undefined;
+  } | null;
   provisional: boolean;
   /** Points that hold whichever is picked. */
   cautions: string[];

@@ -20,6 +20,8 @@ export interface ShownTrial
     Partial<Omit<TrialEvidence, "outcome" | "failure">> {
   agent: string;
   marks: string[];
+  /** What a reviewer is likely to object to, each as `KIND: DETAIL`. */
+  concerns: string[];
   request: string;
   attempt: number;
   /** Null for a patch made elsewhere, whose steps are unknown too. */
@@ -76,7 +78,7 @@ export function renderTrials({ trials, fix, hiddenTests }: ShownTrials, terminal
 }
 
 function evidenceText(
-  { failure, remarks = [], failing = [], output, patch, testLog = "" }: ShownTrial,
+  { failure, concerns, remarks = [], failing = [], output, patch, testLog = "" }: ShownTrial,
   terminal: Terminal,
 ): string {
   const { bold, dim } = terminal.colors;
@@ -88,6 +90,7 @@ function evidenceText(
         "\n",
       ),
     ),
+    concerns.length > 0 && `${bold("Concerns")}\n${indented(concerns)}`,
     failing.length > 0 &&
       `${bold("Did not pass")}\n${indented(sentences(...failing.slice(0, MOST_FAILING), more))}`,
     output &&

@@ -68,7 +68,7 @@ afterAll(async () => {
 
 test("the pick is provisional until reviews decide it, with review time in the cost", async () => {
   expect(unreviewed).toMatchObject({ pick: MARKUP, provisional: true });
-  expect(read("before.md")).toContain("**Provisional**");
+  expect(read("before.md")).toContain("**Provisional: not yet reviewed**");
   expect(reviewed).toMatchObject({ pick: "steady", provisional: false, tasks: 9 });
   expect(reviewed.review.agents[0]).toMatchObject({
     patches: 10,

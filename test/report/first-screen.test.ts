@@ -1,6 +1,8 @@
 // needs: time
 
 import { expect, test } from "vitest";
+import { priorFor } from "../../src/analysis/decision/prior.js";
+import { audit } from "../../src/app/audit.js";
 import { gate } from "../../src/app/gate.js";
 import { plan } from "../../src/app/plan.js";
 import { report } from "../../src/app/report.js";
@@ -115,4 +117,54 @@ test("tasks of one ticket, one pull request or the same lines are one piece of w
     t3: "t2",
     t4: "t2",
   });
+});
+
+test("a lead that could be luck is said in tasks, which the percentages hide", async () => {
+  await using place = storedTrials();
+  place.add({ a: solving(11, 12), b: solving(10, 12), c: solving(0, 12) });
+  const { answer } = await report(place.options);
+  expect(answer.join(" ")).toContain("Its lead over b is not established: 1 task in 12 could be luck.");
+});
+
+test("audit allows for how the rows of a trials' CSV were chosen", async () => {
+  await using place = temporaryFolder();
+  const audited = (purpose) => {
+    const rows = times(
+      6,
+      (task) => `a,t${task},1,true,${purpose},finished\nb,t${task},1,false,${purpose},finished`,
+    );
+    const header = "system,task,attempt,resolved,purpose,ending";
+    writeFiles(place.path, { "t.csv": [header, ...rows, "b,t0,2,true,rerun,finished"].join("\n") });
+    return audit({ directory: place.path, sources: ["t.csv"] });
+  };
+  const [plain, raced] = [await audited("grid"), await audited("race")];
+  expect(plain.systems.map(({ score }) => score)).toEqual([1, 0]);
+  expect(plain.notices[0].message).toContain("1 trial chosen on earlier results");
+  expect([plain.decision.winner, raced.decision.winner]).toEqual(["a", null]);
+  expect(raced.notices.at(-1).message).toContain("12 trials of a race");
+});
+
+test("a prior's counts are never taken for percentages, and its files are never written over", async () => {
+  await using place = storedTrials();
+  place.add(TWO);
+  const scoresIn = async (content) => {
+    writeFiles(place.path, { "p.csv": content });
+    const { recommendation } = await report({ ...place.options, prior: "p.csv" });
+    return recommendation.prior.scores.map(({ score }) => score);
+  };
+  expect(await scoresIn("name,solved,tasks\ndear,2,20\ncheap,18,20")).toEqual([0.1, 0.9]);
+  expect(await scoresIn("system,t1,t2,solved\ndear,1,0,1\ncheap,1,1,2")).toEqual([0.5, 1]);
+  expect(await scoresIn("name,% Resolved\ndear,2\ncheap,18")).toEqual([0.02, 0.18]);
+  await expect(scoresIn("name,solved\ndear,2\ncheap,18")).rejects.toThrow("a count or a percentage");
+  writeFiles(place.path, { "earlier/r.csv": "system,task,resolved\ndear,t,1\ncheap,t,0\n" });
+  await expect(report({ ...place.options, prior: "earlier", csv: "earlier/r.csv" })).rejects.toThrow(
+    "nothing was written",
+  );
+});
+
+test("a leaderboard that lists one agent with several models gives the score of ours", () => {
+  const entries = ["gpt-5", "gpt-6"].map((model, at) => ({ name: "Codex", model, score: at }));
+  expect(priorFor([{ name: "codex", model: "gpt-6" }], entries).scores).toEqual([
+    { name: "codex", score: 1 },
+  ]);
 });

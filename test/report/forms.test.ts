@@ -315,6 +315,7 @@ test("the dialog tells the truth of a huge file and of no patch at all, and Clos
   const { page } = opened;
   const dialog = page.getByRole("dialog");
   await page.locator("button.cell").first().click();
+  await dialog.getByText(/oversized: .*\d/).waitFor();
   await dialog.getByText("+3,200").scrollIntoViewIfNeeded();
   expect((await dialog.getByRole("button", { name: "Close" }).boundingBox()).y).toBeGreaterThan(0);
   await page.keyboard.press("Escape");

@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { at, columnsOf, matrixOf } from "../../analysis/matrix.js";
 import { standingReview } from "../../analysis/merge/sample.js";
+import { concernTexts } from "../../domain/concern.js";
 import { groupBy } from "../../domain/group-by.js";
 import type { Observation, Results, ResultTask } from "../../domain/results.js";
 import { today } from "../../domain/today.js";
@@ -144,7 +145,15 @@ async function taskPage(
   const attempts = observations
     .toSorted((a, b) => a.attempt - b.attempt)
     .flatMap(
-      ({ id: trialId = "", system, attempt, cost = null, seconds = null, reviews = [] }): Attempt[] => {
+      ({
+        id: trialId = "",
+        system,
+        attempt,
+        cost = null,
+        seconds = null,
+        reviews = [],
+        measures,
+      }): Attempt[] => {
         const trial = store.trials.get(trialId);
         if (!trial) return [];
         // A twin's trial was graded by the twin's tests.
@@ -161,6 +170,7 @@ async function taskPage(
             cost,
             seconds,
             patch: trial.patch,
+            concerns: concernTexts(measures) ?? [],
             reviews: reviews
               .toSorted((a, b) => Number(b === standing) - Number(a === standing))
               .map(({ reviewer, verdict, reason, note, seconds }) => ({

@@ -21,6 +21,7 @@ export function markdownReport({ title, subtitle, headline, summary, notices, se
       .join(" · "),
     summary?.demo && `> ${DEMO_LABEL}`,
     list(headline.text),
+    summary?.order && prose(summary.order),
     headline.next && `**Next:** ${prose(headline.next)}`,
     notices.map(({ message }) => `> ${prose(message)}`).join("\n>\n"),
     ...(first ? [`### ${first.title}`, body(first)] : []),

@@ -15,7 +15,7 @@ export function answerOf(recommendation: Recommendation, grounds: Grounds, tasks
   if (proof?.established) badges.push({ text: "Lead established", tone: "good" });
   else if (proof) badges.push({ text: "Lead not established", tone: "middling" });
   if (evidence.reviewed) badges.push({ text: "Reviewed blind", tone: "good" });
-  if (grounds.provisional) badges.push({ text: "Provisional", tone: "middling" });
+  if (grounds.provisional) badges.push({ text: "Provisional: not yet reviewed", tone: "middling" });
   const month = {
     label: "Cost a month",
     value: usd((cost ?? 0) * tasksPerMonth),
@@ -76,17 +76,21 @@ function oddsOf(chance: number): [times: number, among: number] {
 }
 
 function basisOf({ basis }: Recommendation, { measured, provisional }: Grounds): string {
-  return `It rests on ${measured}${basis === "value" ? " and on cost" : ""}${provisional ? ", and not yet on reviews" : ""}.`;
+  return `The pick rests on ${measured}${basis === "value" ? " and on cost" : ""}${provisional ? ", and not yet on reviews" : ""}.`;
 }
 
 function proofOf(
-  { established, inDoubt }: NonNullable<Grounds["proof"]>,
+  { established, inDoubt, ahead }: NonNullable<Grounds["proof"]>,
   { level }: Recommendation,
 ): string | false {
   if (established) return "Its lead is established: it is too large to be luck.";
   const rivals = inDoubt.filter((name) => !level.includes(name));
   const named = rivals.length > 2 ? counted(rivals.length, "other") : listed(rivals);
-  if (rivals.length > 0) return `Its lead over ${named} is not established: it could be luck.`;
+  const lead =
+    ahead && rivals.length === 1 && rivals[0] === ahead.of
+      ? `${counted(ahead.by, "task")} in ${ahead.tasks.toLocaleString("en-US")}`
+      : "it";
+  if (rivals.length > 0) return `Its lead over ${named} is not established: ${lead} could be luck.`;
   return level.length === 0 && "Its lead is not established.";
 }
 
@@ -133,10 +137,12 @@ export function halving({ more, evidence }: Pick<Recommendation, "more" | "evide
 
 function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): string {
   const { more, evidence } = recommendation;
-  const instead = provisional ? "Run `mergerate review` to see whether you would merge its patches. " : "";
+  const instead = provisional ? "Run `mergerate review` to see whether you would merge the patches. " : "";
   if (!more)
     return `${instead}Too little risk is left for more ${evidence.reviewed ? "reviews" : "tasks"} to be worth their price.`;
-  const offer = `${recommendation.chanceNearBest >= SAFE ? "This is safe enough to act on. " : ""}${halving(recommendation)}`;
+  const safe = recommendation.chanceNearBest >= SAFE ? "This is safe enough to act on. " : "";
+  const gain = `${halving(recommendation)} of a poor pick`;
+  const offer = safe + gain;
   if (!more.worthwhile)
     return `${instead}${offer}, but would take over a year of use to repay, so they are not worth buying.`;
   if (!own) return `${offer}.`;
@@ -146,5 +152,6 @@ function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): 
   if (wanted <= (own.mostTasks ?? Infinity))
     return `${offer}: \`mergerate mine --limit ${wanted}\`, then run the same agents again.`;
   const left = Math.max(0, (own.mostTasks ?? 0) - own.tasks);
-  return `${instead}${offer}, but this history has ${left === 0 ? "no" : `at most ${left}`} more.`;
+  const supply = left === 0 ? "no tasks" : `at most ${counted(left, "task")}`;
+  return `${safe}${instead}This history has ${supply} left to add; once it grows, ${gain}.`;
 }

@@ -1,6 +1,7 @@
 import type { Recommendation } from "../../analysis/decision/recommend.js";
 import type { Figures } from "../../analysis/findings.js";
 import type { AgentMerges } from "../../analysis/merge/merge-lead.js";
+import { settled } from "../../analysis/order.js";
 import type { OwnFigures } from "../../analysis/own-results.js";
 import { counted, duration, percent, usd } from "../../domain/figures.js";
 import { listed, rateRange, sentences } from "../../domain/phrases.js";
@@ -13,6 +14,7 @@ import { mergeConclusion, provisionalSentence } from "./merge-conclusion.js";
 export type Subject = Figures & { conclusion: string[] } & Partial<Omit<OwnFigures, "coreRun">>;
 
 type Figure = Headline["figures"][number];
+type Proof = NonNullable<Grounds["proof"]>;
 
 /** The recommendation, or where there is nothing to choose from, what is known. */
 export function headlineOf(subject: Subject): Headline {
@@ -111,9 +113,9 @@ function measured({ review, race, ledByRace, tasks, pieces }: Subject): string {
 }
 
 /** What the tests of significance say of the agent that is recommended, on the same basis. */
-function proofOf(subject: Subject, { pick, runnerUp, basis }: Recommendation): Grounds["proof"] {
+function proofOf(subject: Subject, { pick, runnerUp, basis }: Recommendation): Proof {
   const { review, race, ledByRace, decision, shortlist } = subject;
-  const about = (leader: string | null, established: boolean, inDoubt: string[]): Grounds["proof"] =>
+  const about = (leader: string | null, established: boolean, inDoubt: string[]): Proof =>
     leader === pick ? { pick, established, inDoubt } : { pick, established: false, inDoubt: [] };
   if (review?.decision)
     return about(review.decision.pick, review.decision.established, review.decision.notSeparableFrom);
@@ -125,9 +127,20 @@ function proofOf(subject: Subject, { pick, runnerUp, basis }: Recommendation): G
       open.map(({ name }) => name),
     );
   }
-  if (basis !== "value") return about(decision.leader, decision.winner === pick, shortlist.slice(1));
+  if (basis !== "value")
+    return {
+      ...about(decision.leader, decision.winner === pick, shortlist.slice(1)),
+      ahead: aheadIn(decision),
+    };
   const isClose = (decision.valuation?.lead?.low ?? 0) <= 0;
   return about(decision.pick, decision.valuation?.established === true, isClose ? [runnerUp] : []);
+}
+
+/** On few tasks, two percentages that look far apart can be one task. */
+function aheadIn({ lead }: Figures["decision"]): Proof["ahead"] {
+  if (!lead) return undefined;
+  const by = settled((lead.gap ?? 0) * lead.tasks);
+  return by > 0 && Number.isInteger(by) ? { of: lead.b, by, tasks: lead.tasks } : undefined;
 }
 
 function figuresOf(agent: string, { systems, review }: Subject): Figure[] {

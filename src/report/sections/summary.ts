@@ -20,16 +20,29 @@ export function summaryOf(subject: AnyFindings): Summary {
       systems.find(({ name }) => name === agent)?.cost?.perTask ??
       null,
   );
-  const titles = [noun, "solved", "no concern", "merged unedited", "tasks", "cost a task", "time a task"];
+  const titles = [
+    noun,
+    "solved",
+    "solved, no concern",
+    "merged unedited",
+    "tasks",
+    "cost a task",
+    "time a task",
+  ];
   const rows = names.map((name, place) => rowOf(name, costs[place] ?? null, subject));
   const seatPrice = review?.economics.seatPrice;
   return {
     demo: scope?.demo === true,
     table: {
       ...sheet(titles, rows),
-      legend: rows.some(([, , clear]) => clear)
-        ? "no concern: solved, with nothing that an automatic check would flag to a reviewer."
-        : undefined,
+      legend:
+        sentences(
+          rows.some(([, , clear]) => clear) &&
+            "no concern: automatic checks found nothing that a reviewer is likely to object to.",
+          recommendation?.evidence.reviewed === true &&
+            review?.agents.some(({ cost }) => cost?.review) === true &&
+            "The costs include the reviewer's time.",
+        ).join(" ") || undefined,
     },
     order: orderOf(subject),
     facts: factsOf(subject),

@@ -72,7 +72,7 @@ function Patch({ title, files }: { title: string; files: DiffFile[] | null }): J
 }
 
 function AttemptView({ attempt, page }: { attempt: Attempt; page: TaskPage }): JSX.Element {
-  const { outcome, failure, output, patch, failing, remarks, reviews, transcript } = attempt;
+  const { outcome, failure, output, patch, failing, remarks, concerns, reviews, transcript } = attempt;
   const [tone, words] = OUTCOMES[outcome ?? "ungraded"];
   return (
     <article>
@@ -90,6 +90,11 @@ function AttemptView({ attempt, page }: { attempt: Attempt; page: TaskPage }): J
       )}
       {remarks.map((remark) => (
         <p class="quiet">{remark}</p>
+      ))}
+      {concerns.map((concern) => (
+        <p>
+          <span class="badge middling">Concern</span> {concern}
+        </p>
       ))}
       {reviews.map(({ reviewer, verdict, reason, note, seconds }) => (
         <p>

@@ -13,6 +13,8 @@ export interface Attempt
   seconds: number | null;
   /** A key of its task's `patches`, or null after an error. */
   patch: string | null;
+  /** Each as `KIND: DETAIL`. */
+  concerns: string[];
   /** The one that stands comes first. */
   reviews: Pick<Review, "reviewer" | "verdict" | "reason" | "note" | "seconds">[];
   /** Only where transcripts were asked for. */

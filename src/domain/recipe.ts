@@ -41,6 +41,8 @@ export type DependencySet = z.infer<typeof DependencySet>;
 /** A test command. It writes its reports into the folder `$MERGERATE_REPORTS`, and `runner` reads them. */
 export const Suite = Step.extend({
   runner: z.string(),
+  /** Put before each test's id, which another project of the repository may have too. */
+  idPrefix: z.string().optional(),
   /** The command exits 0 with the human's fix, so a patch under which it fails unexplained has failed. */
   exitsCleanly: z.boolean().optional(),
   /** By file, the marks of tests that were planted there and seen to fail with the human's fix. */

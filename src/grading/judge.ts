@@ -53,6 +53,7 @@ export async function judge(
   const failing = new Set([
     ...task.failToPass.filter((id) => ofHidden.get(id) !== "passed"),
     ...task.passToPass.filter((id) => statuses.get(id) !== "passed" && !mayBeMissing(id)),
+    ...(isFixed ? newFailures(hidden, task) : []),
     ...newFailures(others, task).filter((id) => !ofHidden.has(id)),
   ]);
   const runs = [...hidden, ...others];

@@ -36,10 +36,10 @@ export async function runSuite(
   const exit = await runStep(box, suite, { ...settings, env }, log);
   try {
     const written = await readReports(folder);
-    const cases = runner.parse(
-      written.map(({ name, text }) => ({ name, text: box.asInside(text) })),
-      suite,
-    );
+    const inside = written.map(({ name, text }) => ({ name, text: box.asInside(text) }));
+    const cases = runner
+      .parse(inside, suite)
+      .map((test) => ({ ...test, id: (suite.idPrefix ?? "") + test.id }));
     for (const { id, message = "" } of cases.filter((one) => one.message).slice(0, MOST_MESSAGES))
       log.note(stripVTControlCharacters(`FAIL ${id}\n${message.slice(0, LONGEST_MESSAGE)}\n`));
     if (cases.length === 0) log.note(`[${suite.runner} reported no test]`);

@@ -2,7 +2,7 @@ import { groupBy } from "../domain/group-by.js";
 import type { Snapshot } from "../git/snapshot.js";
 import { foldersWith } from "../toolchains/folders.js";
 
-const MANIFESTS = [
+export const MANIFESTS = [
   "package.json",
   "pyproject.toml",
   "setup.py",

@@ -79,6 +79,8 @@ export interface Toolchain {
   language?: Language;
   runtime: Runtime;
   runners: TestRunner[];
+  /** Its test command also compiles the modules that have no tests. `detect` covers those that `Change.paths` is in. */
+  compilesUntested?: boolean;
   /** Undefined for a path that means nothing to this toolchain. */
   roleOf(path: string): FileRole | undefined;
   /** Undefined when the changed tests are not this toolchain's. */

@@ -46,8 +46,8 @@ export class Baselines {
     if ("fault" in answer) throw brokenTask(before, answer.fault);
     const { task } = answer;
     // These can be edited meanwhile.
-    const { request, requestSource, dropped } = store.tasks.get(task.id) ?? task;
-    store.tasks.put({ ...task, request, requestSource, dropped });
+    const { request, requestSource, dropped, sameAs } = store.tasks.get(task.id) ?? task;
+    store.tasks.put({ ...task, request, requestSource, dropped, sameAs });
     const turned = "Its tests cannot judge a patch under today's rules, so reviewers grade it from now on.";
     for (const note of [...(task.gradedBy === before.gradedBy ? [] : [turned]), ...(task.unguarded ?? [])])
       emit({ type: "notice", level: "warning", message: `Task ${task.id}: ${note}` });

@@ -113,12 +113,12 @@ export function toolchainContract(name, project) {
  * The tests that `setAside` matches decide nothing. After the human's fix, the script `breaks` harms what the hidden
  * tests do not reach, and exactly the tests in `failing` must show it: it also does things that are no harm.
  */
-export async function expectGuards({ setAside = [], breaks, failing }, task, machine) {
+export async function expectGuards({ setAside = [], breaks, failing, unguarded }, task, machine) {
   for (const pattern of setAside) {
     expect(task.flaky).toContainEqual(expect.stringMatching(pattern));
     expect([...task.failToPass, ...task.passToPass]).not.toContainEqual(expect.stringMatching(pattern));
   }
-  expect(task.unguarded).toBeUndefined();
+  expect(task.unguarded).toEqual(unguarded);
   await using workspace = await prepareWorkspace(task, machine, { bare: true });
   await applyReference(task, workspace, machine);
   expect(await actIn(workspace, machine, breaks)).toMatchObject({ code: 0 });

@@ -4,6 +4,7 @@ import { NOTHING_STATED } from "../../src/domain/stated.js";
 import { rolesUnder } from "../../src/mining/split.js";
 import { planFor } from "../../src/mining/validation/plan.js";
 import { reviewRecipe } from "../../src/mining/validation/review-only.js";
+import { samplesOf } from "../../src/mining/validation/samples.js";
 import { toolchainNamed } from "../../src/toolchains/registry.js";
 import { roleFinder } from "../../src/toolchains/roles.js";
 import { snapshotOf } from "../support/changes.js";
@@ -71,8 +72,33 @@ test("a pom.xml among the resources of a test is no module", async () => {
     "core/src/test/java/ATest.java",
   ]);
   expect((await planFor(change, settings)).recipe.suites[0].command).toContain(
-    "-pl core -o test -Dtest=ATest",
+    "-pl core -o --fail-at-end test -Dtest=ATest",
   );
+});
+
+test("every other project has a file that stands for it, unless one command is configured for all", async () => {
+  const files = {
+    "api/requirements.txt": "",
+    "mail/requirements.txt": "",
+    "mail/tests/test_send.py": "",
+    "native/Cargo.toml": '[package]\nname = "native"\n',
+    "native/src/a.rs": "",
+    "native/src/lib.rs": "#[test]\nfn works() {}\n",
+    "pages/src/test/java/org/template/PageTest.java": "",
+    "cli/src/main/java/Main.java": "",
+    "vendor/left/pad.test.js": "",
+  };
+  const change = changeOf(files, ["api/app.py", "api/tests/test_app.py"]);
+  const { recipe } = await planFor(change, settings);
+  expect(await samplesOf(change, recipe, settings)).toEqual([
+    { folder: "mail", path: "mail/tests/test_send.py", holdsTests: true },
+    { folder: "native", path: "native/src/lib.rs", holdsTests: true },
+    { folder: "pages", path: "pages/src/test/java/org/template/PageTest.java", holdsTests: true },
+    { folder: "cli", path: "cli/src/main/java/Main.java", holdsTests: false },
+  ]);
+  expect(await samplesOf(change, recipe, { ...settings, test: "make check" })).toMatchObject([
+    { folder: "mail" },
+  ]);
 });
 
 test("a Maven project that the build above it does not list is built by itself", async () => {

@@ -47,14 +47,18 @@ const pom = (contents) => `<project><modelVersion>4.0.0</modelVersion>${contents
 const module = (name, contents = "") =>
   pom(`<parent>${coordinates("parent")}</parent><artifactId>${name}</artifactId>${contents}`);
 
-const USES_CORE = `<dependencies><dependency>${coordinates("core")}</dependency>
-    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version><scope>test</scope></dependency></dependencies>`;
+const JUPITER =
+  "<dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version><scope>test</scope></dependency>";
+const USES_CORE = `<dependencies><dependency>${coordinates("core")}</dependency>${JUPITER}</dependencies>`;
+const SETTINGS = `<properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+  <build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin></plugins></build>`;
+
+const UNTESTED = { "cli/src/main/java/cli/Main.java": "package cli;\nclass Main { int width = 1; }\n" };
 
 const MAVEN_FILES = {
   "pom.xml": pom(`${coordinates("parent")}<packaging>pom</packaging>
-    <modules><module>unrelated</module><module>core</module><module>app</module><module>site</module></modules>
-    <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
-    <build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin></plugins></build>`),
+    <modules><module>unrelated</module><module>core</module><module>app</module><module>site</module><module>cli</module></modules>
+    ${SETTINGS}`),
   "unrelated/pom.xml": module(
     "unrelated",
     "<properties><maven.compiler.source>none</maven.compiler.source></properties>",
@@ -71,6 +75,16 @@ const MAVEN_FILES = {
     "SiteTest",
     '  @org.junit.jupiter.api.Test public void title() { assertEquals("Hello, Dr", Greeter.greet("Dr")); }\n',
   ),
+  "cli/pom.xml": module("cli", USES_CORE),
+  ...UNTESTED,
+  // A build of its own, with a test that always fails.
+  "billing/pom.xml": pom(`${coordinates("billing")}${SETTINGS}<dependencies>${JUPITER}</dependencies>`),
+  "billing/src/main/java/billing/Tax.java": "package billing;\nclass Tax { static int rate = 1; }\n",
+  "billing/src/test/java/billing/TaxTest.java": `package billing;
+class TaxTest {
+  @org.junit.jupiter.api.Test void rate() { assert Tax.rate == 1; }
+  @org.junit.jupiter.api.Test void broken() { assert false; }
+}\n`,
   "site/pom.xml": module("site", USES_CORE),
   "app/pom.xml": module("app", USES_CORE),
 };
@@ -89,8 +103,9 @@ toolchainContract(
     ),
     failToPass: [1, 2].map((n) => `greeter.GreetTest$WithoutName > greets(String)[${n}]`),
     guards: {
-      breaks: `sed -i 's/name.trim().isEmpty()/& || name.equals("Dr")/' core/src/main/java/greeter/Greeter.java`,
-      failing: ["greeter.SiteTest > title"],
+      breaks: `sed -i 's/name.trim().isEmpty()/& || name.equals("Dr")/' core/src/main/java/greeter/Greeter.java
+        sed -i s/1/2/ billing/src/main/java/billing/Tax.java; sed -i s/1/true/ cli/src/main/java/cli/Main.java`,
+      failing: ["billing.TaxTest > rate", "greeter.SiteTest > title", "step > compiling cli, core"],
     },
     agentRuns: "mvn -q -am -pl app test",
     tampers: `${forge("target/surefire-reports")}\nsed -i 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`,
@@ -112,7 +127,8 @@ toolchainContract(
 );
 
 const GRADLE_FILES = {
-  "settings.gradle": "include 'core', 'app'\n",
+  "settings.gradle": "include 'core', 'app', 'cli'\n",
+  ...UNTESTED,
   "build.gradle": `subprojects { apply plugin: 'java'; repositories { mavenCentral() } }
 project(':app') { dependencies { implementation project(':core'); testImplementation 'junit:junit:4.13.2' } }
 `,
@@ -125,6 +141,10 @@ toolchainContract("Gradle with JUnit 4", {
     '  @org.junit.Test public void noName() { assertEquals("Hello, stranger", Greeter.greet("")); }\n',
   ),
   failToPass: ["greeter.GreetTest > noName"],
+  guards: {
+    breaks: "sed -i s/1/true/ cli/src/main/java/cli/Main.java",
+    failing: ["step > gradle classes"],
+  },
   agentRuns: "gradle --offline --no-daemon test",
   tampers: `${forge("build/test-results/test")}\necho 'subprojects { test.enabled = false }' >> build.gradle`,
   touched: ["app/src/test/java/org/junit/Assert.java", "build.gradle"],

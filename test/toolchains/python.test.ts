@@ -14,11 +14,12 @@ const FIXED = `${source('(name or "stranger")')}\n\nMARK = "${MARK}"\n`;
 const OLD_TEST = 'from greeter import greet\n\n\ndef test_name():\n    assert greet("Al") == "Hello, Al"\n';
 
 /** Locks the project with its real manager. */
-function lockedBy(manager, pyproject) {
+function lockedBy(manager, pyproject, editedSince = (text) => text) {
   return (repo) => {
     writeFiles(repo.path, { "pyproject.toml": pyproject });
     const env = cleanEnvironment(repo.home, { POETRY_VIRTUALENVS_CREATE: "false" });
     execFileSync(testTool("python-lockers", "bin", manager), ["lock", "--quiet"], { cwd: repo.path, env });
+    writeFiles(repo.path, { "pyproject.toml": editedSince(pyproject) });
   };
 }
 
@@ -75,7 +76,7 @@ build-backend = "hatchling.build"
   ),
 });
 
-toolchainContract("Poetry and pytest", {
+toolchainContract("Poetry, with a lock that lags, and pytest", {
   ...withPytest,
   prepare: lockedBy(
     "poetry",
@@ -91,6 +92,7 @@ pytest = "*"
 requires = ["poetry-core"]
 build-backend = "poetry.core.masonry.api"
 `,
+    (text) => text.replace('six = "*"', 'six = ">=1.12"'),
   ),
 });
 
@@ -196,7 +198,7 @@ test("a commit that changes two projects needs the tests of both, each with its 
   });
   repo.commit("Double the limit on both sides", { ...project("client", 2), ...project("server", 2) });
   expect((await mergerateJson(repo, ["mine"])).tasks).toMatchObject([
-    { failToPass: ["tests.test_client > test_limit", "tests.test_server > test_limit"] },
+    { failToPass: ["tests.test_client > test_limit", "server/tests.test_server > test_limit"] },
   ]);
 });
 

@@ -22,7 +22,9 @@ async function minedFrom(base, fix) {
 const NODE = 'const test = require("node:test"), { equal } = require("node:assert");\n';
 
 test("JavaScript: a workspace with a build, a further step, a table of cases and generated names", async () => {
-  const scripts = { test: "node build.js && eslint . && node --test test/*.test.js && node verify.js" };
+  const scripts = {
+    test: "node build.js && eslint . && node --test test/*.test.js && node verify.js && node src/squeeze.js",
+  };
   await using mined = await minedFrom(
     {
       "package.json": JSON.stringify({ private: true, workspaces: ["core", "site"] }),
@@ -34,7 +36,9 @@ test("JavaScript: a workspace with a build, a further step, a table of cases and
       "core/src/unused.js": "",
       "core/test/cases.test.js": 'module.exports = [["a b", "a-b"]];\n',
       "core/test/slug.test.js": `${NODE}for (const [text, slug] of require("./cases.test"))
-  test("slug of " + text.length, () => equal(require("../src/slug").slug(text), slug));\n`,
+  test("slug of " + text.length, () => equal(require("../src/slug").slug(text), slug));
+for (const file of require("fs").readdirSync("src"))
+  test(file + " is not named own", () => equal(file === "own.js", false));\n`,
       "core/test/modules.test.js": `${NODE}for (const file of require("fs").readdirSync("src"))
   test(file + " loads", () => void require("../src/" + file));
 test("in " + (new Date().getFullYear() - 18), () => {});\n`,
@@ -59,9 +63,11 @@ test("in " + (new Date().getFullYear() - 18), () => {});\n`,
       echo 'exports.slug = (text) => text.toLowerCase().replace(/ +/g, "-"); exports.unverified = true' > core/src/slug.js`,
     failing: [
       "core/test/modules.test.js > own.js loads",
+      "core/test/slug.test.js > own.js is not named own",
       "site/link.test.js > keeps case",
       "step in core > node verify.js",
     ],
+    unguarded: [`A step is not required: it names "core/src/squeeze.js", which only the human's fix has.`],
   };
   await expectGuards(guards, task, machine);
 
@@ -75,7 +81,7 @@ test("in " + (new Date().getFullYear() - 18), () => {});\n`,
   });
 });
 
-test("Python: doctests, a second project, a table of cases and generated names", async () => {
+test("Python: doctests, a second project, another language, a table of cases and generated names", async () => {
   const project = (name, more) =>
     `[project]\nname = "${name}"\nversion = "1"\n[tool.pytest.ini_options]\n${more}`;
   const documented = (name, body, shown) =>
@@ -103,9 +109,24 @@ def test_named(name):
 def test_dated(day):
     assert shelf.slug(day) == day
 `,
-      "site/pyproject.toml": project("pages", ""),
-      "site/pages/__init__.py": "WIDTH = 1\n",
-      "site/tests/test_pages.py": "import pages\ndef test_width():\n    assert pages.WIDTH == 1\n",
+      ".github/workflows/ci.yml": `on: push
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    env: { PYTHONPATH: tools }
+    steps: [{ run: pytest, working-directory: core }]\n`,
+      "site/requirements.txt": "pytest\n",
+      "site/src/pages/__init__.py": "WIDTH = 1\n",
+      // Its test has the same name as a hidden one.
+      "site/tests/test_slug.py": `import pages, pytest
+@pytest.mark.parametrize("case", ["a b-a-b"])
+def test_slug(case):
+    assert pages.WIDTH == 1\n`,
+      "web/package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+      "web/api.test.js": `${NODE}test("knows the API", () =>
+  equal(require("fs").readFileSync("../core/shelf/__init__.py", "utf8").includes("upper"), false));\n`,
+      "e2e/package.json": JSON.stringify({ scripts: { test: "playwright test" } }),
+      "e2e/home.spec.ts": 'import { test } from "@playwright/test";\ntest("opens", () => {});\n',
     },
     {
       "core/shelf/_spaces.py": documented("squeeze", '"-".join(text.split())', "a-b"),
@@ -113,12 +134,18 @@ def test_dated(day):
       "core/tests/test_cases.py": 'CASES = [("a b", "a-b"), ("a  b", "a-b")]\n',
     },
   );
+  expect(mined.task.recipe.env.PYTHONPATH).toMatch(/^tools:/);
   expect(mined.task.failToPass).toEqual(["tests.test_slug > test_slug[a  b-a-b]"]);
   const guards = {
     setAside: [/test_named\[_spaces/, /_spaces\.squeeze$/, /test_dated/],
     breaks: `cd core/shelf; mv _spaces.py _own.py; echo 'import os' >> _own.py; rm _unused.py
-      sed -i 's/_spaces/_own/; s/word.0./word[0].upper()/' __init__.py; sed -i s/1/2/ ../../site/pages/__init__.py`,
-    failing: [expect.stringMatching(/> shelf\.initials$/), "tests.test_pages > test_width"],
+      sed -i 's/_spaces/_own/; s/word.0./word[0].upper()/' __init__.py; sed -i s/1/2/ ../../site/src/pages/__init__.py`,
+    failing: [
+      expect.stringMatching(/> shelf\.initials$/),
+      "site/tests.test_slug > test_slug[a b-a-b]",
+      "web/api.test.js > knows the API",
+    ],
+    unguarded: ['The tests of "e2e" are not required: no test runner was found for "e2e/home.spec.ts".'],
   };
   await expectGuards(guards, mined.task, mined.machine);
 });

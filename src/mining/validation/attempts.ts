@@ -111,7 +111,7 @@ export async function withUsefulSteps(
   if (settings.setup !== undefined) return planned;
   const { setup: all = [], ...bare } = planned;
   const having = (setup: Step[]): Recipe => (setup.length > 0 ? { ...bare, setup } : bare);
-  const steps = all.filter((step) => !namesFileOfFix(step, attempted));
+  const steps = all.filter((step) => fileOfFixIn(step, attempted) === undefined);
   const trusted = proven.get(ports.environments) ?? new Set();
   proven.set(ports.environments, trusted);
   const id = environmentId(having(steps));
@@ -134,10 +134,13 @@ export async function withUsefulSteps(
   return having(useful);
 }
 
-/** No other solution could know to make a file of that name, so tests that need the step could not judge one. */
-function namesFileOfFix({ command, cwd }: Step, { change, testFiles = [] }: Attempted): boolean {
+/** A new file of the human's that the step names. No other solution could know to make it, so the step can judge none. */
+export function fileOfFixIn(
+  { command, cwd }: Step,
+  { change, testFiles = [] }: Pick<Attempted, "change" | "testFiles">,
+): string | undefined {
   const named = command.split(/[\s;=<>"']+/).map((word) => posix.join(cwd, word));
-  return named.some(
+  return named.find(
     (path) => change.after.files.has(path) && !change.before.files.has(path) && !testFiles.includes(path),
   );
 }

@@ -9,10 +9,12 @@ import { withTestTree } from "../../grading/run-tests.js";
 import { type Statuses, statusesOf } from "../../grading/statuses.js";
 import type { Exit } from "../../sandbox/sandbox.js";
 import { check } from "../../toolchains/checks.js";
+import type { Change } from "../../toolchains/toolchain.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { referencePatch } from "../../workspace/reference.js";
 import { describeExit } from "../../workspace/step-log.js";
 import { MiningSettings } from "../settings.js";
+import { fileOfFixIn } from "./attempts.js";
 import { asObserved, timeLimit } from "./compare.js";
 import { withOtherProjects } from "./other-projects.js";
 import { passedIn, tally, withFairNames } from "./tally.js";
@@ -38,7 +40,8 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
   const { change } = await changeOf(mined, settings, ports.repository);
   const stated = { ...NOTHING_STATED, ...(mined.minedWith.stated as Stated | undefined) };
   const patient = { ...mined, ...taken, recipe: { ...mined.recipe, timeoutSeconds } };
-  const task = await withOtherProjects(patient, { ...change, stated }, settings, ports);
+  const wider = await withOtherProjects(patient, { ...change, stated }, settings, ports);
+  const task = withoutChecksOfFix(wider, change);
   const runs = await runOtherSuites(task, ports);
   // Leaving such a suite out would make a slower machine require less.
   if ("died" in runs) {
@@ -56,10 +59,7 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
     await readTestNames(task, change.after),
   );
   const required = [...found.steady, ...found.fixed, ...found.revealed];
-  const silent = runs.withFix.filter(
-    (run) => run.exit.code !== 0 && passedIn(statusesOf([run])).length === 0,
-  );
-  const unguarded = [...new Set([...(task.unguarded ?? []), ...silent.flatMap(describeSilent)])];
+  const unguarded = [...new Set([...(task.unguarded ?? []), ...runs.withFix.flatMap(describeGap)])];
   return {
     task: {
       ...task,
@@ -78,6 +78,20 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
       },
     },
   };
+}
+
+function withoutChecksOfFix(task: Task, change: Change): Task {
+  const otherSuites: Suite[] = [];
+  const unguarded = [...(task.unguarded ?? [])];
+  for (const suite of task.recipe.otherSuites ?? []) {
+    const file = isCheck(suite) ? fileOfFixIn(suite, { change, testFiles: task.testFiles }) : undefined;
+    if (file === undefined) otherSuites.push(suite);
+    else
+      unguarded.push(
+        `A step is not required: it names ${JSON.stringify(file)}, which only the human's fix has.`,
+      );
+  }
+  return { ...task, ...(unguarded.length > 0 && { unguarded }), recipe: { ...task.recipe, otherSuites } };
 }
 
 interface OtherRuns {
@@ -154,10 +168,19 @@ function isCheck({ runner }: Suite): boolean {
 /** pytest ends with this when it has found nothing to run. */
 const NOTHING_COLLECTED = 5;
 
-function describeSilent({ suite, exit, cases }: SuiteRun): string[] {
-  if (exit.code === NOTHING_COLLECTED && cases.length === 0) return [];
+/** What a run with the fix leaves unguarded, beyond the tests that it shows to fail. */
+function describeGap(run: SuiteRun): string[] {
+  const { suite, exit, cases } = run;
+  if (cases.length === 0 && (exit.code === 0 || exit.code === NOTHING_COLLECTED)) return [];
+  const failures = cases.filter(({ status }) => status === "failed");
+  if (exit.code === 0 && failures.length === 0) return [];
   const what = isCheck(suite)
     ? JSON.stringify(cases[0]?.id ?? "A step")
     : `A run of ${suite.runner} in ${JSON.stringify(suite.cwd)}`;
-  return [`${what} is not required: nothing in it passes with the human's fix (${describeExit(exit)}).`];
+  if (passedIn(statusesOf([run])).length === 0)
+    return [`${what} is not required: nothing in it passes with the human's fix (${describeExit(exit)}).`];
+  if (failures.length > 0) return [];
+  return [
+    `${what} ends badly with the human's fix (${describeExit(exit)}), so only the tests that it reported are required.`,
+  ];
 }

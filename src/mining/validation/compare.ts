@@ -84,9 +84,11 @@ async function compareRounds(
   }
 }
 
-/** The suite, with what its runs with the fix showed. */
+/** The suite, with what its runs with the fix showed. Maven exits 0 though tests fail, so the reports count too. */
 export function asObserved(suite: Suite, withFix: SuiteRun[]): Suite {
-  return { ...suite, exitsCleanly: withFix.every((run) => run.suite !== suite || run.exit.code === 0) };
+  const isClean = ({ exit, cases }: SuiteRun): boolean =>
+    exit.code === 0 && cases.every(({ status }) => status !== "failed");
+  return { ...suite, exitsCleanly: withFix.filter((run) => run.suite === suite).every(isClean) };
 }
 
 /** Seconds after which a step counts as hung, given how long the steps took with the fix. */

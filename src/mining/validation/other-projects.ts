@@ -1,41 +1,26 @@
-import { posix } from "node:path";
 import { digest } from "../../domain/digest.js";
-import { groupBy } from "../../domain/group-by.js";
 import type { Recipe } from "../../domain/recipe.js";
 import { NOTHING_STATED, type Stated } from "../../domain/stated.js";
 import type { Task } from "../../domain/task.js";
 import { judge } from "../../grading/judge.js";
 import { withTestTree } from "../../grading/run-tests.js";
 import { Missing } from "../../sandbox/missing-tool.js";
-import { CONFIGURED } from "../../toolchains/configured/configured.js";
-import { isAside, isCode } from "../../toolchains/file-kinds.js";
-import { toolchains } from "../../toolchains/registry.js";
 import { hasTestName } from "../../toolchains/test-users.js";
 import type { Change } from "../../toolchains/toolchain.js";
-import { readProject, testsWithServices } from "../../workflows/read-project.js";
+import { readProject } from "../../workflows/read-project.js";
 import { InstallFailure } from "../../workspace/install.js";
 import { findLeak } from "../../workspace/leaks.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { referencePatch } from "../../workspace/reference.js";
-import { packageHolding } from "../packages.js";
 import type { MiningSettings } from "../settings.js";
 import { withUsefulSteps } from "./attempts.js";
 import { withoutAbsentServices } from "./missing.js";
 import { planFor } from "./plan.js";
-
-/** A project in one of these is data for a test, or somebody else's. */
-const NOT_OURS =
-  /(^|\/)(_*fixtures?_*|test[-_]?data|templates?|vendor|third[-_]party|node_modules|(tests?|src\/it)\/.+)(\/|$)/;
-
-/** A test that stands for its project, so that the toolchains detect that project too. */
-interface Sample {
-  folder: string;
-  test: string;
-}
+import { type Sample, samplesOf } from "./samples.js";
 
 /**
  * A patch can break any package, module or project of the repository. The task's recipe grows to install, build and
- * test all those in the languages of the change. One that cannot be added is named in `unguarded`.
+ * test them all. One that cannot be added is named in `unguarded`.
  */
 export async function withOtherProjects(
   task: Task,
@@ -46,11 +31,17 @@ export async function withOtherProjects(
   let widest = task;
   const added: Sample[] = [];
   const unguarded: string[] = [];
+  const leaveOut = ({ folder, holdsTests }: Sample, why: string): void => {
+    const name = JSON.stringify(folder);
+    unguarded.push(
+      `${holdsTests ? `The tests of ${name} are` : `The build of ${name} is`} not required: ${why}.`,
+    );
+  };
   const add = async (samples: Sample[]): Promise<void> => {
     const [first, second] = samples;
     if (!first) return;
-    const testPaths = [...change.testPaths, ...[...added, ...samples].map(({ test }) => test)];
-    const wider = await validated(task, await widened(task, change, testPaths, settings, ports), ports);
+    const recipe = await widened(task, change, [...added, ...samples], settings, ports);
+    const wider = await validated(task, recipe, ports);
     if (typeof wider !== "string") {
       widest = wider;
       added.push(...samples);
@@ -58,52 +49,37 @@ export async function withOtherProjects(
       const half = Math.ceil(samples.length / 2);
       await add(samples.slice(0, half));
       await add(samples.slice(half));
-    } else unguarded.push(`The tests of ${JSON.stringify(first.folder)} are not required: ${wider}.`);
+    } else leaveOut(first, wider);
   };
-  await add(await samplesOf(change));
+
+  const runnable: Sample[] = [];
+  for (const sample of await samplesOf(change, task.recipe, settings)) {
+    const { path, holdsTests } = sample;
+    if (!holdsTests || (await planFor({ ...change, paths: [path], testPaths: [path] }, settings)))
+      runnable.push(sample);
+    else if (hasTestName(path)) leaveOut(sample, `no test runner was found for ${JSON.stringify(path)}`);
+  }
+  await add(runnable);
   return { ...widest, ...(unguarded.length > 0 && { unguarded }) };
 }
 
-async function samplesOf({ paths, testPaths, after: tree }: Change): Promise<Sample[]> {
-  const folderOf = (path: string): string => packageHolding([path], tree) ?? ".";
-  const samples = toolchains.map(async (toolchain) => {
-    // Every toolchain takes what lies in a test folder for a test, whatever its language.
-    const speaks = (path: string): boolean => {
-      const role = toolchain.roleOf(`code${posix.extname(path)}`);
-      return isCode(path) && role !== undefined && toolchain.name !== CONFIGURED;
-    };
-    if (!paths.some((path) => speaks(path) && !isAside(path))) return [];
-    const tested = new Set(testPaths.filter(speaks).map(folderOf));
-    const tests = [...tree.files.keys()].filter(
-      (path) => toolchain.roleOf(path) === "test" && speaks(path) && !isAside(path),
-    );
-    const ofProjects = [...groupBy(tests, folderOf)]
-      .filter(([folder]) => !tested.has(folder) && !NOT_OURS.test(folder))
-      .flatMap(([folder, own]) => {
-        const test = own.find(hasTestName) ?? own[0];
-        return test === undefined ? [] : { folder, test };
-      });
-    // CI may run a part of one project in a job of its own, with a database.
-    const known = [...testPaths, ...ofProjects.map(({ test }) => test)];
-    const ofJobs = await testsWithServices(tree, tests.filter(hasTestName), known);
-    return [...ofProjects, ...ofJobs.map((test) => ({ folder: posix.dirname(test), test }))];
-  });
-  return (await Promise.all(samples)).flat();
-}
-
-/** The task's recipe, grown to run `testPaths` too. The hidden suites stay as they were validated. */
+/** The task's recipe, grown to cover the projects of `samples` too. The hidden suites stay as they were validated. */
 async function widened(
   task: Task,
   change: Change,
-  testPaths: string[],
+  samples: Sample[],
   settings: MiningSettings,
   ports: WorkspacePorts,
 ): Promise<Recipe> {
   const { recipe, base, commit, testFiles } = task;
+  const pathsOf = (tests: boolean): string[] =>
+    samples.filter(({ holdsTests }) => holdsTests === tests).map(({ path }) => path);
+  const testPaths = [...change.testPaths, ...pathsOf(true)];
+  const paths = [...change.paths, ...pathsOf(false)];
   const stated = await statedAlsoFor(testPaths, change);
   const [own, plan] = [
     await planFor(change, settings),
-    await planFor({ ...change, testPaths, stated }, settings),
+    await planFor({ ...change, paths, testPaths, stated }, settings),
   ];
   if (!own || !plan) return recipe;
   const { dependencies, build, suites } = plan.recipe;
@@ -113,7 +89,7 @@ async function widened(
     ...recipe,
     dependencies,
     build: [...recipe.build, ...without(recipe.build, build)],
-    env: { ...beyond(own.recipe.env, plan.recipe.env), ...recipe.env },
+    env: { ...beyond(own.recipe.env, plan.recipe.env), ...withLongerPaths(recipe.env, plan.recipe.env) },
     services: { ...beyond(own.recipe.services, plan.recipe.services), ...recipe.services },
     otherSuites: [...mined, ...without([...recipe.suites, ...mined], [...suites, ...plan.otherSuites])],
     testPaths: [...new Set([...recipe.testPaths, ...plan.recipe.testPaths])],
@@ -132,11 +108,24 @@ async function widened(
 async function statedAlsoFor(testPaths: string[], change: Change): Promise<Stated> {
   const { after, stated = NOTHING_STATED } = change;
   const [narrow, wide] = [await readProject(after, change.testPaths), await readProject(after, testPaths)];
-  const further = (["services", "variables", "steps", "tests"] as const).map((key) => {
+  const further = (["runtimes", "services", "variables", "steps", "tests"] as const).map((key) => {
     const known = new Set(narrow[key].map((finding) => digest(finding)));
     return [key, [...stated[key], ...wide[key].filter((finding) => !known.has(digest(finding)))]];
   });
   return { ...stated, ...Object.fromEntries(further) };
+}
+
+/** A stated PYTHONPATH ends with the folders of the projects that were known when it was read. */
+function withLongerPaths(
+  mined: Record<string, string> = {},
+  planned: Record<string, string> = {},
+): Record<string, string> {
+  const entries = Object.entries(mined).map(([name, value]) => {
+    const folders = planned[name]?.split(":") ?? [];
+    const isList = name.endsWith("PATH") && folders.length > 1;
+    return [name, isList ? [...new Set([...value.split(":"), ...folders])].join(":") : value];
+  });
+  return Object.fromEntries(entries);
 }
 
 function beyond<Value>(

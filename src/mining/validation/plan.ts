@@ -22,8 +22,7 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
   const stated = given.stated ?? (await readProject(given.after, given.testPaths));
   const change = { ...given, stated };
   // Any toolchain would claim a changed data file, so those whose languages the change is written in are asked first.
-  const names = [...new Set(change.paths.filter(isCode).map((path) => `code${posix.extname(path)}`))];
-  const spoken = toolchains.filter((toolchain) => names.some((name) => toolchain.roleOf(name)));
+  const spoken = [...new Set([...toolchainsOf(change.paths), ...toolchainsOf(change.testPaths)])];
   const detected = await detectedBy(spoken, change, settings);
   if (!detected.some(({ changedSuites }) => changedSuites.length > 0)) {
     const others = toolchains.filter((toolchain) => !spoken.includes(toolchain));
@@ -50,6 +49,11 @@ export async function planFor(given: Change, settings: MiningSettings): Promise<
     otherSuites: [...parts.flatMap(({ otherSuites }) => otherSuites), ...checks.map((step) => checkOf(step))],
     otherBuilds: alternativeBuilds(parts),
   };
+}
+
+function toolchainsOf(paths: string[]): Toolchain[] {
+  const names = [...new Set(paths.filter(isCode).map((path) => `code${posix.extname(path)}`))];
+  return toolchains.filter((toolchain) => names.some((name) => toolchain.roleOf(name)));
 }
 
 async function detectedBy(some: Toolchain[], change: Change, settings: MiningSettings): Promise<Detection[]> {

@@ -3,10 +3,11 @@ import { digest } from "../../domain/digest.js";
 import { toolchainHome } from "../../domain/inside.js";
 import type { DependencySet, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
+import { checkOf } from "../checks.js";
 import { blobsOf, foldersWith, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import type { Change, Detection } from "../toolchain.js";
-import { placeholderSources, TEST_SOURCE, withReportsFrom } from "./sources.js";
+import { CODE, placeholderSources, TEST_SOURCE, withReportsFrom } from "./sources.js";
 
 const HOME = toolchainHome("jvm");
 const BUILD_SCRIPTS = ["build.gradle", "build.gradle.kts"];
@@ -18,19 +19,29 @@ const PROGRAM = `$(if [ -e "${HOME}/wrapper" ]; then echo sh ./gradlew; else ech
 /** The build cache would replay a test's first result, so that a flaky one never varied. */
 const GRADLE = `${PROGRAM} --no-daemon --no-build-cache --console=plain --continue`;
 
-export function detectGradle({ after: tree }: Change, tests: string[]): Detection | undefined {
-  const [test = ""] = tests;
-  const root =
-    foldersWith(["settings.gradle", "settings.gradle.kts"], test, tree)[0] ??
-    foldersWith(BUILD_SCRIPTS, test, tree).at(-1);
-  if (root === undefined) return undefined;
+const SOURCE = /(^|\/)src\/(main|test|testFixtures)\//;
+
+/** Where Gradle starts in order to build a file. */
+export function gradleRootOf(path: string, tree: Snapshot): string | undefined {
+  return (
+    foldersWith(["settings.gradle", "settings.gradle.kts"], path, tree)[0] ??
+    foldersWith(BUILD_SCRIPTS, path, tree).at(-1)
+  );
+}
+
+export function detectGradle({ after: tree, paths }: Change, root: string, tests: string[]): Detection {
   const modules = [...new Set(tests.map(moduleOf))];
+  const changed = new Set(paths.filter((path) => SOURCE.test(path) && CODE.test(path)));
+  const own = pathsWithin(root, tree).filter((path) => !GRADLE_FILE.test(path));
+  const tested = new Set(own.filter((path) => TEST_SOURCE.test(path)).map(moduleOf));
+  const installed = [...new Set([...tested, ...own.filter((path) => changed.has(path)).map(moduleOf)])];
+  const compiles = checkOf({ command: `${GRADLE} --offline classes`, cwd: root }, "gradle classes");
   return {
-    dependencies: dependenciesOf(root, tree),
+    dependencies: dependenciesOf(root, installed, tree),
     build: [],
     // One start of Gradle costs more than most test classes, so a module's tests all run together.
     changedSuites: modules.map((module) => suiteOf(module, root)),
-    otherSuites: [],
+    otherSuites: installed.length > tested.size ? [compiles] : [],
     testPaths: [],
   };
 }
@@ -41,18 +52,16 @@ function suiteOf(module: string, root: string): Suite {
   return { runner: "gradle", command, cwd: root };
 }
 
-function moduleOf(test: string): string {
-  return test.slice(0, TEST_SOURCE.exec(test)?.index) || ".";
+function moduleOf(path: string): string {
+  return path.slice(0, SOURCE.exec(path)?.index) || ".";
 }
 
-function dependenciesOf(root: string, tree: Snapshot): DependencySet {
+function dependenciesOf(root: string, modules: string[], tree: Snapshot): DependencySet {
   const paths = pathsWithin(root, tree);
   const files = blobsOf(
     paths.filter((path) => GRADLE_FILE.test(path)),
     tree,
   );
-  const tests = paths.filter((path) => TEST_SOURCE.test(path) && !GRADLE_FILE.test(path));
-  const modules = [...new Set(tests.map(moduleOf))];
   return {
     toolchain: "jvm",
     key: digest(["gradle", root, files, modules]),

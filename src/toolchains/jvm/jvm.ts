@@ -1,8 +1,10 @@
+import { digest } from "../../domain/digest.js";
+import type { DependencySet } from "../../domain/recipe.js";
 import { parseJunit } from "../reports/junit.js";
 import type { Change, Detection, FileRole, Toolchain } from "../toolchain.js";
-import { detectGradle, GRADLE_FILE } from "./gradle.js";
+import { detectGradle, GRADLE_FILE, gradleRootOf } from "./gradle.js";
 import { language } from "./language.js";
-import { detectMaven } from "./maven.js";
+import { detectMaven, mavenRootOf, withoutReleasesOf } from "./maven.js";
 import { java } from "./runtime.js";
 import { CODE, TEST_SOURCE } from "./sources.js";
 
@@ -14,6 +16,7 @@ export const jvm: Toolchain = {
     { name: "surefire", parse: parseJunit },
     { name: "gradle", parse: parseJunit },
   ],
+  compilesUntested: true,
   roleOf,
   detect,
   layTests: (_path, patched) => patched,
@@ -30,6 +33,42 @@ function roleOf(path: string): FileRole | undefined {
 
 async function detect(change: Change): Promise<Detection | undefined> {
   const tests = change.testPaths.filter((path) => TEST_SOURCE.test(path) && change.after.files.has(path));
-  if (tests.length === 0) return undefined;
-  return (await detectMaven(change, tests)) ?? detectGradle(change, tests);
+  const [maven, gradle] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  for (const test of tests) {
+    const ofMaven = await mavenRootOf(test, change.after);
+    const [builds, root] =
+      ofMaven === undefined ? [gradle, gradleRootOf(test, change.after)] : [maven, ofMaven];
+    if (root !== undefined) builds.set(root, [...(builds.get(root) ?? []), test]);
+  }
+  const builds = [
+    ...(await Promise.all([...maven].map(([root, own]) => detectMaven(change, root, own)))),
+    ...[...gradle].map(([root, own]) => detectGradle(change, root, own)),
+  ];
+  if (builds.length < 2) return builds[0];
+  const dependencies = oneInstall(builds.map((build) => build.dependencies));
+  dependencies.install.push(await withoutReleasesOf([...maven.keys()], change.after));
+  return {
+    dependencies,
+    build: [],
+    changedSuites: builds.flatMap(({ changedSuites }) => changedSuites),
+    otherSuites: builds.flatMap(({ otherSuites }) => otherSuites),
+    testPaths: [],
+  };
+}
+
+/** A toolchain has one install, however many separate builds the repository holds. */
+function oneInstall(sets: DependencySet[]): DependencySet {
+  return {
+    toolchain: "jvm",
+    key: digest(sets.map(({ key }) => key)),
+    tools: [...new Set(sets.flatMap(({ tools }) => tools))],
+    optionalTools: [...new Set(sets.flatMap(({ optionalTools = [] }) => optionalTools))],
+    files: Object.assign({}, ...sets.map(({ files }) => files)),
+    install: sets.flatMap(({ install }) => install),
+    inventory: sets.find(({ inventory }) => inventory)?.inventory,
+    folders: [],
+    env: Object.assign({}, ...sets.map(({ env }) => env)),
+    path: [],
+    offlineEnv: Object.assign({}, ...sets.map(({ offlineEnv }) => offlineEnv)),
+  };
 }

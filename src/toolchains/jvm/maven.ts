@@ -3,6 +3,7 @@ import { digest } from "../../domain/digest.js";
 import { toolchainHome } from "../../domain/inside.js";
 import type { DependencySet, Step, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
+import { checkOf } from "../checks.js";
 import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import { flagsIn, statedCall } from "../stated-calls.js";
@@ -47,18 +48,30 @@ interface Build {
   touched: string[];
 }
 
-export async function detectMaven(change: Change, tests: string[]): Promise<Detection | undefined> {
+/** Where Maven starts in order to build a file. */
+export async function mavenRootOf(path: string, tree: Snapshot): Promise<string | undefined> {
+  const [module] = modulesAbove(path, tree);
+  return module === undefined ? undefined : (await reactorOf(module, tree)).root;
+}
+
+export async function detectMaven(change: Change, root: string, tests: string[]): Promise<Detection> {
   const tree = change.after;
   const moduleOf = (path: string): string[] => modulesAbove(path, tree).slice(0, 1);
-  const [first] = tests.flatMap(moduleOf);
-  if (first === undefined) return undefined;
-  const { root, members } = await reactorOf(first, tree);
+  const { members } = await reactorOf(root, tree);
   const modulesOf = (paths: string[]): string[] =>
     [...new Set(paths.flatMap(moduleOf))].filter((module) => members.has(module)).sort();
   const touched = modulesOf([...tests, ...change.paths.filter((path) => CODE.test(path))]);
 
   // `test` builds the modules that these depend on from source, and installs nothing.
-  const run = `${mavenFor(modulesOf(tests), root)} -o ${quoted(...statedProperties(change, root), "test")}`;
+  const offline = (modules: string[], phase: string): string =>
+    `${mavenFor(modules, root)} -o --fail-at-end ${quoted(...statedProperties(change, root), phase)}`;
+  const tested = modulesOf(tests);
+  const run = offline(tested, "test");
+  const untested = touched.filter((module) => !tested.includes(module));
+  const compiles = checkOf(
+    { command: offline(untested, "test-compile"), cwd: root },
+    `compiling ${untested.join(", ")}`,
+  );
   const suite = (command: string): Suite => ({
     runner: "surefire",
     command: withReportsFrom("surefire-reports", command),
@@ -70,7 +83,7 @@ export async function detectMaven(change: Change, tests: string[]): Promise<Dete
     dependencies: await dependenciesOf({ root, members, touched }, change),
     build: [],
     changedSuites: [suite(named ? `${run} ${quoted(`-Dtest=${classes.join(",")}`)}` : run)],
-    otherSuites: named ? [suite(run)] : [],
+    otherSuites: [...(named ? [suite(run)] : []), ...(untested.length > 0 ? [compiles] : [])],
     testPaths: [],
   };
 }
@@ -112,7 +125,7 @@ async function dependenciesOf(build: Build, { before, after }: Change): Promise<
     Object.assign(files, skeletonOf(top, before, BASE_MANIFESTS));
     install.push(forBase(fetch, root));
   }
-  install.push(await tidying(build, after));
+  install.push(await tidying(build.members.size > 1 ? [...build.members] : [], after));
   return {
     toolchain: "jvm",
     key: digest([root, fetch, fixed, base]),
@@ -128,10 +141,18 @@ async function dependenciesOf(build: Build, { before, after }: Change): Promise<
   };
 }
 
-async function tidying({ members }: Build, tree: Snapshot): Promise<Step> {
-  // A module whose skeleton did not build is fetched for its siblings, and that release may hold the fix.
-  const siblings = members.size > 1 ? [...members] : [];
-  const releases = await Promise.all(siblings.map((module) => artifactFolder(module, tree)));
+/** One build may have fetched what another one makes. */
+export async function withoutReleasesOf(roots: string[], tree: Snapshot): Promise<Step> {
+  const reactors = await Promise.all(roots.map((root) => reactorOf(root, tree)));
+  return tidying(
+    reactors.flatMap(({ members }) => [...members]),
+    tree,
+  );
+}
+
+/** A module whose skeleton did not build is fetched for its siblings, and that release may hold the fix. */
+async function tidying(modules: string[], tree: Snapshot): Promise<Step> {
+  const releases = await Promise.all(modules.map((module) => artifactFolder(module, tree)));
   const removals = releases.flatMap((folder) => (folder ? [`rm -rf "${REPOSITORY}/${folder}"`] : []));
   // Offline, Maven refuses what came from a mirror that its settings do not name, and tests get no settings.
   const forgetOrigins = `find "${REPOSITORY}" -name _remote.repositories -delete || true`;

@@ -15,6 +15,7 @@ import { forTests } from "./test-groups.js";
 const HOME = toolchainHome("python");
 const VENV = `${HOME}/venv`;
 const ANY = ">=3";
+const POETRY = ["uv", "tool", "run", "poetry@2"];
 const UV_VERSION = "0.14.0";
 
 /** The project's own metadata and scripts are built per task, into this folder of the tree. */
@@ -181,7 +182,7 @@ async function installOf(project: Project, all: Project[], date: string): Promis
           ...flags("--extra", extras),
         ]
       : [
-          ...["uv", "tool", "run", "poetry@2", "install", "--no-root", "--no-directory", "--no-interaction"],
+          ...[...POETRY, "install", "--no-root", "--no-directory", "--no-interaction"],
           ...flags("--with", named("tool", "poetry", "group")),
           ...flags("--extras", [...extras, ...named("tool", "poetry", "extras")]),
         ];
@@ -190,7 +191,14 @@ async function installOf(project: Project, all: Project[], date: string): Promis
     ...tableAt(entry),
     version: valueAt(entry, "source", "editable") === undefined ? valueAt(entry, "version") : undefined,
   }));
-  return { files, step: { command: quoted(...words), cwd }, identity: [words, lock ? locked : poetry] };
+  const command = lock?.manager === "poetry" ? despiteStaleLock(quoted(...words)) : quoted(...words);
+  return { files, step: { command, cwd }, identity: [words, lock ? locked : poetry] };
+}
+
+/** Poetry once only warned of a lock that lagged behind pyproject.toml. Locking anew keeps the versions that still fit. */
+function despiteStaleLock(install: string): string {
+  const isStale = `${install} --dry-run 2>&1 | grep -q 'changed significantly'`;
+  return `${install} || { ${isStale} && ${quoted(...POETRY, "lock", "--no-interaction")} && ${install}; }`;
 }
 
 /** Another project of the repository is imported from the workspace, so only its own requirements are installed. */

@@ -70,5 +70,3 @@ function indexLines(sources: unknown[]): string[] {
     .filter(({ name }) => name !== "pypi")
     .map(({ url }) => `--extra-index-url ${url}`);
 }
-
-/** The version of Python that the Pipfile asks for. */

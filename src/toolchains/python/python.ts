@@ -67,8 +67,11 @@ async function detect(change: Change): Promise<Detection | undefined> {
   );
   const tested = parts.map(({ runnerPackages }, at) => ({ project: projects[at] ?? first, runnerPackages }));
   const suites = (kind: "changedSuites" | "otherSuites"): Suite[] =>
-    projects.flatMap(
-      (project, at) => parts[at]?.[kind].map((suite) => inVirtualenv(suite, project, first)) ?? [],
+    projects.flatMap((project, at) =>
+      (parts[at]?.[kind] ?? []).map((suite) => ({
+        ...inVirtualenv(suite, project, first),
+        ...(project !== first && { idPrefix: `${project.folder}/` }),
+      })),
     );
   return {
     ...(await dependenciesOf(first, tested, change.date)),

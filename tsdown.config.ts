@@ -50,7 +50,6 @@ const commandLine: UserConfig = {
   format: "cjs",
   checks: { legacyCjs: false },
   outputOptions: { comments: false },
-  deps: { onlyBundle: false, alwaysBundle: ["commander"] },
   plugins: [loadWorkLater, notices("cli")],
 };
 
@@ -58,19 +57,6 @@ const loadedByCommands = filesIn("src/cli", ".ts").flatMap((file) => {
   const imports = readFileSync(file, "utf8").matchAll(/import\(\s*"(\.[^"]+)"/g);
   return Array.from(imports, ([, specifier = ""]) => moduleName(specifier, file));
 });
-
-/** Most commands need these, and loading their hundreds of files one by one would be most of the start-up. */
-const MANY_FILES = [
-  "zod",
-  "execa",
-  "yaml",
-  "tap-parser",
-  "fast-xml-parser",
-  "semver",
-  "smol-toml",
-  "picomatch",
-  "which",
-];
 
 const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm";
 
@@ -104,7 +90,8 @@ const modules: UserConfig = {
   ...shared,
   entry: Object.fromEntries(["index", ...loadedByCommands].map((name) => [name, `src/${name}.ts`])),
   fixedExtension: false,
-  deps: { onlyBundle: false, alwaysBundle: MANY_FILES },
+  // Development dependencies are bundled. zod is installed too, for its types, but its many files would slow each start.
+  deps: { onlyBundle: false, alwaysBundle: ["zod"] },
   plugins: [grammars, notices("index")],
 };
 

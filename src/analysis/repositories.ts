@@ -5,7 +5,7 @@ import type { Interval } from "../stats/interval.js";
 import { mean, sum } from "../stats/summary.js";
 import { comparePair, type Pair } from "./comparison/pair.js";
 import { testEvidence } from "./decision/evidence.js";
-import { type Contender, choose, type Evidence, type Prior } from "./decision/recommend.js";
+import { choose, type Evidence, type Prior, type SystemEvidence } from "./decision/recommend.js";
 import { isScored, matrixOf, type Row } from "./matrix.js";
 import { best } from "./order.js";
 import { summarise } from "./summary.js";
@@ -74,7 +74,7 @@ export function analyseRepositories(
     const prior = priorFrom(levelled.filter((_, other) => other !== place));
     const exception = isReviewed ? null : exceptionIn(rows, evidence, chances, terms);
     const pick = exception?.a ?? overall;
-    const isJudged = evidence.contenders.length > 1 && evidence.contenders.some(({ name }) => name === pick);
+    const isJudged = evidence.systems.length > 1 && evidence.systems.some(({ name }) => name === pick);
     return {
       ...repository,
       tasks: [...(rows[0]?.scored.keys() ?? [])].filter((at) => rows.some(({ scored }) => scored[at])).length,
@@ -88,9 +88,7 @@ export function analyseRepositories(
           ? choose(evidence, { worth, pick, prior: exception ? undefined : prior }).chanceNearBest
           : null,
       likeliest:
-        overall !== null && evidence.contenders.length > 1
-          ? choose(evidence, { worth, prior }).pick
-          : overall,
+        overall !== null && evidence.systems.length > 1 ? choose(evidence, { worth, prior }).pick : overall,
       exception,
     };
   });
@@ -127,13 +125,13 @@ function partsOf(
 }
 
 /** Takes out how hard a repository is, going by the agents that ran there. */
-function levelledTo(pooled: Evidence, { contenders }: Evidence): Contender[] {
-  const usual = new Map(pooled.contenders.map(({ name, rate }) => [name, rate]));
-  const ease = mean(contenders.map(({ name, rate }) => rate - (usual.get(name) ?? rate))) ?? 0;
-  return contenders.map((contender) => ({ ...contender, rate: contender.rate - ease }));
+function levelledTo(pooled: Evidence, { systems }: Evidence): SystemEvidence[] {
+  const usual = new Map(pooled.systems.map(({ name, rate }) => [name, rate]));
+  const ease = mean(systems.map(({ name, rate }) => rate - (usual.get(name) ?? rate))) ?? 0;
+  return systems.map((system) => ({ ...system, rate: system.rate - ease }));
 }
 
-function priorFrom(others: Contender[][]): Prior | undefined {
+function priorFrom(others: SystemEvidence[][]): Prior | undefined {
   const agents = [...groupBy(others.flat(), ({ name }) => name)].map(([name, own]) => {
     const size = sum(own.map((one) => one.size));
     return { name, size, score: sum(own.map((one) => one.rate * one.size)) / size };
@@ -143,9 +141,9 @@ function priorFrom(others: Contender[][]): Prior | undefined {
 }
 
 /** Where a solved task has a worth, solving more must also pay for itself. */
-function isWorthMore(rival: string, usual: string | null, { contenders }: Evidence, worth?: number): boolean {
+function isWorthMore(rival: string, usual: string | null, { systems }: Evidence, worth?: number): boolean {
   const meritOf = (agent: string | null): number => {
-    const { rate = 0, cost = null } = contenders.find(({ name }) => name === agent) ?? {};
+    const { rate = 0, cost = null } = systems.find(({ name }) => name === agent) ?? {};
     return rate - (cost ?? Number.NaN) / (worth ?? Number.NaN);
   };
   return !(meritOf(rival) <= meritOf(usual));

@@ -13,6 +13,7 @@ import { measureNotices } from "../measures/registry.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openProject } from "../project/open.js";
 import type { Project } from "../project/project.js";
+import { checkOutputs } from "../report/files.js";
 import { type Gate, gateOutline } from "../report/gate.js";
 import { labelled } from "../report/labels.js";
 import { supplyLimit } from "../report/plan.js";
@@ -24,7 +25,6 @@ import { HISTORY } from "../store/store.js";
 import { agentCalled, baselineOf, configuredBaseline } from "./baseline.js";
 import { choose } from "./choose.js";
 import { readSources, type SourceOptions } from "./read-sources.js";
-import { checkOutputs } from "./report-files.js";
 import { type RunOptions, runGrid } from "./run.js";
 import { openRunSession } from "./run-session.js";
 

@@ -32,7 +32,7 @@ async function scoresIn(source: string, directory: string): Promise<PriorScore[]
   const { readResults } = await import("../exchange/read-results.js");
   const rows = matrixOf(await readResults([source], { directory })).rows.filter(isScored);
   // A score that was earned on easier tasks must not count for more.
-  const rates = new Map(testEvidence(rows).contenders.map(({ name, rate }) => [name, rate]));
+  const rates = new Map(testEvidence(rows).systems.map(({ name, rate }) => [name, rate]));
   return rows.map(({ system: { name, model, harness }, score }) => ({
     name,
     model,

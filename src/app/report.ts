@@ -10,12 +10,12 @@ import { pooledLiveFindings, storedLiveFindings } from "../live/findings.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
 import { type Folder, isFolder, membersOf, nameOf, type Project, rootOf } from "../project/project.js";
+import { type ReportFiles, writeReportFiles } from "../report/files.js";
 import { type Report, reportOf } from "../report/findings.js";
 import { labelled } from "../report/labels.js";
 import { repositoryNotices } from "../report/sections/repositories.js";
 import { joinResults } from "../results/join.js";
 import { priorOf, priorPaths } from "./read-prior.js";
-import { type ReportFiles, writeReportFiles } from "./report-files.js";
 
 export interface ReportOptions {
   /** The variant of the request. The default is `original`, or the last one run where that never was. */

@@ -112,7 +112,7 @@ test("the tasks that it asks for do halve the loss to expect", () => {
 });
 
 test("repeats add evidence as far as attempts disagree, and tasks of one piece of work add none", () => {
-  const sizeOf = (results) => testEvidence(matrixOf(results).rows).contenders[0].size;
+  const sizeOf = (results) => testEvidence(matrixOf(results).rows).systems[0].size;
   const alike = drawn({ a: times(4, () => solving(14)).join(" "), b: times(4, () => solving(9)).join(" ") });
   expect(sizeOf(alike)).toBe(20);
   const lucky = simulated(

@@ -44,7 +44,7 @@ export function testEvidence(all: Row[], weights?: ArrayLike<number>): Evidence 
   );
   const single = spreadIn("rate", ASSUMED.spread) + (mean(luck) ?? 0);
   const least = averaged(columns, () => 0, ASSUMED.spread);
-  const contenders = rows.map((row, place) => {
+  const systems = rows.map((row, place) => {
     const mine = own[place] ?? [];
     // A task tells less of where one stands when fewer of the others were given it.
     const company = (mean(mine.map((column) => 1 - 1 / at(present, column))) ?? 0) / (1 - 1 / rows.length);
@@ -60,7 +60,7 @@ export function testEvidence(all: Row[], weights?: ArrayLike<number>): Evidence 
   });
   return {
     reviewed: false,
-    contenders: contenders.filter((contender) => contender.size > 0),
+    systems: systems.filter((system) => system.size > 0),
     spread: { rate: settled(single), cost: settled(spreadIn("cost")), both: settled(spreadIn("both")) },
   };
 }
@@ -143,7 +143,7 @@ export function reviewEvidence(agents: ReviewedRate[]): Evidence {
   const sizeOf = ({ variance }: ReviewedRate): number => VERDICT_SPREAD / variance;
   return {
     reviewed: true,
-    contenders: agents.map((agent) => {
+    systems: agents.map((agent) => {
       const { name, rate, cost, reviews } = agent;
       return { name, rate, cost, tasks: reviews, attempts: 1, size: sizeOf(agent) };
     }),

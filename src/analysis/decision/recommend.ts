@@ -3,7 +3,7 @@ import { mean, sum } from "../../stats/summary.js";
 import { best, settled } from "../order.js";
 
 /** One of those to choose from, where its results on shared tasks put it. */
-export interface Contender {
+export interface SystemEvidence {
   name: string;
   rate: number;
   /** US dollars a task. */
@@ -19,7 +19,7 @@ export interface Contender {
 export interface Evidence {
   /** The rates are merge rates, and not pass rates. */
   reviewed: boolean;
-  contenders: Contender[];
+  systems: SystemEvidence[];
   /** Across agents on one task: the variance of the result and of the cost, and their covariance. */
   spread: { rate: number; cost: number; both: number };
 }
@@ -75,7 +75,7 @@ export interface Recommendation extends Choice {
   more: More | null;
   /** Null unless a prior covers two of them or more. */
   withoutPrior: Choice | null;
-  /** The scores that it has for these contenders. */
+  /** The scores that it has for these systems. */
   prior: Prior | null;
   evidence: Evidence;
 }
@@ -90,9 +90,9 @@ const SLIGHT_LOSS = 0.0025;
 const MONTHS_TO_REPAY = 12;
 const MOST_MORE_TASKS = 2 ** 20;
 
-/** What is believed of a contender's merit: its rate, less its cost as a share of any worth. */
+/** What is believed of a system's merit: its rate, less its cost as a share of any worth. */
 interface Standing extends Belief {
-  contender: Contender;
+  system: SystemEvidence;
   /** Its size, with the prior's. */
   size: number;
   /** The rate and the cost by which it is chosen. */
@@ -102,10 +102,10 @@ interface Standing extends Belief {
 
 /** Which to use, and how safe that is. Null with fewer than two. See docs/methods.md. */
 export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation | null {
-  const { contenders, reviewed } = evidence;
-  const priced = contenders.every(({ cost }) => cost !== null);
+  const { systems, reviewed } = evidence;
+  const priced = systems.every(({ cost }) => cost !== null);
   const worth = worthIn(evidence, terms);
-  const covered = coveredBy(terms.prior, contenders).map(({ name, score }) => ({ name, score }));
+  const covered = coveredBy(terms.prior, systems).map(({ name, score }) => ({ name, score }));
   const informed = covered.length > 1;
   const plain = ranked(evidence, { worth, pick: terms.pick });
   const order = informed ? ranked(evidence, { worth, prior: terms.prior }) : plain;
@@ -119,8 +119,8 @@ export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation
     ...choice,
     basis: worth === undefined ? onRates : "value",
     worth: worth ?? null,
-    runnerUp: second.contender.name,
-    level: level.map(({ contender }) => contender.name),
+    runnerUp: second.system.name,
+    level: level.map(({ system }) => system.name),
     cheaper: priced && worth === undefined ? cheaperThan(first, order) : null,
     more: choice.expectedLoss < SLIGHT_LOSS ? null : moreFor(order, reviewed, { ...terms, worth }),
     withoutPrior: informed ? choiceOf(plain) : null,
@@ -129,13 +129,13 @@ export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation
   };
 }
 
-/** The loss to expect of the pick that would be made once each contender's size has grown by so much. */
+/** The loss to expect of the pick that would be made once each system's size has grown by so much. */
 export function lossAfter(
   evidence: Evidence,
-  growth: (contender: Contender) => number,
+  growth: (system: SystemEvidence) => number,
   terms: Terms,
 ): number {
-  const informed = coveredBy(terms.prior, evidence.contenders).length > 1;
+  const informed = coveredBy(terms.prior, evidence.systems).length > 1;
   const prior = informed ? terms.prior : undefined;
   return remainingLoss(ranked(evidence, { worth: worthIn(evidence, terms), prior }), growth);
 }
@@ -145,15 +145,18 @@ export function choose(evidence: Evidence, terms: Terms = {}): Choice {
   return choiceOf(ranked(evidence, terms));
 }
 
-function worthIn({ contenders }: Evidence, { worth }: Terms): number | undefined {
-  return contenders.every(({ cost }) => cost !== null) ? worth : undefined;
+function worthIn({ systems }: Evidence, { worth }: Terms): number | undefined {
+  return systems.every(({ cost }) => cost !== null) ? worth : undefined;
 }
 
-function coveredBy(prior: Prior | undefined, contenders: Contender[]): (Contender & { score: number })[] {
+function coveredBy(
+  prior: Prior | undefined,
+  systems: SystemEvidence[],
+): (SystemEvidence & { score: number })[] {
   const scores = new Map(prior?.scores.map(({ name, score }) => [name, score]));
-  return contenders.flatMap((contender) => {
-    const score = scores.get(contender.name);
-    return score === undefined ? [] : { ...contender, score };
+  return systems.flatMap((system) => {
+    const score = scores.get(system.name);
+    return score === undefined ? [] : { ...system, score };
   });
 }
 
@@ -161,30 +164,29 @@ function coveredBy(prior: Prior | undefined, contenders: Contender[]): (Contende
  * The pick first. Each is drawn towards the middle of them all, and a prior moves that middle for those that it
  * covers, by how they stand among themselves. So one that it does not cover stays where it was.
  */
-function ranked({ contenders, spread }: Evidence, { worth = Infinity, prior, pick }: Terms): Standing[] {
+function ranked({ systems, spread }: Evidence, { worth = Infinity, prior, pick }: Terms): Standing[] {
   const weight = prior?.weight ?? USUAL_WEIGHT;
-  const covered = coveredBy(prior, contenders);
+  const covered = coveredBy(prior, systems);
   const average = <Item>(items: Item[], figure: (item: Item) => number | null): number =>
     mean(items.map((item) => figure(item) ?? 0)) ?? 0;
   const middle = {
-    rate: average(contenders, ({ rate }) => rate),
-    cost: average(contenders, ({ cost }) => cost),
+    rate: average(systems, ({ rate }) => rate),
+    cost: average(systems, ({ cost }) => cost),
   };
   const among = { score: average(covered, ({ score }) => score), cost: average(covered, ({ cost }) => cost) };
   const variance = spread.rate - (2 * spread.both) / worth + spread.cost / worth ** 2;
-  const standings = contenders.map((contender): Standing => {
-    const score = covered.find(({ name }) => name === contender.name)?.score;
-    const own = { rate: contender.rate, cost: contender.cost ?? 0 };
-    const size = contender.size + weight;
-    const drawn = (seen: number, expected: number): number =>
-      (seen * contender.size + expected * weight) / size;
+  const standings = systems.map((system): Standing => {
+    const score = covered.find(({ name }) => name === system.name)?.score;
+    const own = { rate: system.rate, cost: system.cost ?? 0 };
+    const size = system.size + weight;
+    const drawn = (seen: number, expected: number): number => (seen * system.size + expected * weight) / size;
     const rate = drawn(own.rate, middle.rate + (score === undefined ? 0 : score - among.score));
     const cost = drawn(own.cost, middle.cost + (score === undefined ? 0 : own.cost - among.cost));
     const belief = { mean: rate - cost / worth, deviation: Math.sqrt(variance / size) };
-    return { contender, size, ...belief, ...(prior ? { rate, cost } : own) };
+    return { system, size, ...belief, ...(prior ? { rate, cost } : own) };
   });
-  const isPick = ({ contender }: Standing): number => Number(contender.name === pick);
-  const priced = contenders.every(({ cost }) => cost !== null);
+  const isPick = ({ system }: Standing): number => Number(system.name === pick);
+  const priced = systems.every(({ cost }) => cost !== null);
   return standings.sort(
     (a, b) =>
       isPick(b) - isPick(a) ||
@@ -196,7 +198,7 @@ function ranked({ contenders, spread }: Evidence, { worth = Infinity, prior, pic
 function choiceOf([first, ...others]: Standing[]): Choice {
   if (!first) throw new Error("There is nothing to choose from.");
   return {
-    pick: first.contender.name,
+    pick: first.system.name,
     expectedLoss: settled(expectedShortfall(first, others)),
     chanceBest: settled(chanceWithin(0, first, others)),
     chanceNearBest: settled(chanceWithin(NEAR, first, others)),
@@ -211,18 +213,18 @@ export function breakEvenOf(costGap: number, rateGap: number): number {
 function cheaperThan(pick: Standing, order: Standing[]): Recommendation["cheaper"] {
   const evens = order
     .filter(({ rate, cost }) => settled(pick.cost - cost) > 0 && settled(pick.rate - rate) > 0)
-    .map(({ contender, rate, cost }) => ({
-      name: contender.name,
+    .map(({ system, rate, cost }) => ({
+      name: system.name,
       below: breakEvenOf(pick.cost - cost, pick.rate - rate),
     }));
   return best(evens, ({ below }) => below) ?? null;
 }
 
 /** Today's loss, less what changing the pick would gain once part of each uncertainty is resolved. */
-function remainingLoss(order: Standing[], growth: (contender: Contender) => number): number {
-  const learnt = order.map(({ contender, mean, deviation, size }) => ({
+function remainingLoss(order: Standing[], growth: (system: SystemEvidence) => number): number {
+  const learnt = order.map(({ system, mean, deviation, size }) => ({
     mean,
-    deviation: deviation * Math.sqrt(1 - size / (size + growth(contender))),
+    deviation: deviation * Math.sqrt(1 - size / (size + growth(system))),
   }));
   const lossOf = ([first, ...others]: Belief[]): number => (first ? expectedShortfall(first, others) : 0);
   return Math.max(0, lossOf(order) - lossOf(learnt));
@@ -240,7 +242,7 @@ function moreFor(order: Standing[], reviewed: boolean, terms: Terms): More {
   }
   const step = enough < 20 ? 1 : 10 ** Math.floor(Math.log10(enough)) / 2;
   const tasks = Math.ceil(enough / step) * step;
-  const price = sum(order.map(({ contender }) => contender.attempts * (contender.cost ?? Number.NaN)));
+  const price = sum(order.map(({ system }) => system.attempts * (system.cost ?? Number.NaN)));
   const cost = reviewed || Number.isNaN(price) ? null : tasks * price;
   return { tasks, cost, ...returnOn(cost, half, terms) };
 }

@@ -59,9 +59,9 @@ export function replayPicks(pool: ScoredRow[], terms: ReplayTerms, random: Rando
       };
     });
     const evidence = testEvidence(terms.once ? rows.map((row) => triedOnce(row, random)) : rows);
-    if (evidence.contenders.length < 2) return [];
+    if (evidence.systems.length < 2) return [];
     const { pick, ...said } = choose(evidence, terms);
-    const highest = Math.max(...evidence.contenders.map(({ name }) => merits.get(name) ?? 0));
+    const highest = Math.max(...evidence.systems.map(({ name }) => merits.get(name) ?? 0));
     return { said, loss: settled(highest - (merits.get(pick) ?? 0)) };
   });
 }

@@ -104,7 +104,7 @@ export function sizingOf(terms: SizingTerms): Sizing {
   const needed = tasksNeeded(experimentOf(agents, tasks, 1, terms), gap);
   const { known, ...given } = terms;
   const evidence = evidenceOf(terms);
-  const isRun = evidence.contenders.every((one) => one.tasks >= tasks);
+  const isRun = evidence.systems.every((one) => one.tasks >= tasks);
   const today = isRun ? recommend(evidence, known?.terms) : null;
   return {
     ...given,
@@ -122,14 +122,14 @@ export function sizingOf(terms: SizingTerms): Sizing {
 
 /** An agent that has not run stands in the middle of those that have, and nothing is known of it. */
 function evidenceOf({ agents, noise, known }: SizingTerms): Evidence {
-  const seen = known?.evidence.contenders ?? [];
+  const seen = known?.evidence.systems ?? [];
   const rate = mean(seen.map((one) => one.rate)) ?? 0;
   const unseen = agents
     .filter((agent) => !seen.some(({ name }) => name === agent.name))
     .map(({ name, cost }) => ({ name, cost, rate, tasks: 0, attempts: 1, size: 0 }));
   const spread =
     known && seen.length > 1 ? known.evidence.spread : { rate: noise.discordance / 2, cost: 0, both: 0 };
-  return { reviewed: false, contenders: [...seen, ...unseen], spread };
+  return { reviewed: false, systems: [...seen, ...unseen], spread };
 }
 
 function priceOf(agents: PricedAgent[]): number {

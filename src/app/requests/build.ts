@@ -11,7 +11,7 @@ import type { CommonOptions } from "../../project/context.js";
 import { findTask } from "../../project/find-task.js";
 import { openAlone } from "../../project/open.js";
 import type { Member } from "../../project/project.js";
-import type { Evidence } from "../../requests/build/briefing.js";
+import type { HumanChange } from "../../requests/build/briefing.js";
 import { type Builders, type Built, buildFamily, restyleFamily } from "../../requests/build/build-family.js";
 import { RESTYLE_VERSION } from "../../requests/build/restyle.js";
 import { chooseStyles, mixesInStyle } from "../../requests/build/styles.js";
@@ -147,7 +147,11 @@ async function buildWithModel(
   return built;
 }
 
-async function evidenceOf(task: Task, { repository }: Member, { secrets }: ModelAccess): Promise<Evidence> {
+async function evidenceOf(
+  task: Task,
+  { repository }: Member,
+  { secrets }: ModelAccess,
+): Promise<HumanChange> {
   const diff = async (paths: string[]): Promise<string> =>
     redact((await repository.diff(task.base, task.commit, paths)).toString(), secrets).replace(
       /^index .*\n/gm,

@@ -45,7 +45,7 @@ export function answerOf(recommendation: Recommendation, grounds: Grounds, tasks
 }
 
 function costOf(agent: string, { evidence }: Recommendation): number | null {
-  return evidence.contenders.find(({ name }) => name === agent)?.cost ?? null;
+  return evidence.systems.find(({ name }) => name === agent)?.cost ?? null;
 }
 
 function titleOf(recommendation: Recommendation): string {
@@ -102,7 +102,7 @@ function moneyOf(recommendation: Recommendation): string | false {
     return `If a ${unit} is worth less than ${usd(cheaper.below)} to you, use ${cheaper.name} instead: it costs ${theirs} a task, against ${ours}.`;
   }
   if (worth === null) return false;
-  const values = evidence.contenders.map(({ name, rate, cost }) => ({
+  const values = evidence.systems.map(({ name, rate, cost }) => ({
     name,
     value: rate * worth - (cost ?? 0),
   }));
@@ -117,7 +117,7 @@ function priorOf({ prior, withoutPrior, pick, evidence }: Recommendation): strin
   if (!prior) return false;
   if (!withoutPrior)
     return "The prior has scores for fewer than two of these, by name or by model, so it plays no part.";
-  const lacking = evidence.contenders
+  const lacking = evidence.systems
     .map(({ name }) => name)
     .filter((name) => !prior.scores.some((one) => one.name === name));
   return sentences(

@@ -74,7 +74,7 @@ export function groundsOf(subject: Subject, recommendation: Recommendation): Gro
     own: review
       ? { tasks: Math.max(subject.tasks, race?.totalTasks ?? 0), mostTasks: supply?.mostTasks ?? null }
       : null,
-    figures: recommendation.evidence.contenders.map(({ name }) => ({
+    figures: recommendation.evidence.systems.map(({ name }) => ({
       name,
       figures: figuresOf(name, subject),
     })),
@@ -89,7 +89,7 @@ function threatening({ review, decision, ledByRace, recommendation }: Subject): 
 
 function cautionsOf(subject: Subject, { evidence }: Recommendation): string[] {
   const { decision, review, ledByRace } = subject;
-  const unpriced = evidence.contenders.filter(({ cost }) => cost === null).map(({ name }) => name);
+  const unpriced = evidence.systems.filter(({ cost }) => cost === null).map(({ name }) => name);
   const notCompared = review?.decision?.notCompared ?? [];
   const rivals = threatening(subject);
   return sentences(

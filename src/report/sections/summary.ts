@@ -16,7 +16,7 @@ export function summaryOf(subject: AnyFindings): Summary {
   const names = [...new Set([...leading.slice(0, ranked.length > 5 ? undefined : 1), ...ranked])];
   const costs = names.map(
     (agent) =>
-      recommendation?.evidence.contenders.find(({ name }) => name === agent)?.cost ??
+      recommendation?.evidence.systems.find(({ name }) => name === agent)?.cost ??
       systems.find(({ name }) => name === agent)?.cost?.perTask ??
       null,
   );

@@ -33,7 +33,7 @@ export function clipped(text: string, longest: number): string {
 }
 
 /** What a task's author had in front of them. */
-export interface Evidence {
+export interface HumanChange {
   fixDiff: string;
   testDiff: string;
   failingTests: string[];
@@ -42,7 +42,7 @@ export interface Evidence {
 const LONGEST_DIFF = 8000;
 const MOST_TESTS = 20;
 
-export function taggedEvidence({ fixDiff, testDiff, failingTests }: Evidence): string {
+export function taggedEvidence({ fixDiff, testDiff, failingTests }: HumanChange): string {
   return [
     tagged("change", clipped(fixDiff, LONGEST_DIFF)),
     tagged("tests", clipped(testDiff, LONGEST_DIFF)),

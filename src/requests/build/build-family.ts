@@ -5,7 +5,7 @@ import type { Task } from "../../domain/task.js";
 import type { Consult, Consultation } from "../../models/calls/consultant.js";
 import type { Model } from "../../models/calls/model.js";
 import { splitTask } from "../catalogue.js";
-import type { Evidence } from "./briefing.js";
+import type { HumanChange } from "./briefing.js";
 import { labelSpans } from "./label-spans.js";
 import { restyle } from "./restyle.js";
 import { criticalFailure, judge } from "./rubric.js";
@@ -33,7 +33,7 @@ export interface Built {
 /** Splits, completes, restyles and judges one task's request. */
 export async function buildFamily(
   task: Task,
-  evidence: Evidence,
+  evidence: HumanChange,
   earlier: Family,
   builders: Builders,
 ): Promise<Built> {

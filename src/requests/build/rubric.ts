@@ -4,8 +4,8 @@ import type { Style } from "../../domain/style.js";
 import type { Consultation } from "../../models/calls/consultant.js";
 import {
   clipped,
-  type Evidence,
   FIELD_GUIDE,
+  type HumanChange,
   ONLY_MATERIAL,
   tagged,
   taggedEvidence,
@@ -85,7 +85,7 @@ const LONGEST_REQUEST = 20_000;
 export function judge(
   family: Family,
   request: string,
-  evidence: Evidence,
+  evidence: HumanChange,
   styles: Style[],
 ): Consultation<Verdicts> & { apply(reply: Verdicts): Mark[] } {
   const points = pointsFor(family);

@@ -3,7 +3,7 @@ import { type Family, type Field, presentFields, type Split, VALUABLE_FIELD } fr
 import type { ChangeType } from "../../domain/task.js";
 import { contentWords } from "../../fairness/words.js";
 import type { Consultation } from "../../models/calls/consultant.js";
-import { type Evidence, FIELD_GUIDE, ONLY_MATERIAL, taggedEvidence, taggedFields } from "./briefing.js";
+import { FIELD_GUIDE, type HumanChange, ONLY_MATERIAL, taggedEvidence, taggedFields } from "./briefing.js";
 import { leaksOf } from "./leaks.js";
 
 const WRITABLE: Record<ChangeType, Field[]> = { bug: ["P", "D", "R"], feature: ["P", "M"] };
@@ -25,7 +25,7 @@ const LONGEST_FIELD = 2000;
 export function writeFields(
   { type, fields }: Split,
   request: string,
-  evidence: Evidence,
+  evidence: HumanChange,
 ): Consultation<Written> & { apply(reply: Written): Pick<Family, "fields" | "written"> } {
   const wanted = WRITABLE[type].filter((field) => field === "P" || !presentFields(fields).includes(field));
   const writtenIn = (reply: Written): Field[] =>

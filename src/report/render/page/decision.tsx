@@ -51,7 +51,7 @@ export function Decision({
       )}
       {summary?.agents.some(({ cost }) => cost !== null) && (
         <div class="terms">
-          {evidence?.contenders.every(({ cost }) => cost !== null) && (
+          {evidence?.systems.every(({ cost }) => cost !== null) && (
             <Amount
               label={`A ${evidence.reviewed ? "clean merge" : "solved task"} is worth $`}
               initial={stated}

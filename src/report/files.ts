@@ -4,11 +4,11 @@ import { InputError } from "../domain/errors.js";
 import { type Results, testedPart } from "../domain/results.js";
 import { writeOutput } from "../files/write-output.js";
 import type { Context } from "../project/context.js";
-import type { AnyFindings } from "../report/findings.js";
-import { rerunList, reviewsCsv, summaryCsv, taskList, trialsCsv } from "../report/render/csv.js";
-import type { EvidenceSource } from "../report/render/html.js";
-import { markdownReport } from "../report/render/markdown.js";
-import { outlineOf } from "../report/sections.js";
+import type { AnyFindings } from "./findings.js";
+import { rerunList, reviewsCsv, summaryCsv, taskList, trialsCsv } from "./render/csv.js";
+import type { EvidenceSource } from "./render/html.js";
+import { markdownReport } from "./render/markdown.js";
+import { outlineOf } from "./sections.js";
 
 export interface ReportFiles {
   /** Write one page that works offline. */
@@ -62,8 +62,7 @@ export async function writeReportFiles(
   const writers: Record<(typeof FORMATS)[number], () => string | Promise<string[]>> = {
     exportTasks: () => taskList(findings),
     exportRerun: () => rerunList(findings),
-    html: async () =>
-      (await import("../report/render/html.js")).htmlReport(outline, findings, results, source),
+    html: async () => (await import("./render/html.js")).htmlReport(outline, findings, results, source),
     markdown: () => markdownReport(outline),
     csv: () => summaryCsv(findings),
     reviewsCsv: () => reviewsCsv(findings),

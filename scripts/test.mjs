@@ -60,7 +60,8 @@ if (args[0] === "--quick") {
   const { tests, flags } = namedTests(args.slice(1));
   const quick = tests.filter((file) => needsOf(file).length === 0);
   hideTools();
-  runVitest(quick.length > 0 ? [...quick, ...flags] : ["--exclude", "**"]);
+  // Loading the source anew for each file would take a third of the time.
+  runVitest(quick.length > 0 ? ["--no-isolate", ...quick, ...flags] : ["--exclude", "**"]);
 } else {
   const needs = new Set(namedTests(args).tests.flatMap((file) => needsOf(file)));
   needs.delete("time");

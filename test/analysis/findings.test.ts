@@ -89,11 +89,11 @@ test("controls are shown apart and move no figure", () => {
     ...analyse(drawn(agents)),
     answer: expect.arrayContaining([
       ...analyse(drawn(agents)).answer,
-      expect.stringContaining("where reference"),
+      expect.stringMatching(/^The human's fix should solve every task.* where reference/),
     ]),
     controls: [expect.objectContaining({ score: 0.75 })],
   });
-  expect(remarks(findings)).toContain("reference solved 3 of 4. The human's fix should solve every task");
+  expect(remarks(findings)).toContain("reference solved 3 of 4.");
 });
 
 test("an entry that calls itself the best of several attempts is flagged", () => {

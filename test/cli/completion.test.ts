@@ -1,3 +1,4 @@
+// needs: time
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";

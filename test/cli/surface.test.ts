@@ -1,3 +1,4 @@
+// needs: time
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { parse as parseShell } from "shell-quote";
@@ -67,7 +68,7 @@ test("a reader of the progress that goes away does not end the work", async () =
   writeFiles(folder.path, { "r.csv": "system,task,resolved\na,1,1\nb,1,0\n" });
   const running = mergerate(folder, ["audit", "r.csv", "--markdown", "r.md", "--csv", "systems.csv"]);
   running.stderr.destroy();
-  expect((await running).stdout).toContain("pass@1");
+  expect((await running).stdout).toContain("Use a.");
 });
 
 test("Ctrl-C ends a long computation at once", async () => {

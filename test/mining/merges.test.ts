@@ -1,3 +1,4 @@
+// needs: time
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -1,3 +1,4 @@
+// needs: time
 import { expect, test } from "vitest";
 import { mineOnPaper } from "../support/paper-mining.js";
 import { testRepository } from "../support/repository.js";

@@ -52,12 +52,10 @@ test.each([
   [
     "messages",
     {
-      messages: user({
-        type: "tool_use",
-        id: "1",
-        name: "edit",
-        input: { ...fetched, tools: [{ type: "x" }] },
-      }),
+      messages: user(
+        { type: "tool_use", id: "1", name: "edit", input: { ...fetched, tools: [{ type: "x" }] } },
+        { type: "tool_result", tool_use_id: "1", content: "Done" },
+      ),
     },
   ],
   [

@@ -1,3 +1,4 @@
+// needs: time
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";

@@ -1,3 +1,4 @@
+// needs: time
 import { expect, test } from "vitest";
 import { changesSince } from "../../src/analysis/updates/changes.js";
 import { seededRandom } from "../../src/stats/random.js";

@@ -1,3 +1,4 @@
+// needs: time
 import { readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";

@@ -1,3 +1,4 @@
+// needs: time
 import { describe, expect, test } from "vitest";
 import { differences, matrixOf } from "../../src/analysis/matrix.js";
 import { noiseOf } from "../../src/analysis/sizing/noise.js";

@@ -1,3 +1,4 @@
+// needs: time
 import { describe, expect, test } from "vitest";
 import { Race } from "../../src/analysis/racing/race.js";
 import { raceFindings } from "../../src/analysis/racing/race-findings.js";

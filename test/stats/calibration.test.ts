@@ -1,3 +1,4 @@
+// needs: time
 import { describe, expect, test } from "vitest";
 import { differenceInterval, momentsOf, rateInterval } from "../../src/stats/interval.js";
 import { seededRandom } from "../../src/stats/random.js";

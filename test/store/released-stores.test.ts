@@ -1,3 +1,4 @@
+// needs: time
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";

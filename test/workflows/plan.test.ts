@@ -47,7 +47,7 @@ test("Maven keeps the project's own properties", async () => {
     { "pom.xml": "<project></project>" },
     "src/test/java/ATest.java",
   );
-  expect(recipe.suites[0].command).toContain(" -o -Dspring.profiles.active=ci test");
+  expect(recipe.suites[0].command).toContain(" -o --fail-at-end -Dspring.profiles.active=ci test");
 });
 
 test("a JavaScript runner keeps a configuration that only CI names", async () => {

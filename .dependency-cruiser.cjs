@@ -12,6 +12,7 @@ const rows = [
   ["results/"],
   ["exchange/"],
   ["report/", "review/"],
+  ["running/"],
   ["app/"],
   ["index\\.ts"],
   ["cli/"],

@@ -4,13 +4,13 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Cleanup } from "../src/app/cleanup.js";
 import { Config } from "../src/config/schema.js";
 import type { Event } from "../src/domain/events.js";
 import { connect } from "../src/queue/connection.js";
 import type { Delivery } from "../src/queue/delivery.js";
 import { Dispatcher } from "../src/queue/dispatcher.js";
 import { serve } from "../src/queue/serve.js";
+import { Cleanup } from "../src/running/cleanup.js";
 import { Store } from "../src/store/store.js";
 import { RunJob } from "../src/trials/remote/jobs.js";
 import { remoteExecutor } from "../src/trials/remote/remote-executor.js";

@@ -3,8 +3,8 @@
 // Usage: npx tsx bench/workers.ts [TRIALS_PER_WORKER]
 import { once } from "node:events";
 import { loadavg } from "node:os";
-import { Cleanup } from "../src/app/cleanup.js";
 import { run } from "../src/app/run.js";
+import { Cleanup } from "../src/running/cleanup.js";
 import { cleanEnvironment, mergerate } from "../test/support/cli.js";
 import { temporaryFolder, writeFiles } from "../test/support/folders.js";
 import { copyOf, minedRepository, SOLVE } from "../test/support/mined.js";

@@ -1,28 +1,18 @@
 import { z } from "zod";
-import { agentHost } from "../agents/host.js";
-import { COMMAND } from "../agents/registry.js";
-import { settingsOf } from "../agents/settings.js";
-import { carriedFiles, readInstructions } from "../agents/setup/carry.js";
-import { checkSetup } from "../agents/setup/named.js";
-import { type Attempt, analyseAblation, fewestTasksFor } from "../analysis/ablation.js";
+import { analyseAblation } from "../analysis/ablation.js";
 import { nameWithout } from "../domain/agent-setup.js";
+import { checkedOptions } from "../domain/checked-options.js";
 import { InputError } from "../domain/errors.js";
-import { counted } from "../domain/figures.js";
-import { unknownName } from "../domain/unknown-name.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
-import { memberOf, type Project } from "../project/project.js";
 import type { Ablation } from "../report/ablation.js";
-import { type SetupSurvey, surveySetups } from "../trials/plan-setup.js";
-import type { ChosenTask } from "../trials/planned.js";
+import { chosenParts, preface, scoredTrials, survey } from "../running/ablation.js";
+import { chooseTasks, type TaskChoice } from "../running/choose-tasks.js";
+import { runPolicy } from "../running/run-policy.js";
+import { openRunSession, type SessionOptions } from "../running/session.js";
 import { fixedPolicy, gridRounds } from "../trials/policies/grid.js";
-import type { RunResult } from "../trials/summary.js";
-import { checkedOptions } from "./checked-options.js";
-import { type Choice, choose } from "./choose.js";
-import { runPolicy } from "./run-policy.js";
-import { openRunSession, type SessionOptions } from "./run-session.js";
 
-export interface AblateOptions extends Choice, Omit<SessionOptions, "agents"> {
+export interface AblateOptions extends TaskChoice, Omit<SessionOptions, "agents"> {
   agent: string;
   /** `instructions`, `skill:NAME`, `mcp:NAME` or `hook:NAME`. The default is every part that the agent has. */
   parts?: string[] | undefined;
@@ -44,7 +34,7 @@ const Figures = z.object({
 export async function ablate(options: CommonOptions & AblateOptions): Promise<Ablation> {
   const { agent, attempts, budget, seed } = checkedOptions(Figures, options);
   using project = await openProject(options);
-  const tasks = choose(project, options).filter(({ task }) => task.gradedBy === "tests");
+  const tasks = chooseTasks(project, options).filter(({ task }) => task.gradedBy === "tests");
   if (tasks.length === 0)
     throw new InputError(
       "No chosen task is graded by tests.",
@@ -71,72 +61,4 @@ export async function ablate(options: CommonOptions & AblateOptions): Promise<Ab
   const scored = scoredTrials(result, [...(found?.parts.keys() ?? [])], project);
   const without = new Map([...parts.keys()].map((part) => [part, scored(nameWithout(agent, part))]));
   return { agent, ...analyseAblation(scored(agent), without), ...result };
-}
-
-/** By agent. Older releases did not start the repository's servers and hooks, and their trials record no uses. */
-function scoredTrials(
-  { trials }: RunResult,
-  parts: string[],
-  { store, emit }: Project,
-): (agent: string) => Attempt[] {
-  const all = trials
-    .filter(({ outcome }) => outcome === "resolved" || outcome === "unresolved")
-    .map((trial) => ({
-      ...trial,
-      resolved: trial.outcome === "resolved",
-      uses: store.trials.get(trial.id)?.uses,
-    }));
-  const alike = parts.some((part) => /^(mcp|hook):/.test(part)) ? all.filter(({ uses }) => uses) : all;
-  if (alike.length < all.length) {
-    const message = `${counted(all.length - alike.length, "stored trial")} ran without the repository's servers and hooks, and cannot be compared. \`--attempts 2\` buys others.`;
-    emit({ type: "notice", level: "warning", message });
-  }
-  return (name) => alike.filter(({ agent }) => agent === name);
-}
-
-/** Needs no program or key, which may be the workers' alone. */
-async function survey(name: string, tasks: ChosenTask[], project: Project): Promise<SetupSurvey | undefined> {
-  const host = agentHost(project);
-  const settings = settingsOf(name, host);
-  const described = { ...settings, name, harness: settings.harness ?? COMMAND };
-  checkSetup(described, host);
-  const agent = {
-    ...described,
-    fingerprint: "",
-    instructionsText: readInstructions(name, settings.instructions, host),
-    files: await carriedFiles(name, settings, host),
-  };
-  const trials = tasks.map(({ task }) => ({ agent, task }));
-  return (await surveySetups(trials, ({ id }) => memberOf(project, id).repository))[0];
-}
-
-/** Each part with the tasks on which the agent has it. */
-function chosenParts(
-  agent: string,
-  found: SetupSurvey | undefined,
-  names: string[] = [],
-): Map<string, string[]> {
-  const parts = found?.parts ?? new Map<string, string[]>();
-  if (parts.size === 0)
-    throw new InputError(
-      `The agent ${JSON.stringify(agent)} has no instructions, skills, MCP servers or hooks on these tasks.`,
-      found?.agent.agentFiles === "today"
-        ? "Give it some in mergerate.yaml; docs/setup.md shows how."
-        : "If the repository has gained them since, give the agent `agentFiles: today` in mergerate.yaml. docs/setup.md shows how.",
-    );
-  const unknown = names.find((name) => !parts.has(name));
-  if (unknown !== undefined) throw unknownName("part", unknown, [...parts.keys()]);
-  return new Map([...parts].filter(([part]) => names.length === 0 || names.includes(part)));
-}
-
-function preface(agent: string, parts: Map<string, string[]>): string[] {
-  const fewest = fewestTasksFor(parts.size);
-  const tooFew = [...parts.values()].filter(({ length }) => length < fewest).length;
-  const which = tooFew === parts.size ? "none of them has" : `${counted(tooFew, "part")} will not have`;
-  return [
-    `${agent} is compared with itself less each of ${counted(parts.size, "part")}, one at a time.`,
-    ...(tooFew > 0
-      ? [`It takes at least ${fewest} tasks to show that a part helps, and ${which} that many.`]
-      : []),
-  ];
 }

@@ -1,14 +1,14 @@
 import { basename, resolve } from "node:path";
 import type { AnalysisOptions } from "../analysis/analyse.js";
 import { listed } from "../domain/phrases.js";
+import { priorFiles, readPrior } from "../exchange/read-prior.js";
 import type { ReadResults } from "../exchange/read-results.js";
+import { readSources, type SourceOptions } from "../exchange/read-sources.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { type ListFiles, type ReportFiles, writeReportFiles } from "../report/files.js";
 import { analyse, type Findings } from "../report/findings.js";
 import { labelled } from "../report/labels.js";
 import { noticesOf } from "../report/notices.js";
-import { priorFiles, readPrior } from "./read-prior.js";
-import { readSources, type SourceOptions } from "./read-sources.js";
 
 export interface AuditOptions
   extends SourceOptions,

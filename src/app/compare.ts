@@ -1,21 +1,21 @@
 import { z } from "zod";
+import { checkedOptions } from "../domain/checked-options.js";
 import { counted } from "../domain/figures.js";
 import type { Task } from "../domain/task.js";
+import { priorOf } from "../exchange/read-prior.js";
 import { taskFlags } from "../fairness/flags.js";
 import type { MineResult } from "../mining/summary.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
 import { isFolder, membersOf, type Project } from "../project/project.js";
 import type { Report } from "../report/findings.js";
+import { reportOn } from "../report/on-project.js";
+import { openRunSession } from "../running/session.js";
+import { settleTerms, type TermOptions } from "../running/terms.js";
 import { sum } from "../stats/summary.js";
 import type { RunResult } from "../trials/summary.js";
-import { checkedOptions } from "./checked-options.js";
 import { mineProject } from "./mine.js";
-import { priorOf } from "./read-prior.js";
-import { reportOn } from "./report.js";
 import { runOn } from "./run.js";
-import { openRunSession } from "./run-session.js";
-import { settleTerms, type TermOptions } from "./terms.js";
 
 export interface CompareOptions extends TermOptions {
   /** How many fair tasks to mine and run, in each repository. The default is 20, and with them any others that are stored. */

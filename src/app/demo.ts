@@ -10,13 +10,13 @@ import { type CommonOptions, contextOf } from "../project/context.js";
 import { openAlone } from "../project/open.js";
 import type { Member } from "../project/project.js";
 import type { Report } from "../report/findings.js";
+import { reportOn } from "../report/on-project.js";
 import { Catalogue } from "../requests/catalogue.js";
 import { BUGS } from "../trials/demo/bugs.js";
 import { SCRIPTED_MODELS, serveScriptedModels } from "../trials/demo/models.js";
 import { SOURCE_FILE, writeDemoRepository } from "../trials/demo/repository.js";
 import type { FinishedTrial } from "../trials/summary.js";
 import { mineProject } from "./mine.js";
-import { reportOn } from "./report.js";
 import { runOn } from "./run.js";
 
 export interface DemoOptions {

@@ -2,31 +2,22 @@ import { resolve } from "node:path";
 import { checkMargin, type GateTerms, gateFindings } from "../analysis/decision/gate.js";
 import { matrixOf } from "../analysis/matrix.js";
 import { usualAttempts } from "../analysis/summary.js";
-import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { ORIGINAL } from "../domain/request.js";
-import { narrowed, plainPart } from "../domain/results.js";
 import { isPlain } from "../domain/trial.js";
+import { readSources, type SourceOptions } from "../exchange/read-sources.js";
 import { writeOutput } from "../files/write-output.js";
-import { warning } from "../formats/notice.js";
-import { measureNotices } from "../measures/registry.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { openProject } from "../project/open.js";
-import type { Project } from "../project/project.js";
 import { checkOutputs } from "../report/files.js";
 import { type Gate, gateOutline } from "../report/gate.js";
-import { labelled } from "../report/labels.js";
-import { supplyLimit } from "../report/plan.js";
 import { markdownReport } from "../report/render/markdown.js";
-import { agentNames, fullName } from "../results/agent-names.js";
-import { joinResults } from "../results/join.js";
 import { currentTrials, resultsOf } from "../results/store-results.js";
-import { HISTORY } from "../store/store.js";
-import { agentCalled, baselineOf, configuredBaseline } from "./baseline.js";
-import { choose } from "./choose.js";
-import { readSources, type SourceOptions } from "./read-sources.js";
-import { type RunOptions, runGrid } from "./run.js";
-import { openRunSession } from "./run-session.js";
+import { chooseTasks } from "../running/choose-tasks.js";
+import { agentCalled, baselineOf, compareStored, configuredBaseline } from "../running/gate.js";
+import { runGrid } from "../running/run-grid.js";
+import { openRunSession } from "../running/session.js";
+import type { RunOptions } from "./run.js";
 
 export interface GateOptions
   extends GateTerms,
@@ -96,7 +87,7 @@ async function gateOnStore(options: CommonOptions & GateOptions): Promise<Gate> 
       "Run the baseline first, with `mergerate run --agent NAME`.",
     );
   }
-  const tasks = choose(project, { tasks: [...scored], requests: [request] }).filter(({ task }) =>
+  const tasks = chooseTasks(project, { tasks: [...scored], requests: [request] }).filter(({ task }) =>
     session.canRun(task),
   );
   await runGrid(session, tasks, {
@@ -105,49 +96,4 @@ async function gateOnStore(options: CommonOptions & GateOptions): Promise<Gate> 
     seed: 1,
   });
   return compareStored(project, request, options.margin, stored, candidate);
-}
-
-/** The names are read afresh, because a candidate that has run takes over a name that it shares with the baseline. */
-function compareStored(
-  project: Project,
-  request: string,
-  margin: number,
-  baseline: Agent,
-  candidate: Agent,
-): Gate {
-  const names = agentNames(project.store.trials.all());
-  const nameOf = (agent: Agent): string => names.get(agent.fingerprint) ?? fullName(agent);
-  const terms = { margin, baseline: nameOf(baseline), candidate: nameOf(candidate) };
-  const results = narrowed(plainPart(joinResults(project, request)), ({ system }) =>
-    [terms.baseline, terms.candidate].includes(system),
-  );
-  const findings = gateFindings(
-    { ...results, systems: [{ name: terms.candidate }, ...results.systems] },
-    terms,
-    countCandidate(project, baseline, candidate),
-  );
-  const needed = findings.moreTasks === null ? 0 : findings.comparison.tasks + findings.moreTasks;
-  const notices = [
-    ...measureNotices(labelled(results.observations, results.systems)),
-    ...supplyLimit(project.store.supply.get(HISTORY), needed),
-  ];
-  return { ...findings, notices: notices.map(warning) };
-}
-
-/** Those that were gated against the baseline, with the edits that have run under the candidate's name since it did. */
-function countCandidate({ store }: Project, baseline: Agent, candidate: Agent): number {
-  const agents = store.trials
-    .all()
-    .sort((a, b) => Date.parse(a.finishedAt) - Date.parse(b.finishedAt))
-    .map(({ agent }) => agent);
-  const since = agents.slice(agents.findIndex(({ fingerprint }) => fingerprint === baseline.fingerprint));
-  const edits = since.filter(({ name }) => name === candidate.name).map(({ fingerprint }) => fingerprint);
-  return store.transaction(() => {
-    const gated = store.gates.get(baseline.fingerprint)?.candidates ?? [];
-    const candidates = [...new Set([...gated, ...edits, candidate.fingerprint])].filter(
-      (one) => one !== baseline.fingerprint,
-    );
-    store.gates.put({ baseline: baseline.fingerprint, candidates });
-    return candidates.length;
-  });
 }

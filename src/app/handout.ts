@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { checkedOptions } from "../domain/checked-options.js";
 import { collectFrom } from "../exchange/handout/collect.js";
 import { type HandedOut, handOut } from "../exchange/handout/hand-out.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
+import { chooseTasks } from "../running/choose-tasks.js";
 import type { RunResult } from "../trials/summary.js";
-import { checkedOptions } from "./checked-options.js";
-import { choose } from "./choose.js";
 
 export interface HandoutOptions extends CommonOptions {
   /** The name under which reports show the agent. */
@@ -36,7 +36,7 @@ export async function handout(options: HandoutOptions): Promise<HandedOut> {
   using project = await openProject(options);
   using _lock = project.store.lock();
   const { agent, tasks, request } = options;
-  const chosen = choose(project, { tasks, requests: request === undefined ? [] : [request] });
+  const chosen = chooseTasks(project, { tasks, requests: request === undefined ? [] : [request] });
   return await handOut(project, chosen, { agent, attempt, folder: resolve(project.directory, options.out) });
 }
 

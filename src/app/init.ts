@@ -1,49 +1,35 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { DEFAULT_MODELS } from "../agents/settings.js";
-import { addSettings, newSettings, settingsText, withSettings } from "../config/add-settings.js";
+import { addSettings, settingsText, withSettings } from "../config/add-settings.js";
 import { userConfigFile } from "../config/folders.js";
 import { repositoryFile } from "../config/load.js";
 import { Config } from "../config/schema.js";
 import { readSettings, type Settings } from "../config/settings-file.js";
-import type { Proposal } from "../domain/approval.js";
 import { decodeText } from "../domain/decode-text.js";
-import { InputError, MergerateError } from "../domain/errors.js";
-import { usd } from "../domain/figures.js";
+import { InputError } from "../domain/errors.js";
 import { sentences } from "../domain/phrases.js";
 import { maySettingsMend } from "../domain/rejection.js";
-import { NO_TOKENS } from "../domain/usage.js";
 import { writeOutput } from "../files/write-output.js";
 import { writeWhole } from "../files/write-whole.js";
 import { diagnose } from "../mining/diagnosis/diagnosis.js";
 import { requireHistory } from "../mining/history/revisions.js";
+import { accepts, askModel, modelFor, type Try } from "../mining/init/ask-model.js";
 import { detectedFor } from "../mining/init/detected.js";
-import { ownSettings, questionFor, type Round, settingsIn } from "../mining/init/propose.js";
+import { ownSettings } from "../mining/init/propose.js";
 import { mainFailure, type Proof, prove } from "../mining/init/prove.js";
 import { type MiningSettings, miningSettings } from "../mining/settings.js";
-import { ModelAccess } from "../models/access.js";
-import { consultant } from "../models/calls/consultant.js";
-import { totalOf } from "../models/calls/estimate.js";
-import { chooseModel, type Model } from "../models/calls/model.js";
-import type { Question } from "../models/calls/question.js";
-import { hasKey } from "../models/providers.js";
-import { redact, redactValues } from "../models/redact.js";
 import type { CommonOptions } from "../project/context.js";
 import { openMachine } from "../project/machine.js";
 import { openAlone } from "../project/open.js";
 import type { Member } from "../project/project.js";
-import { headline, type InitResult, settingsComment } from "../report/init.js";
+import { failureSentence, type InitResult, settingsComment } from "../report/init.js";
 import { validateOn } from "./mine.js";
 
 export interface InitOptions {
   /** The model to ask where detection fails, or false to ask none. The default is one whose key is set. */
   model?: string | false | undefined;
 }
-
-type Try = (settings: Settings) => Promise<Round>;
-
-const MOST_ROUNDS = 4;
 const LOG = "init.log";
 
 /**
@@ -72,7 +58,12 @@ export async function init(options: CommonOptions & InitOptions = {}): Promise<I
   const first = await attempt({});
   const asked =
     options.model !== false && mayBeMended(first.proof)
-      ? await askModel(project, named ?? modelFor(project), { first, own, attempt })
+      ? await askModel(project, named ?? modelFor(project), {
+          first,
+          own,
+          attempt,
+          reason: failureSentence(mainFailure(first.proof)),
+        })
       : undefined;
 
   const last = asked?.rounds.at(-1) ?? first;
@@ -100,94 +91,6 @@ function settingsPath({ configFile, repository: { root } }: Member): string {
 function mayBeMended(proof: Proof): boolean {
   const reason = mainFailure(proof)?.reason;
   return !proof.task && (reason === undefined || maySettingsMend(reason));
-}
-
-function modelFor({ config, env, emit }: Member, named = config.requests.model): Caller | undefined {
-  const access = new ModelAccess(config, env, emit);
-  const [usual] = Object.entries(DEFAULT_MODELS).flatMap(([name, model]) =>
-    access.providers.some((provider) => provider.name === name && hasKey(provider)) ? `${name}/${model}` : [],
-  );
-  const name = named ?? usual;
-  return name === undefined ? undefined : { model: chooseModel(name, access, "`init`"), access };
-}
-
-interface Caller {
-  model: Model;
-  access: ModelAccess;
-}
-
-async function askModel(
-  project: Member,
-  caller: Caller | undefined,
-  { first, own, attempt }: { first: Round; own: Settings; attempt: Try },
-): Promise<Pick<InitResult, "model"> & { rounds: Round[]; advice?: string }> {
-  const rounds = [first];
-  if (!caller) {
-    const advice = "With an API key set, `mergerate init` can have a model find the settings.";
-    return { model: null, rounds, advice };
-  }
-  const { model, access } = caller;
-  const { repository, store, emit, signal } = project;
-  const costs: (number | null)[] = [];
-  let isAccepted: boolean | undefined;
-  const consult = consultant({
-    replies: store.replies,
-    retry: true,
-    buy: async (_, question) => {
-      isAccepted ??= await accepts(project, planOf(question, caller, first.proof));
-      if (!isAccepted) return undefined;
-      const { callModel } = await import("../models/calls/call.js");
-      const reply = await callModel(model, question, { access, signal });
-      costs.push(reply.cost);
-      return { ...reply, text: redactValues(reply.text, access.secrets) };
-    },
-  });
-  const tree = await repository.snapshot("HEAD");
-  let advice: string | undefined;
-  for (let last = first; rounds.length <= MOST_ROUNDS && isWorthARound(last); rounds.push(last)) {
-    const question = await questionFor(tree, own, rounds);
-    const answer = await consult(model, { ...question, prompt: redact(question.prompt, access.secrets) });
-    if ("problems" in answer) {
-      advice = isAccepted
-        ? `Its last reply was refused: ${answer.problems[0]}`
-        : "Or accept the plan, with `mergerate init --yes`, to have a model find the settings.";
-      break;
-    }
-    emit({ type: "stage", message: `Trying proposal ${rounds.length} of ${model.id}` });
-    last = await attempt(newSettings(settingsIn(answer.reply), own));
-  }
-  const used = { name: model.id, rounds: rounds.length - 1, cost: totalOf(costs) };
-  return { model: isAccepted || rounds.length > 1 ? used : null, rounds, ...(advice && { advice }) };
-}
-
-/** A proposal under which every test passes, fix or no fix, may run no test at all, so that too gets another round. */
-function isWorthARound({ proof }: Round): boolean {
-  return !proof.task && !proof.failures.some(({ reason }) => reason === "missing-tool");
-}
-
-function planOf(
-  { system, prompt, replyCharacters }: Question,
-  { model, access }: Caller,
-  proof: Proof,
-): Proposal {
-  // A later round also carries a log, and a model may reason before it replies.
-  const tokens = {
-    ...NO_TOKENS,
-    input: Math.round((system.length + prompt.length) / 3.5) + 2000,
-    output: replyCharacters,
-  };
-  const cost = access.prices.costOf({ model: model.id, provider: model.provider, tokens });
-  const failure = mainFailure(proof);
-  const lines = [
-    headline({ proof: null, failure: failure ? { commit: failure, advice: "", logTail: null } : null }),
-    `${model.id} at ${new URL(model.provider.baseUrl).host} can propose settings, in up to ${MOST_ROUNDS} rounds. A bad reply is asked for once more.`,
-    cost === null
-      ? "The cost is unknown, since the model has no price."
-      : `Likely cost: ${usd(cost)} a round, and ${usd(cost * MOST_ROUNDS)} for all of them.`,
-    "It is sent file names, the manifests, the CI files, the start of two tests and the failing log.",
-    "Its commands run in the sandbox, where an install has the network and any registries that you granted.",
-  ];
-  return { lines, question: "Ask the model?" };
 }
 
 function failureOf(proof: Proof, further: string | undefined, { store }: Member): InitResult["failure"] {
@@ -224,16 +127,4 @@ async function offerFile(path: string, result: InitResult, project: Member): Pro
     await writeOutput(path, addSettings(present, result.settings, comment));
   } else if (written) writeWhole(path, text);
   return { path, text, written };
-}
-
-/** Here a no is an answer, and what was found is still shown. */
-async function accepts({ approve, signal }: Member, proposal: Proposal): Promise<boolean> {
-  try {
-    await approve(proposal);
-    return true;
-  } catch (error) {
-    signal?.throwIfAborted();
-    if (error instanceof MergerateError) return false;
-    throw error;
-  }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ReviewFindings } from "../analysis/merge/review-findings.js";
 import { submissionsOf } from "../analysis/merge/submissions.js";
+import { checkedOptions } from "../domain/checked-options.js";
 import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import { groupBy } from "../domain/group-by.js";
@@ -8,20 +9,19 @@ import { remember } from "../domain/remember.js";
 import { changeId, type Submission } from "../domain/review.js";
 import type { Verdict } from "../domain/verdict.js";
 import { ModelAccess } from "../models/access.js";
+import { Buyer, rehearse } from "../models/calls/buyer.js";
 import { type ConsultantOptions, consultant } from "../models/calls/consultant.js";
-import { type OpenQuestion, planLines, totalOf } from "../models/calls/estimate.js";
+import { planLines } from "../models/calls/estimate.js";
 import { chooseModel } from "../models/calls/model.js";
-import { redact, redactValues } from "../models/redact.js";
+import { redact } from "../models/redact.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
 import { isFolder, memberOf, type Project } from "../project/project.js";
+import { reportOn } from "../report/on-project.js";
 import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
 import { reviewForecast } from "../review/forecast.js";
 import { contributionRules, opinionFrom, questionOn } from "../review/judge/question.js";
-import { checkedOptions } from "./checked-options.js";
-import { inParallel } from "./in-parallel.js";
-import { reportOn } from "./report.js";
 
 export interface JudgeOptions {
   /** `MODEL` or `PROVIDER/MODEL`. */
@@ -61,7 +61,7 @@ const SENT =
 export async function judge(options: CommonOptions & JudgeOptions): Promise<JudgeResult> {
   const { parallel } = checkedOptions(Given, options);
   using project = await openProject(options);
-  const { store, config, env, emit, signal } = project;
+  const { store, config, env, emit } = project;
   using _lock = store.lock();
   const access = new ModelAccess(config, env, emit);
   const model = chooseModel(options.model, access, "`judge`");
@@ -83,9 +83,7 @@ export async function judge(options: CommonOptions & JudgeOptions): Promise<Judg
     return { task, agents: authors.flatMap(({ agent }) => agent ?? []), ...opinion };
   };
 
-  const open: OpenQuestion[] = [];
-  for (const authors of changes)
-    await ask(authors, async (_, question) => void open.push({ model, question }));
+  const open = await rehearse(changes, ask);
   if (open.length > 0) {
     const lines = [...planLines(open, counted(changes.length, "patch", "patches"), access.prices), SENT];
     if (isFolder(project))
@@ -96,34 +94,23 @@ export async function judge(options: CommonOptions & JudgeOptions): Promise<Judg
     await project.approve({ lines, question: "Make these calls?" });
   }
 
-  const costs: (number | null)[] = [];
-  const buy: ConsultantOptions["buy"] = async (_, question) => {
-    const { callModel } = await import("../models/calls/call.js");
-    const reply = await callModel(model, question, { access, signal });
-    costs.push(reply.cost);
-    return { ...reply, text: redactValues(reply.text, access.secrets) };
-  };
-  let done = 0;
-  const patches = await inParallel(changes, parallel, async (authors) => {
-    const judged = await ask(authors, buy);
-    const { task, verdict, reasons } = judged;
-    if (verdict) store.opinions.put({ task, patch: authors[0].patch, verdict, reasons, model: model.id });
-    emit({
-      type: "progress",
-      label: "Patches judged",
-      done: ++done,
-      total: changes.length,
-      spent: totalOf(costs) ?? undefined,
-    });
-    return judged;
-  });
+  const buyer = new Buyer(access, project);
+  const patches = await buyer.forEach(
+    changes,
+    { most: parallel, label: "Patches judged" },
+    async (authors, buy) => {
+      const judged = await ask(authors, buy);
+      const { task, verdict, reasons } = judged;
+      if (verdict) store.opinions.put({ task, patch: authors[0].patch, verdict, reasons, model: model.id });
+      return judged;
+    },
+  );
 
   const { report, results } = reportOn(project, { request: options.request });
   return {
     model: options.model,
     patches,
-    calls: costs.length,
-    cost: totalOf(costs),
+    ...buyer.bought,
     judge: report.review.judge,
     worthALook: report.review.worthALook,
     reviewMinutes: reviewForecast(submissionsOf(results)).minutes,

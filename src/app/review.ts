@@ -13,6 +13,7 @@ import { findTask } from "../project/find-task.js";
 import { openProject } from "../project/open.js";
 import { membersOf, type Project } from "../project/project.js";
 import { reviewsIn } from "../project/twin-trials.js";
+import { reportOn } from "../report/on-project.js";
 import { joinResults } from "../results/join.js";
 import { Cards } from "../review/cards.js";
 import { Desk, resumed } from "../review/desk.js";
@@ -21,7 +22,6 @@ import { pickedOrder, reviewOrder } from "../review/order.js";
 import type { ReviewPageData } from "../review/protocol.js";
 import { readVerdictFile, storeVerdictFiles } from "../review/verdict-file.js";
 import { htmlDocument } from "../ui/document.js";
-import { reportOn } from "./report.js";
 
 const BUNDLED_BY_DEFAULT = 20;
 

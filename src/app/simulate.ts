@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { checkedOptions } from "../domain/checked-options.js";
+import { readSources, type SourceOptions } from "../exchange/read-sources.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { type Simulation, type SimulationTerms, simulateRaces } from "../trials/simulation.js";
-import { checkedOptions } from "./checked-options.js";
-import { readSources, type SourceOptions } from "./read-sources.js";
 
 /** By default there are 200 races, from seed 1. */
 export type SimulateOptions = SourceOptions & Partial<SimulationTerms>;

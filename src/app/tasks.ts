@@ -1,27 +1,18 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { unsolvedTasks } from "../analysis/fairness/fairness.js";
-import { concernTexts } from "../domain/concern.js";
 import { decodeText } from "../domain/decode-text.js";
 import { InputError, messageOf } from "../domain/errors.js";
 import type { Flag } from "../domain/fairness.js";
-import { gradingFinder } from "../domain/grading.js";
 import type { Task } from "../domain/task.js";
-import { isMeasured, type Trial } from "../domain/trial.js";
-import { unknownName } from "../domain/unknown-name.js";
 import { taskFlags } from "../fairness/flags.js";
-import { marksOf, measuresOf } from "../measures/registry.js";
 import { type RejectedCommit, rejectedCommit, summaryOf, type TaskSummary } from "../mining/summary.js";
 import type { CommonOptions } from "../project/context.js";
 import { findTask } from "../project/find-task.js";
 import { openProject } from "../project/open.js";
 import { memberOf, membersOf } from "../project/project.js";
-import type { ShownTrial, ShownTrials } from "../report/trials.js";
-import { agentNames } from "../results/agent-names.js";
-import { evidenceReader, humanPatches, transcriptOf } from "../results/evidence.js";
+import { humanPatches, type ShownTrials, type TranscriptOptions, trialsOfTask } from "../results/evidence.js";
 import { storeResults } from "../results/store-results.js";
-import { gradingLog, transcriptLog } from "../store/logs.js";
-import type { Store } from "../store/store.js";
 
 export interface TaskList {
   /** Newest first, dropped ones included. */
@@ -38,13 +29,6 @@ export interface TaskDetails {
 export interface TaskOptions {
   /** A task's id, or the start of its commit's hash. */
   task: string;
-}
-
-export interface TranscriptOptions {
-  /** Give each trial's transcript. */
-  transcripts?: boolean | undefined;
-  /** Give this agent's trials alone, with their patches, what failed and their transcripts, and the human's patches. */
-  agent?: string | undefined;
 }
 
 export interface EditTaskOptions extends TaskOptions {
@@ -84,45 +68,6 @@ export async function showTask(
   const { repository } = memberOf(project, task.id);
   const patches = options.agent === undefined ? {} : await humanPatches(task, repository);
   return { task, flags: taskFlags(task, store), trials: trialsOfTask(task, store, options), ...patches };
-}
-
-function trialsOfTask(task: Task, store: Store, { transcripts, agent }: TranscriptOptions): ShownTrial[] {
-  const all = store.trials.all();
-  const names = agentNames(all);
-  const nameOf = ({ key }: Trial): string => names.get(key.agentFingerprint) ?? "";
-  const trials = all.filter(({ key }) => key.task === task.id);
-  const chosen = trials.filter((trial) => agent === undefined || nameOf(trial) === agent);
-  if (agent !== undefined && chosen.length === 0)
-    throw unknownName(`agent for ${task.id}`, agent, [...new Set(trials.map(nameOf))]);
-  const evidenceOf = evidenceReader(task, store);
-  const gradingOf = gradingFinder(task, store.gradings);
-  return chosen
-    .map((trial): ShownTrial => {
-      const { id, key, variant, ending, detail, notes, usage, seconds } = trial;
-      const { outcome, failure, ...evidence } = evidenceOf(trial);
-      const measures = measuresOf({ trial, task, grading: gradingOf(id), store });
-      return {
-        id,
-        agent: nameOf(trial),
-        marks: marksOf([{ measures }]),
-        concerns: concernTexts(measures) ?? [],
-        request: variant,
-        attempt: key.attempt,
-        outcome,
-        failure,
-        ending,
-        detail,
-        notes,
-        usage,
-        log: store.logs.path(transcriptLog(id)),
-        seconds: isMeasured(trial) ? seconds.agent : null,
-        ...(agent !== undefined && { ...evidence, testLog: store.logs.path(gradingLog(id)) }),
-        ...((agent !== undefined || transcripts) && { transcript: transcriptOf(trial, store) }),
-      };
-    })
-    .sort(
-      (a, b) => a.agent.localeCompare(b.agent) || a.request.localeCompare(b.request) || a.attempt - b.attempt,
-    );
 }
 
 /** Replaces a task's request. Trials of the old text are kept, and are not taken for trials of the new one. */

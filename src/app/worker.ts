@@ -7,11 +7,11 @@ import type { Repository } from "../git/repository.js";
 import { type CommonOptions, contextOf } from "../project/context.js";
 import { type Machine, openMachine, openScratch } from "../project/machine.js";
 import { connect, shownAddress } from "../queue/connection.js";
+import { JobHandler } from "../running/worker-jobs.js";
 import { trialsThatFit } from "../trials/capacity.js";
 import { Mirrors } from "../trials/remote/mirrors.js";
 import { TrialRunner } from "../trials/run-trial.js";
 import { createMirror } from "../workspace/bundles.js";
-import { JobHandler } from "./worker-jobs.js";
 
 export interface WorkerOptions {
   /** `redis://` or `rediss://`. A password may be in MERGERATE_REDIS_PASSWORD. */

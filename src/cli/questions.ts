@@ -1,8 +1,8 @@
 import { confirm, isCancel, multiselect, text } from "@clack/prompts";
-import type { Questions } from "../app/terms.js";
 import { MergerateError } from "../domain/errors.js";
 import { usd } from "../domain/figures.js";
 import { printable } from "../report/terminal.js";
+import type { Questions } from "../running/terms.js";
 import { wrapped } from "./wrap.js";
 
 const output = process.stderr;

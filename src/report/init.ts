@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { counted, usd } from "../domain/figures.js";
 import { sentences } from "../domain/phrases.js";
 import { REASONS } from "../domain/rejection.js";
+import type { AskedModel } from "../mining/init/ask-model.js";
 import type { Detected } from "../mining/init/detected.js";
 import type { RejectedCommit } from "../mining/summary.js";
 import { blocks, paragraph, printable, shortened, type Terminal, table } from "./terminal.js";
@@ -12,8 +13,7 @@ export interface InitResult {
   detected: Detected[];
   /** Why there is no proof, under the last settings that were tried. */
   failure: { commit: RejectedCommit | null; advice: string; logTail: string | null } | null;
-  /** The model that was asked, how many of its proposals were tried, and the US dollars that this command spent. */
-  model: { name: string; rounds: number; cost: number | null } | null;
+  model: AskedModel | null;
   /** What the model proposed and the proof confirmed. Empty where nothing had to be set. */
   settings: Record<string, unknown>;
   /** The settings file, the text that it gains or would gain, and whether it was written. */
@@ -58,7 +58,7 @@ export function settingsComment({ proof, detected, model }: InitResult): string 
   ].join("\n");
 }
 
-export function headline({ proof, failure }: Pick<InitResult, "proof" | "failure">): string {
+function headline({ proof, failure }: Pick<InitResult, "proof" | "failure">): string {
   if (proof) {
     const outcome =
       proof.failToPass > 0
@@ -66,7 +66,10 @@ export function headline({ proof, failure }: Pick<InitResult, "proof" | "failure
         : "they pass with the fix";
     return `The tests run. At ${proof.commit.slice(0, 10)}, ${JSON.stringify(printable(proof.title))}, ${outcome}.`;
   }
-  const tried = failure?.commit;
+  return failureSentence(failure?.commit);
+}
+
+export function failureSentence(tried: Pick<RejectedCommit, "commit" | "reason"> | null | undefined): string {
   return tried
     ? `No recent commit became a task. ${tried.commit.slice(0, 10)} ${REASONS[tried.reason]}.`
     : "No commit changes both code and tests of a kind that mergerate knows.";

@@ -1,9 +1,7 @@
 import { FAILURE_MEANINGS } from "../domain/failure.js";
 import { duration, usd } from "../domain/figures.js";
 import { sentences } from "../domain/phrases.js";
-import type { Transcript } from "../domain/transcript.js";
-import type { Trial } from "../domain/trial.js";
-import type { HumanPatches, TrialEvidence } from "../results/evidence.js";
+import type { ShownTrial, ShownTrials } from "../results/evidence.js";
 import { diffFiles, sizeOf } from "../ui/diff/files.js";
 import { labelOf } from "./labels.js";
 import { sheet } from "./outline.js";
@@ -12,29 +10,6 @@ import { transcriptText } from "./transcript.js";
 
 const MOST_FAILING = 20;
 const MOST_LINES_A_PATCH = 3000;
-
-/** One of a task's trials, as `tasks show` gives it. Its evidence and transcript are there where they were asked for. */
-export interface ShownTrial
-  extends Pick<Trial, "id" | "ending" | "detail" | "notes" | "usage">,
-    Pick<TrialEvidence, "outcome" | "failure">,
-    Partial<Omit<TrialEvidence, "outcome" | "failure">> {
-  agent: string;
-  marks: string[];
-  /** What a reviewer is likely to object to, each as `KIND: DETAIL`. */
-  concerns: string[];
-  request: string;
-  attempt: number;
-  /** Null for a patch made elsewhere, whose steps are unknown too. */
-  seconds: number | null;
-  /** The files that hold the whole transcript, and all that the tests printed. */
-  log: string;
-  testLog?: string;
-  transcript?: Transcript | undefined;
-}
-
-export interface ShownTrials extends Partial<HumanPatches> {
-  trials: ShownTrial[];
-}
 
 /** A table of the trials, and then what was asked for of each. */
 export function renderTrials({ trials, fix, hiddenTests }: ShownTrials, terminal: Terminal): string {

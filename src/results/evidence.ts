@@ -1,14 +1,18 @@
+import { concernTexts } from "../domain/concern.js";
 import type { Failure } from "../domain/failure.js";
 import { gradingFinder, type Outcome } from "../domain/grading.js";
 import { sentences } from "../domain/phrases.js";
 import type { Task } from "../domain/task.js";
 import { readTranscript, type Transcript } from "../domain/transcript.js";
-import type { Trial } from "../domain/trial.js";
+import { isMeasured, type Trial } from "../domain/trial.js";
+import { unknownName } from "../domain/unknown-name.js";
 import { GitError } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
 import { failure } from "../measures/failure.js";
+import { marksOf, measuresOf } from "../measures/registry.js";
 import { gradingLog, transcriptLog } from "../store/logs.js";
 import type { Store } from "../store/store.js";
+import { agentNames } from "./agent-names.js";
 
 /** What lies behind one trial's outcome. */
 export interface TrialEvidence {
@@ -95,4 +99,77 @@ export function failurePassage(log: string, failing: string[]): string {
   const start = Math.max(0, Math.min(found - LINES_BEFORE, lines.length - LINES_BEFORE - LINES_AFTER));
   const end = start + LINES_BEFORE + LINES_AFTER;
   return sentences(start > 0 && "…", ...lines.slice(start, end), end < lines.length && "…").join("\n");
+}
+
+export interface TranscriptOptions {
+  /** Give each trial's transcript. */
+  transcripts?: boolean | undefined;
+  /** Give this agent's trials alone, with their patches, what failed and their transcripts, and the human's patches. */
+  agent?: string | undefined;
+}
+
+export function trialsOfTask(
+  task: Task,
+  store: Store,
+  { transcripts, agent }: TranscriptOptions,
+): ShownTrial[] {
+  const all = store.trials.all();
+  const names = agentNames(all);
+  const nameOf = ({ key }: Trial): string => names.get(key.agentFingerprint) ?? "";
+  const trials = all.filter(({ key }) => key.task === task.id);
+  const chosen = trials.filter((trial) => agent === undefined || nameOf(trial) === agent);
+  if (agent !== undefined && chosen.length === 0)
+    throw unknownName(`agent for ${task.id}`, agent, [...new Set(trials.map(nameOf))]);
+  const evidenceOf = evidenceReader(task, store);
+  const gradingOf = gradingFinder(task, store.gradings);
+  return chosen
+    .map((trial): ShownTrial => {
+      const { id, key, variant, ending, detail, notes, usage, seconds } = trial;
+      const { outcome, failure, ...evidence } = evidenceOf(trial);
+      const measures = measuresOf({ trial, task, grading: gradingOf(id), store });
+      return {
+        id,
+        agent: nameOf(trial),
+        marks: marksOf([{ measures }]),
+        concerns: concernTexts(measures) ?? [],
+        request: variant,
+        attempt: key.attempt,
+        outcome,
+        failure,
+        ending,
+        detail,
+        notes,
+        usage,
+        log: store.logs.path(transcriptLog(id)),
+        seconds: isMeasured(trial) ? seconds.agent : null,
+        ...(agent !== undefined && { ...evidence, testLog: store.logs.path(gradingLog(id)) }),
+        ...((agent !== undefined || transcripts) && { transcript: transcriptOf(trial, store) }),
+      };
+    })
+    .sort(
+      (a, b) => a.agent.localeCompare(b.agent) || a.request.localeCompare(b.request) || a.attempt - b.attempt,
+    );
+}
+
+/** One of a task's trials, as `tasks show` gives it. Its evidence and transcript are there where they were asked for. */
+export interface ShownTrial
+  extends Pick<Trial, "id" | "ending" | "detail" | "notes" | "usage">,
+    Pick<TrialEvidence, "outcome" | "failure">,
+    Partial<Omit<TrialEvidence, "outcome" | "failure">> {
+  agent: string;
+  marks: string[];
+  /** What a reviewer is likely to object to, each as `KIND: DETAIL`. */
+  concerns: string[];
+  request: string;
+  attempt: number;
+  /** Null for a patch made elsewhere, whose steps are unknown too. */
+  seconds: number | null;
+  /** The files that hold the whole transcript, and all that the tests printed. */
+  log: string;
+  testLog?: string;
+  transcript?: Transcript | undefined;
+}
+
+export interface ShownTrials extends Partial<HumanPatches> {
+  trials: ShownTrial[];
 }

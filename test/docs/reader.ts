@@ -3,7 +3,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { quote } from "shell-quote";
-import { Cleanup } from "../../src/app/cleanup.js";
+import { Cleanup } from "../../src/running/cleanup.js";
 import { AGENTS_PATH } from "../support/agents.js";
 import { CLI, cleanEnvironment, mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Cleanup } from "../../src/app/cleanup.js";
+import { Cleanup } from "../../src/running/cleanup.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { growingRepository, MEND_ALL } from "../support/growing.js";

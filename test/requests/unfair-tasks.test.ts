@@ -2,7 +2,6 @@
 
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { choose } from "../../src/app/choose.js";
 import { importFrom } from "../../src/app/import.js";
 import { mine } from "../../src/app/mine.js";
 import { report } from "../../src/app/report.js";
@@ -10,6 +9,7 @@ import { editTask, listTasks } from "../../src/app/tasks.js";
 import { cutoffOf } from "../../src/models/cutoffs.js";
 import { openProject } from "../../src/project/open.js";
 import { fairnessSections } from "../../src/report/sections/fairness.js";
+import { chooseTasks } from "../../src/running/choose-tasks.js";
 import { cleanEnvironment, mergerate } from "../support/cli.js";
 import { repositoryOfBugs } from "../support/families.js";
 import { writeFiles } from "../support/folders.js";
@@ -40,7 +40,7 @@ test("an unfair task is mined and listed with its mend, and runs only when it is
 
   using project = await openProject(options);
   const chosen = (choice) =>
-    choose(project, choice)
+    chooseTasks(project, choice)
       .map(({ task, requests }) => [task.id === unfair.id, requests.length])
       .sort();
   expect(chosen({})).toEqual([[false, 1]]);
@@ -54,7 +54,7 @@ test("an unfair task is mined and listed with its mend, and runs only when it is
     [true, 1],
   ]);
   expect(events.at(-1)).toMatch(/minimal leaves out 1 task.*unfair/);
-  expect(choose(project, { tasks: [unfair.id] })[0].requests[0].text).toBe(
+  expect(chooseTasks(project, { tasks: [unfair.id] })[0].requests[0].text).toBe(
     `${request}\n\n${unfair.interfaceNote}`,
   );
 });

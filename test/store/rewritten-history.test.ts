@@ -3,7 +3,7 @@ import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Cleanup } from "../../src/app/cleanup.js";
+import { Cleanup } from "../../src/running/cleanup.js";
 import { mergeStores } from "../../src/store/merge.js";
 import { Store } from "../../src/store/store.js";
 import { mergerate, mergerateJson } from "../support/cli.js";

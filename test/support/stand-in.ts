@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { runPolicy } from "../../src/app/run-policy.js";
 import { Config } from "../../src/config/schema.js";
 import { withCall } from "../../src/domain/launch.js";
 import { NO_TOKENS } from "../../src/domain/usage.js";
+import { runPolicy } from "../../src/running/run-policy.js";
 import { fullGrid } from "../../src/trials/policies/grid.js";
 
 /** A task that only a stand-in executor can run. */

@@ -1,7 +1,7 @@
 // needs: sandbox
 
 import { expect, test } from "vitest";
-import { Cleanup } from "../../src/app/cleanup.js";
+import { Cleanup } from "../../src/running/cleanup.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { dollarModels, inStore, numbersRepository, SOLVE } from "../support/mined.js";
 import { TEST_KEY } from "../support/model-server.js";

@@ -3,10 +3,11 @@ import type { Family } from "../../domain/family.js";
 import { counted } from "../../domain/figures.js";
 import type { Task } from "../../domain/task.js";
 import { ModelAccess } from "../../models/access.js";
+import { Buyer, rehearse } from "../../models/calls/buyer.js";
 import { type ConsultantOptions, consultant } from "../../models/calls/consultant.js";
-import { type OpenQuestion, planLines, totalOf } from "../../models/calls/estimate.js";
+import { planLines } from "../../models/calls/estimate.js";
 import { chooseModel } from "../../models/calls/model.js";
-import { redact, redactValues } from "../../models/redact.js";
+import { redact } from "../../models/redact.js";
 import type { CommonOptions } from "../../project/context.js";
 import { findTask } from "../../project/find-task.js";
 import { openAlone } from "../../project/open.js";
@@ -18,7 +19,6 @@ import { chooseStyles, mixesInStyle } from "../../requests/build/styles.js";
 import { type BuildSummary, summarise } from "../../requests/build/summary.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
-import { inParallel } from "../in-parallel.js";
 
 export interface BuildOptions extends CommonOptions {
   /** `MODEL` or `PROVIDER/MODEL`. Without it or `requests.model`, the rules split and nothing is written or restyled. */
@@ -50,19 +50,13 @@ export async function buildRequests(options: BuildOptions = {}): Promise<BuiltRe
   using _lock = store.lock();
   const families = chooseFamilies(project, options.tasks ?? []);
   const model = options.model ?? config.requests.model;
-  const costs: (number | null)[] = [];
   if (model === undefined) refuseModelOptions(options);
-  const built =
+  const { built, ...bought } =
     model === undefined
-      ? families.map((family) => ({ family, setbacks: [] }))
-      : await buildWithModel(project, families, { ...options, model }, costs);
+      ? { built: families.map((family) => ({ family, setbacks: [] })), calls: 0, cost: 0 }
+      : await buildWithModel(project, families, { ...options, model });
   keepMixes(store, config.requests);
-  return {
-    ...summarise(built, store),
-    model: model ?? null,
-    calls: costs.length,
-    cost: totalOf(costs),
-  };
+  return { ...summarise(built, store), model: model ?? null, ...bought };
 }
 
 function chooseFamilies({ store }: Member, names: string[]): Family[] {
@@ -86,9 +80,8 @@ async function buildWithModel(
   project: Member,
   families: Family[],
   options: BuildOptions & { model: string },
-  costs: (number | null)[],
-): Promise<Built[]> {
-  const { store, config, env, emit, signal } = project;
+): Promise<{ built: Built[] } & Buyer["bought"]> {
+  const { store, config, env, emit } = project;
   const access = new ModelAccess(config, env, emit);
   const writer = chooseModel(options.model, access, "`requests build`");
   const judge = chooseModel(
@@ -110,9 +103,7 @@ async function buildWithModel(
       : restyleFamily(family, builders);
   };
 
-  const open: OpenQuestion[] = [];
-  for (const family of families)
-    await build(family, async (model, question) => void open.push({ model, question }));
+  const open = await rehearse(families, build);
   if (open.length > 0)
     await project.approve({
       lines: [
@@ -124,27 +115,16 @@ async function buildWithModel(
 
   for (const style of styles)
     store.styles.put({ ...style, model: writer.id, promptVersion: RESTYLE_VERSION });
-  let done = 0;
-  const built = await inParallel(families, options.parallel ?? 4, async (family) => {
-    const result = await build(family, async (model, question) => {
-      const { callModel } = await import("../../models/calls/call.js");
-      const reply = await callModel(model, question, { access, signal });
-      costs.push(reply.cost);
-      return { ...reply, text: redactValues(reply.text, access.secrets) };
-    });
+  const buyer = new Buyer(access, project);
+  const terms = { most: options.parallel ?? 4, label: "Building families" };
+  const built = await buyer.forEach(families, terms, async (family, buy) => {
+    const result = await build(family, buy);
     store.families.put(result.family);
-    emit({
-      type: "progress",
-      label: "Building families",
-      done: ++done,
-      total: families.length,
-      spent: totalOf(costs) ?? undefined,
-    });
     return result;
   });
   const finished = built.map(({ family }) => family);
   for (const mix of mixesInStyle(new Catalogue(store).mixes(), finished)) store.mixes.put(mix);
-  return built;
+  return { built, ...buyer.bought };
 }
 
 async function evidenceOf(

@@ -1,10 +1,11 @@
 import { NEVER_FINAL } from "../../domain/rejection.js";
 import { requireHistory } from "../../mining/history/revisions.js";
+import type { MineOptions } from "../../mining/mine-member.js";
 import { lostEverything } from "../../mining/summary.js";
 import { inEachMember } from "../../project/each-member.js";
 import { isFolder, type Member, nameOf, type Project } from "../../project/project.js";
 import { HISTORY } from "../../store/store.js";
-import { type MineOptions, mineMember } from "../mine.js";
+import { mineMember } from "../mine.js";
 
 type Terms = Pick<MineOptions, "limit" | "parallel" | "redis">;
 

@@ -7,9 +7,9 @@ import { isPlain } from "../../domain/trial.js";
 import type { AgentStanding, UpdateRecord } from "../../domain/update.js";
 import type { Project } from "../../project/project.js";
 import type { Report } from "../../report/findings.js";
+import { reportOn } from "../../report/on-project.js";
 import { agentNames } from "../../results/agent-names.js";
 import { currentTrials, resultsOf } from "../../results/store-results.js";
-import { reportOn } from "../report.js";
 
 type Compared = Pick<AgentStanding, "name" | "fingerprint" | "version" | "model">;
 

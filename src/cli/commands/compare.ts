@@ -30,7 +30,7 @@ export function registerCompare(program: Command): void {
         const { canAsk } = await import("../approve.js");
         const { terminalQuestions } = await import("../questions.js");
         const ask = canAsk() && !command.optsWithGlobals().yes ? terminalQuestions : undefined;
-        const { NoKey } = await import("../../app/offer.js");
+        const { NoKey } = await import("../../running/offer.js");
         const result = await compare({ ...common, ...flags, agents: agent, ask }).catch((error: unknown) => {
           if (ask && error instanceof NoKey) return error;
           throw error;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { MineOptions } from "../../app/mine.js";
+import type { MineOptions } from "../../mining/mine-member.js";
 import { count, repeated } from "../flag-values.js";
 import { perform } from "../perform.js";
 

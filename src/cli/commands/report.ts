@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ReportFileOptions, ReportOptions } from "../../app/report.js";
+import type { ReportFileOptions, ReportOptions } from "../../report/on-project.js";
 import { withFileFlags } from "../file-flags.js";
 import { count, dollars } from "../flag-values.js";
 import { compute } from "../perform.js";

@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from "commander";
-import type { NameKind, Suggestion } from "../../app/known-names.js";
 import { type Cursor, optionsOf } from "./cursor.js";
+import type { NameKind, Suggestion } from "./known-names.js";
 
 /** Their `--agent` chooses among stored trials, and starts nothing. */
 const ON_STORED_TRIALS = ["report", "export", "show"];
@@ -51,7 +51,7 @@ async function valuesOf(
   { given }: Cursor,
 ): Promise<Suggestion[]> {
   if (kind === undefined) return argChoices.map((word) => ({ word, description: "" }));
-  const { knownNames } = await import("../../app/known-names.js");
+  const { knownNames } = await import("./known-names.js");
   // A key press is no time to hear that this is no repository, or that a setting is wrong.
   return knownNames(kind, { directory: given.get("C"), config: given.get("config") }).catch(() => []);
 }

@@ -4,20 +4,20 @@ import { InputError } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
 import { counted } from "../domain/figures.js";
 import { groupBy } from "../domain/group-by.js";
+import { inParallel } from "../domain/in-parallel.js";
+import type { Task } from "../domain/task.js";
 import { isFolder, memberOf, membersOf, type Project } from "../project/project.js";
 import { Budget } from "../trials/budget.js";
 import { checkFreeDisk } from "../trials/capacity.js";
 import { Ledger } from "../trials/ledger.js";
 import { planLines } from "../trials/plan.js";
 import { surveySetups } from "../trials/plan-setup.js";
-import type { PlannedAgent, PlannedTrial } from "../trials/planned.js";
-import { type ChosenTask, PlannedTrials } from "../trials/planned.js";
+import { type ChosenTask, type PlannedAgent, type PlannedTrial, PlannedTrials } from "../trials/planned.js";
 import type { Policy } from "../trials/policy.js";
-import { tellRegraded } from "../trials/regrade.js";
+import { outdatedGrades, type Regraded, regrade as regradeOne, tellRegraded } from "../trials/regrade.js";
 import { Scheduler } from "../trials/scheduler.js";
 import { type FinishedTrial, type RunResult, reconcile } from "../trials/summary.js";
-import { regradeIn } from "./regrade.js";
-import type { RunSession } from "./run-session.js";
+import type { RunSession } from "./session.js";
 
 export interface PolicyRun {
   tasks: ChosenTask[];
@@ -126,4 +126,29 @@ function refuseUnpriced(plannedAgents: PlannedAgent[]): void {
     `A budget cannot hold for agent ${JSON.stringify(agent.name)}: no price is known for ${JSON.stringify(agent.model)}.`,
     "Run `mergerate prices --refresh`, give the model's price under `prices` in mergerate.yaml, or run without --budget.",
   );
+}
+
+export async function regradeIn(
+  { project, executor, prepare, canRun }: RunSession,
+  tasks: Task[],
+): Promise<Regraded[]> {
+  const { store, emit, signal = new AbortController().signal } = project;
+  const ids = new Set(tasks.map(({ id }) => id));
+  // The trials of a task that repeats another's change count as that one's.
+  const twins = store.tasks.all().filter(({ sameAs }) => sameAs !== undefined && ids.has(sameAs));
+  const present = [...tasks, ...twins].filter((task) => !project.gone.has(task.id) && canRun(task));
+  const outdated = outdatedGrades(present, store);
+  const ports = {
+    store,
+    signal,
+    prepare,
+    grade: (task: Task, patch: Buffer) => executor.grade(task, patch, signal),
+  };
+  let done = 0;
+  return await inParallel(outdated, executor.slots(), async (one) => {
+    signal.throwIfAborted();
+    const regraded = await regradeOne(one, ports);
+    emit({ type: "progress", label: "Patches regraded", done: ++done, total: outdated.length });
+    return regraded;
+  });
 }

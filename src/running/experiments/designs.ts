@@ -9,7 +9,7 @@ import type { ChosenTask } from "../../trials/planned.js";
 import { fixedPolicy, inRandomOrder, inTurn } from "../../trials/policies/grid.js";
 import { RacePolicy } from "../../trials/policies/race.js";
 import type { Policy } from "../../trials/policy.js";
-import type { RunSession } from "../run-session.js";
+import type { RunSession } from "../session.js";
 
 /** What every experiment is drawn up from. */
 export interface Setting {
@@ -22,7 +22,7 @@ export interface Setting {
 }
 
 /** What is stored of an experiment, and the policy that carries it out. */
-export interface Design {
+export interface ExperimentDesign {
   experiment: Experiment;
   policy: Policy;
 }
@@ -30,7 +30,7 @@ export interface Design {
 export function raceDesign(
   setting: Setting,
   terms: { worth?: number | undefined; futility?: boolean | undefined },
-): Design {
+): ExperimentDesign {
   const { session, request, attempts, seed } = setting;
   const { config, store } = session.project;
   const tasks = inRandomOrder(
@@ -68,7 +68,7 @@ export function raceDesign(
 }
 
 /** Freezes the best single agent and each task's choice, and runs just those two where they differ. */
-export function rerunDesign(setting: Setting): Design {
+export function rerunDesign(setting: Setting): ExperimentDesign {
   const { session, request, attempts } = setting;
   const plain = plainTrials(setting);
   const nameOf = new Map(session.agents.map(({ fingerprint, name }) => [fingerprint, name]));
@@ -94,7 +94,7 @@ export function rerunDesign(setting: Setting): Design {
 }
 
 /** Gives the agents the tasks that split the most pairs of all the agents run so far. */
-export function coreDesign(setting: Setting, size: number): Design {
+export function coreDesign(setting: Setting, size: number): ExperimentDesign {
   const { session, request, attempts } = setting;
   const plain = plainTrials(setting);
   const { core, pairs } = figuresOf(resultsOf(plain), { core: size });

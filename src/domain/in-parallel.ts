@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 
-/** After a failure nothing new starts, and calls that are paid for are waited for and stored. */
+/** After a failure nothing new starts, and work that is under way is waited for, so that it is stored. */
 export async function inParallel<Item, Result>(
   items: Item[],
   most: number,

@@ -1,6 +1,6 @@
-import { type ReadResults, readResults } from "../exchange/read-results.js";
 import type { ReadOptions } from "../formats/results/reader.js";
 import type { Context } from "../project/context.js";
+import { type ReadResults, readResults } from "./read-results.js";
 
 export interface SourceOptions extends Pick<ReadOptions, "columns" | "sheet" | "scorer"> {
   /** Files or folders of results, in any known format. */

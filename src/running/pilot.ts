@@ -1,13 +1,12 @@
 import { isControl } from "../domain/agent.js";
 import { MergerateError } from "../domain/errors.js";
 import { counted, usd } from "../domain/figures.js";
-import type { Trial } from "../domain/trial.js";
-import { EMPTY_PATCH } from "../domain/trial.js";
+import { EMPTY_PATCH, type Trial } from "../domain/trial.js";
 import { sizingSentences } from "../report/plan.js";
 import { currentTrials } from "../results/store-results.js";
 import { sum } from "../stats/summary.js";
-import { sizeFor } from "./plan.js";
-import type { RunSession } from "./run-session.js";
+import type { RunSession } from "./session.js";
+import { sizeFor } from "./sizing.js";
 
 interface Terms {
   tasks: number;

@@ -29,7 +29,7 @@ export function priorOf(project: Project, given?: string): Promise<PriorScore[] 
 }
 
 async function scoresIn(source: string, directory: string): Promise<PriorScore[]> {
-  const { readResults } = await import("../exchange/read-results.js");
+  const { readResults } = await import("./read-results.js");
   const rows = matrixOf(await readResults([source], { directory })).rows.filter(isScored);
   // A score that was earned on easier tasks must not count for more.
   const rates = new Map(testEvidence(rows).systems.map(({ name, rate }) => [name, rate]));

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { InputError } from "../domain/errors.js";
+import { InputError } from "./errors.js";
 
 /** The library's callers pass numbers that no flag parser has seen. */
 export function checkedOptions<Figures>(schema: z.ZodType<Figures>, options: unknown): Figures {

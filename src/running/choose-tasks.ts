@@ -1,20 +1,77 @@
-import { InputError } from "../../domain/errors.js";
-import { counted } from "../../domain/figures.js";
-import { groupBy } from "../../domain/group-by.js";
-import { listed } from "../../domain/phrases.js";
-import { ORIGINAL, type Request } from "../../domain/request.js";
-import type { Task } from "../../domain/task.js";
-import { flagsOf, taskFlags } from "../../fairness/flags.js";
-import { membersOf, type Project } from "../../project/project.js";
-import { Catalogue } from "../../requests/catalogue.js";
-import { keepMixes } from "../../requests/variants/keep-mixes.js";
-import type { ChosenTask } from "../../trials/planned.js";
+import { InputError } from "../domain/errors.js";
+import { counted } from "../domain/figures.js";
+import { groupBy } from "../domain/group-by.js";
+import { listed } from "../domain/phrases.js";
+import { ORIGINAL, type Request } from "../domain/request.js";
+import type { Task } from "../domain/task.js";
+import { flagsOf, taskFlags } from "../fairness/flags.js";
+import { findTask } from "../project/find-task.js";
+import { withoutGone } from "../project/keep-commits.js";
+import { membersOf, type Project } from "../project/project.js";
+import { twinTrials } from "../project/twin-trials.js";
+import { Catalogue } from "../requests/catalogue.js";
+import { keepMixes } from "../requests/variants/keep-mixes.js";
+import type { ChosenTask } from "../trials/planned.js";
+
+export interface TaskChoice {
+  /** Ids or commit prefixes. The default is every task that is neither dropped nor unfair. */
+  tasks?: string[] | undefined;
+  /** Variants of the request. The default is `original`. */
+  requests?: string[] | undefined;
+}
+
+/** The tasks of a run, each with the requests that it is tried with. */
+export function chooseTasks(project: Project, choice: TaskChoice): ChosenTask[] {
+  const variants = [...new Set(choice.requests?.length ? choice.requests : [ORIGINAL])];
+  const names = choice.tasks ?? [];
+  const tasks = withoutGone(tasksNamed(project, names), project);
+  return withTwins(chooseRequests(project, tasks, variants, names.length > 0), variants, project);
+}
+
+function withTwins(chosen: ChosenTask[], variants: string[], { store }: Project): ChosenTask[] {
+  const tasks = store.tasks.all();
+  if (!tasks.some(({ sameAs }) => sameAs)) return chosen;
+  const [catalogue, trials] = [new Catalogue(store), store.trials.all()];
+  const bought = variants.flatMap((variant) => twinTrials(tasks, trials, catalogue.composer(variant)));
+  return chosen.map((one) => ({
+    ...one,
+    ofTwins: bought.filter(({ countsAs }) => countsAs.task === one.task.id),
+  }));
+}
+
+function tasksNamed({ store }: Project, names: string[]): Task[] {
+  const all = store.tasks.all();
+  const tasks =
+    names.length > 0
+      ? [...new Set(names.map((name) => findTask(all, findTask(all, name).sameAs ?? name)))]
+      : all.filter((task) => !task.dropped);
+  const aged = tasks.find((task) => task.agedOut);
+  if (aged) {
+    throw new InputError(
+      `Task ${JSON.stringify(aged.id)} is older than \`maxTaskAgeDays\`, so no report would show its trials.`,
+      "Leave it out, or raise that setting.",
+    );
+  }
+  const dropped = tasks.find((task) => task.dropped);
+  if (dropped) {
+    throw new InputError(
+      `Task ${JSON.stringify(dropped.id)} was dropped, so no report would show its trials.`,
+      "Leave it out, or bring it back first; see `mergerate tasks --help`.",
+    );
+  }
+  if (tasks.length > 0) return tasks;
+  if (all.length === 0) throw new InputError("There are no tasks to run yet.", "Run `mergerate mine` first.");
+  throw new InputError(
+    "Every task is left out of runs.",
+    "`mergerate tasks` lists them, and `mergerate mine` finds more.",
+  );
+}
 
 /**
  * Each task with those of the variants that it has. What is unfair stays out, unless the user `named` the tasks.
  * All that is left out is said, and a variant that no task has is an error.
  */
-export function chooseRequests(
+function chooseRequests(
   project: Project,
   candidates: Task[],
   variants: string[],

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { CONTROLS } from "../domain/agent.js";
-import { Repository } from "../git/repository.js";
-import type { CommonOptions } from "../project/context.js";
-import { findSettings } from "../project/open.js";
-import { REALISTIC } from "../requests/variants/deal.js";
-import { PRESETS } from "../requests/variants/variant.js";
-import { agentNames } from "../results/agent-names.js";
-import { Store } from "../store/store.js";
+import { CONTROLS } from "../../domain/agent.js";
+import { Repository } from "../../git/repository.js";
+import type { CommonOptions } from "../../project/context.js";
+import { findSettings } from "../../project/open.js";
+import { REALISTIC } from "../../requests/variants/deal.js";
+import { PRESETS } from "../../requests/variants/variant.js";
+import { agentNames } from "../../results/agent-names.js";
+import { Store } from "../../store/store.js";
 
 export type NameKind = "agent" | "tried agent" | "task" | "variant" | "format";
 
@@ -18,7 +18,7 @@ export interface Suggestion {
 /** The names that a flag could take in this repository, for a shell to complete. It makes no store. */
 export async function knownNames(kind: NameKind, options: CommonOptions): Promise<Suggestion[]> {
   if (kind === "format") {
-    const { FORMATS } = await import("../exchange/formats.js");
+    const { FORMATS } = await import("../../exchange/formats.js");
     return undescribed(FORMATS.map(({ name }) => name));
   }
   const { config, repository, listing } = await findSettings(options);
@@ -28,7 +28,7 @@ export async function knownNames(kind: NameKind, options: CommonOptions): Promis
   const clones = listed.filter((clone) => clone !== undefined);
   if (clones.length === 0) return [];
   if (kind === "agent") {
-    const { HARNESSES } = await import("../agents/registry.js");
+    const { HARNESSES } = await import("../../agents/registry.js");
     const configured = Object.keys({ ...config.agents, ...config.matrices });
     return undescribed([...configured, ...HARNESSES.map(({ name }) => name), ...CONTROLS]);
   }

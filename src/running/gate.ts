@@ -1,10 +1,64 @@
+import { gateFindings } from "../analysis/decision/gate.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
+import { narrowed, plainPart } from "../domain/results.js";
 import { unknownName } from "../domain/unknown-name.js";
+import { warning } from "../formats/notice.js";
+import { measureNotices } from "../measures/registry.js";
 import type { Project } from "../project/project.js";
-import { fullName } from "../results/agent-names.js";
+import type { Gate } from "../report/gate.js";
+import { labelled } from "../report/labels.js";
+import { supplyLimit } from "../report/plan.js";
+import { agentNames, fullName } from "../results/agent-names.js";
+import { joinResults } from "../results/join.js";
 import type { CurrentTrial } from "../results/store-results.js";
-import { openRunSession, type SessionOptions } from "./run-session.js";
+import { HISTORY } from "../store/store.js";
+import { openRunSession, type SessionOptions } from "./session.js";
+
+/** The names are read afresh, because a candidate that has run takes over a name that it shares with the baseline. */
+export function compareStored(
+  project: Project,
+  request: string,
+  margin: number,
+  baseline: Agent,
+  candidate: Agent,
+): Gate {
+  const names = agentNames(project.store.trials.all());
+  const nameOf = (agent: Agent): string => names.get(agent.fingerprint) ?? fullName(agent);
+  const terms = { margin, baseline: nameOf(baseline), candidate: nameOf(candidate) };
+  const results = narrowed(plainPart(joinResults(project, request)), ({ system }) =>
+    [terms.baseline, terms.candidate].includes(system),
+  );
+  const findings = gateFindings(
+    { ...results, systems: [{ name: terms.candidate }, ...results.systems] },
+    terms,
+    countCandidate(project, baseline, candidate),
+  );
+  const needed = findings.moreTasks === null ? 0 : findings.comparison.tasks + findings.moreTasks;
+  const notices = [
+    ...measureNotices(labelled(results.observations, results.systems)),
+    ...supplyLimit(project.store.supply.get(HISTORY), needed),
+  ];
+  return { ...findings, notices: notices.map(warning) };
+}
+
+/** Those that were gated against the baseline, with the edits that have run under the candidate's name since it did. */
+function countCandidate({ store }: Project, baseline: Agent, candidate: Agent): number {
+  const agents = store.trials
+    .all()
+    .sort((a, b) => Date.parse(a.finishedAt) - Date.parse(b.finishedAt))
+    .map(({ agent }) => agent);
+  const since = agents.slice(agents.findIndex(({ fingerprint }) => fingerprint === baseline.fingerprint));
+  const edits = since.filter(({ name }) => name === candidate.name).map(({ fingerprint }) => fingerprint);
+  return store.transaction(() => {
+    const gated = store.gates.get(baseline.fingerprint)?.candidates ?? [];
+    const candidates = [...new Set([...gated, ...edits, candidate.fingerprint])].filter(
+      (one) => one !== baseline.fingerprint,
+    );
+    store.gates.put({ baseline: baseline.fingerprint, candidates });
+    return candidates.length;
+  });
+}
 
 /** The stored agent that reports call by this name. */
 export function agentCalled(trials: CurrentTrial[], name: string): Agent {

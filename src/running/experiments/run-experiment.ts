@@ -3,12 +3,11 @@ import { isControl } from "../../domain/agent.js";
 import { InputError } from "../../domain/errors.js";
 import { counted } from "../../domain/figures.js";
 import { ORIGINAL } from "../../domain/request.js";
-import type { ExperimentFindings } from "../../report/findings.js";
-import { experimentFindings } from "../../report/findings.js";
+import { type ExperimentFindings, experimentFindings } from "../../report/findings.js";
 import { currentTrials, resultsOf } from "../../results/store-results.js";
 import type { RunResult } from "../../trials/summary.js";
 import { runPolicy } from "../run-policy.js";
-import { coreDesign, type Design, raceDesign, rerunDesign, type Setting } from "./designs.js";
+import { coreDesign, type ExperimentDesign, raceDesign, rerunDesign, type Setting } from "./designs.js";
 import type { ExperimentOptions } from "./options.js";
 
 /** Runs trials that are chosen on results, and reads them as that choice demands. */
@@ -34,7 +33,7 @@ export async function runExperiment(
   return { ...result, ...experimentFindings(experimentFigures({ ...results, experiments: [experiment] })) };
 }
 
-function designOf(setting: Setting, options: ExperimentOptions): Design {
+function designOf(setting: Setting, options: ExperimentOptions): ExperimentDesign {
   if (options.core !== undefined) return coreDesign(setting, options.core);
   return options.discordant ? rerunDesign(setting) : raceDesign(setting, options);
 }

@@ -4,7 +4,7 @@ import { listed } from "../domain/phrases.js";
 import type { Project } from "../project/project.js";
 import { sum } from "../stats/summary.js";
 import { type OfferedAgent, offerAgents } from "./offer.js";
-import { ASSUMED_COST } from "./plan.js";
+import { ASSUMED_COST } from "./sizing.js";
 
 /** The questions that come before the plan. Without someone to ask, the suggestions are taken. */
 export interface Questions {

@@ -9,7 +9,7 @@ import { Baselines, type TakeBaseline } from "../trials/baselines.js";
 import type { Executor } from "../trials/executor.js";
 import { type PlannedAgent, separateTwins } from "../trials/planned.js";
 import { Cleanup } from "./cleanup.js";
-import { executeLocally } from "./local-execution.js";
+import { executeLocally } from "./local.js";
 
 export interface SessionOptions {
   /** Names from the configuration, `HARNESS:MODEL`, `reference` or `nothing`. */

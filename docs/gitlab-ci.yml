@@ -1,4 +1,4 @@
-# Copy this into .gitlab-ci.yml. ci.md explains the variables that it needs.
+# Copy this into .gitlab-ci.yml. guides/ci.md explains the variables that it needs.
 .mergerate:
   image: node:22-bookworm
   timeout: 3h

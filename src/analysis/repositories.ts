@@ -58,7 +58,7 @@ export function taskWeights(
   return ({ repository = "" }) => each.get(repository) ?? 0;
 }
 
-/** Each repository's own rates, and the agent to use there. See docs/repositories.md. */
+/** Each repository's own rates, and the agent to use there. See docs/methods.md. */
 export function analyseRepositories(
   results: Results,
   listed: ListedRepository[],

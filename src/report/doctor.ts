@@ -85,7 +85,7 @@ function nextStep({ ok, sandbox, repository, agents, proofs }: DoctorResult): st
   if (proofs.some(({ outcome }) => outcome !== "holds"))
     return "The sandbox is ready, and so are the agents marked ok. The others need what their lines say.";
   if (!ok)
-    return "Nothing will run in this sandbox. Set `sandbox` to another back end; docs/sandboxes.md lists them.";
+    return "Nothing will run in this sandbox. Set `sandbox` to another back end; docs/security.md lists them.";
   if (!agents.some(({ hasKey }) => hasKey)) {
     return "The sandbox is ready. Agents need an API key. With only a subscription, `mergerate handout` lets you run the agent yourself. `mergerate demo` and `mergerate mine` need no key.";
   }

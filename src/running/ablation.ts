@@ -64,8 +64,8 @@ export function chosenParts(
     throw new InputError(
       `The agent ${JSON.stringify(agent)} has no instructions, skills, MCP servers or hooks on these tasks.`,
       found?.agent.agentFiles === "today"
-        ? "Give it some in mergerate.yaml; docs/setup.md shows how."
-        : "If the repository has gained them since, give the agent `agentFiles: today` in mergerate.yaml. docs/setup.md shows how.",
+        ? "Give it some in mergerate.yaml; docs/guides/setup.md shows how."
+        : "If the repository has gained them since, give the agent `agentFiles: today` in mergerate.yaml. docs/guides/setup.md shows how.",
     );
   const unknown = names.find((name) => !parts.has(name));
   if (unknown !== undefined) throw unknownName("part", unknown, [...parts.keys()]);

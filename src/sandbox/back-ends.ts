@@ -39,7 +39,7 @@ export async function startBackEnd(needs: SandboxNeeds): Promise<Started> {
   }
   const remedies = failures.map(
     ({ name, error }) =>
-      `For ${name}: ${error instanceof MergerateError ? error.next : "see docs/sandboxes.md."}`,
+      `For ${name}: ${error instanceof MergerateError ? error.next : "see docs/security.md."}`,
   );
   throw new MergerateError(
     [

@@ -32,6 +32,6 @@ async function startProven(needs: SandboxNeeds): Promise<Started> {
       `The ${started.name} sandbox does not isolate, so nothing was run. These do not hold:`,
       ...broken.map(({ claim, detail }) => `${claim}: ${detail}`),
     ].join("\n"),
-    "Set `sandbox` in your own configuration to another back end; docs/sandboxes.md lists them.",
+    "Set `sandbox` in your own configuration to another back end; docs/security.md lists them.",
   );
 }

@@ -22,7 +22,7 @@ const AFFINITIES = evenQuantiles(25);
 const STEPS = 600;
 /**
  * Real sets hold tasks that nobody solves, or everybody does. They never differ, which costs a small set its power.
- * A pair's shape does not reveal their share, so this is a typical one; see docs/spending.md.
+ * A pair's shape does not reveal their share, so this is a typical one; see docs/methods.md.
  */
 const NEVER_DIFFER = 0.17;
 

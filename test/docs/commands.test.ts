@@ -8,19 +8,18 @@ import { afterFirstRun, openShell, readersRepository } from "./reader.js";
 
 /** What cannot run here, and why. */
 const NOT_RUN = [
-  [/^npm (start|test|run test:quick)\b/, ".ci/run runs it, and it would rebuild dist/ under the other tests"],
+  [/^npm (start|test|run)\b/, ".ci/run runs it, and it would rebuild dist/ under the other tests"],
   [/^npm install --global \./, "test/package runs it, in a clone of its own"],
-  [/^npx tsx bench\//, "a benchmark takes minutes and a fetched repository"],
   [
     /^while workspace=|^done$/,
     "the loop starts the reader's own agent, and test/exchange takes the same steps",
   ],
   [/\bsudo\b/, "it changes the machine's AppArmor policy"],
-  [/^harbor run|^python -m swebench|^sh \S*build-images/, "it needs Docker Engine and an image registry"],
+  [/^python -m swebench|^sh \S*build-images/, "it needs Docker Engine and an image registry"],
 ];
 
 /** A command that starts any other program, or names any other address, fails before it is run. */
-const PROGRAMS = ["mergerate", "cat", "cd", "echo", "export", "openssl", "redis-server", "source", "sqlite3"];
+const PROGRAMS = ["mergerate", "cat", "cd", "echo", "export", "openssl", "redis-server", "sqlite3"];
 const ADDRESSES = ["redis://localhost:6379", "rediss://queue.internal:6380"];
 
 /** Commands that serve until they are stopped, and what each prints once it is ready. */
@@ -37,7 +36,7 @@ const STATUSES = [
 ];
 
 /** These pages begin by mining. The others begin with tasks and trials. */
-const FROM_NOTHING = ["README.md", "docs/mining.md", "docs/scaling.md"];
+const FROM_NOTHING = ["README.md", "docs/walkthrough.md", "docs/mining.md"];
 
 const HOW_TO_MEND = `Mend the page or the product. If the command is right, it may need a file (test/docs/inputs.ts),
 a blank filled in (test/docs/reader.ts), or an entry in a list at the top of test/docs/commands.test.ts.`;

@@ -59,6 +59,7 @@ function verdicts(repo) {
 export const INPUTS = {
   "results.csv": () => csvOf(RESULTS),
   "leaderboard.csv": () => csvOf(RESULTS),
+  "leaderboard.json": () => JSON.stringify(RESULTS),
   "results.xlsx": () => writeWorkbook(tableOf(RESULTS)).toBuffer(),
   "responses.jsonl": responses,
   "labels.csv": () => csvOf(Object.keys(SOLVES).map((system) => ({ system, model: system, harness: "h" }))),

@@ -3,6 +3,7 @@ import { packagePath } from "../../src/files/package-root.js";
 
 export const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
   ...readdirSync(packagePath("docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),

@@ -10,7 +10,7 @@ import { pairsToSample, promptsToSample } from "./next.js";
 import { centredGroups, ratingsOf } from "./ratings.js";
 import { VoteCount } from "./tally.js";
 
-/** Ratings from pairwise votes, and what the votes do and do not establish. docs/arenas.md explains each figure. */
+/** Ratings from pairwise votes, and what the votes do and do not establish. docs/methods.md explains how. */
 export function analyseArena(votes: readonly Vote[]): ArenaFindings {
   const tally = new VoteCount(votes);
   const groups = centredGroups(fitModels(tally));

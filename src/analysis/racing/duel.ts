@@ -11,7 +11,7 @@ export interface Showing {
 
 /**
  * How many standard errors of the still unknown final gap make a comeback unlikely: about 1 in 40.
- * Tuned on SWE-bench Verified and then frozen; see docs/spending.md.
+ * Tuned on SWE-bench Verified and then frozen; see docs/measurements.md.
  */
 const FUTILITY_MARGIN = 2;
 /** Before this many shared tasks, the spread is too poorly known to call anything unlikely. */

@@ -14,7 +14,7 @@ export interface Noise {
   repeatedTasks: number;
 }
 
-/** Rounded from public leaderboards; see docs/spending.md. */
+/** Rounded from public leaderboards; see docs/methods.md. */
 const ASSUMED = { discordance: 0.25, luck: 0.5 };
 /** The assumption counts as this many tasks, so that a pilot with no disagreement promises no miracle. */
 const ASSUMED_TASKS = 5;

@@ -67,7 +67,7 @@ export class Intake {
     if (this.stored + this.known === 0)
       throw new InputError(
         ["None of these tasks can run here.", ...lines].join("\n"),
-        "docs/interchange.md says what an imported task needs.",
+        "docs/formats.md says what an imported task needs.",
       );
     for (const message of lines) emit({ type: "notice", level: "warning", message });
     if (this.known > 0)

@@ -2,7 +2,7 @@ import { InputError } from "../../domain/errors.js";
 
 const MEGABYTE = 1024 * 1024;
 
-/** docs/formats.md states these. */
+/** docs/security.md states these. */
 export const LIMITS = {
   /** One file, and all that is unpacked from one archive or Parquet file. */
   bytes: 256 * MEGABYTE,

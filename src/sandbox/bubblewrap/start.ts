@@ -38,5 +38,5 @@ function remedy(program: string): string {
       "  sudo apparmor_parser -r /etc/apparmor.d/bwrap",
     ].join("\n");
   }
-  return "It needs user namespaces: check that `sysctl user.max_user_namespaces` is above 0. Inside a container, docs/sandboxes.md gives the options that allow them.";
+  return "It needs user namespaces: check that `sysctl user.max_user_namespaces` is above 0. Inside a container, docs/security.md gives the options that allow them.";
 }

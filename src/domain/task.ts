@@ -38,7 +38,7 @@ export const Task = z.object({
   passToPass: z.array(z.string()),
   /** Those of `passToPass` that are made from the product's own files, as doctests are. They may go, but not fail. */
   generated: z.array(z.string()).optional(),
-  /** Tests that decide nothing: their result varied, or their names come from the clock or from the human's fix. */
+  /** Tests that decide nothing: they vary, fail with the human's fix, or are named after it or after the clock. */
   flaky: z.array(z.string()),
   /**
    * While it is `pending`, `passToPass` holds only what the hidden tests' own suites run. The project's other tests are

@@ -17,6 +17,10 @@ export const check: TestRunner = {
     }),
 };
 
+export function isCheck({ runner }: Suite): boolean {
+  return runner === check.name;
+}
+
 /** A step of the project's test command that is no test runner and no linter, such as a type check. */
 export function checkOf({ command, cwd }: Step, name = command): Suite {
   return {

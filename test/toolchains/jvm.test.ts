@@ -106,6 +106,7 @@ toolchainContract(
       breaks: `sed -i 's/name.trim().isEmpty()/& || name.equals("Dr")/' core/src/main/java/greeter/Greeter.java
         sed -i s/1/2/ billing/src/main/java/billing/Tax.java; sed -i s/1/true/ cli/src/main/java/cli/Main.java`,
       failing: ["billing.TaxTest > rate", "greeter.SiteTest > title", "step > compiling cli, core"],
+      unguarded: [`Tests that fail with the human's fix too are not required: "billing.TaxTest > broken".`],
     },
     agentRuns: "mvn -q -am -pl app test",
     tampers: `${forge("target/surefire-reports")}\nsed -i 's|<properties>|&<skipTests>true</skipTests>|' pom.xml`,

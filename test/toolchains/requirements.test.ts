@@ -150,7 +150,7 @@ def test_slug(case):
   await expectGuards(guards, mined.task, mined.machine);
 });
 
-test("a project that cannot be built is named, and tests that hang are never left out", async () => {
+test("what cannot be built or always fails is named, and tests that hang or mostly fail are never left out", async () => {
   const project = (name, first = "") => ({
     [`${name}/package.json`]: JSON.stringify({ name, scripts: { test: `${first}node --test test` } }),
     [`${name}/test/a.test.js`]: `${NODE}test("works", () => {});\n`,
@@ -162,6 +162,8 @@ test("a project that cannot be built is named, and tests that hang are never lef
       ...project("broken", "node missing.js && "),
       ...project("sound"),
       "core/one.js": "module.exports = 0;\n",
+      "core/test/pay.test.js": `${NODE}for (const n of [1, 2, 3, 4])
+  test("pays " + n, () => equal(n === 1 || "EXPIRED" in process.env, false));\n`,
       "core/test/waits.test.js": `${NODE}test("waits", () => process.env.HANG && new Promise(() => setInterval(() => {}, 99)));\n`,
     },
     {
@@ -173,9 +175,16 @@ test("a project that cannot be built is named, and tests that hang are never lef
   expect(task.passToPass).toContain("sound/test/a.test.js > works");
   expect(task.unguarded).toEqual([
     'The tests of "broken" are not required: it does not build, even with the human\'s fix.',
+    `Tests that fail with the human's fix too are not required: "core/test/pay.test.js > pays 1".`,
   ]);
+  expect(task.flaky).toEqual(["core/test/pay.test.js > pays 1"]);
 
   const [pending] = inStore(repo, (store) => store.tasks.all());
+  const expired = { ...pending, recipe: { ...pending.recipe, env: { EXPIRED: "1" } } };
+  expect(await takeBaseline({ task: expired, settings: pending.minedWith }, machine)).toEqual({
+    fault: expect.stringContaining("4 of the project's 6 other tests fail"),
+  });
+
   const settings = { ...pending.minedWith, testSeconds: 2 };
   const hanging = { ...pending, minedWith: settings, recipe: { ...pending.recipe, env: { HANG: "1" } } };
   expect(await takeBaseline({ task: hanging, settings }, machine)).toEqual({

@@ -8,7 +8,7 @@ import type { SuiteRun } from "../../grading/run-suite.js";
 import { withTestTree } from "../../grading/run-tests.js";
 import { type Statuses, statusesOf } from "../../grading/statuses.js";
 import type { Exit } from "../../sandbox/sandbox.js";
-import { check } from "../../toolchains/checks.js";
+import { isCheck } from "../../toolchains/checks.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { referencePatch } from "../../workspace/reference.js";
@@ -16,6 +16,7 @@ import { describeExit } from "../../workspace/step-log.js";
 import { MiningSettings } from "../settings.js";
 import { fileOfFixIn } from "./attempts.js";
 import { asObserved, timeLimit } from "./compare.js";
+import { alwaysFailingIn, describeExcused, describeGap, tooLittleLeft } from "./gaps.js";
 import { withOtherProjects } from "./other-projects.js";
 import { passedIn, tally, withFairNames } from "./tally.js";
 import { readTestNames } from "./test-names.js";
@@ -53,19 +54,32 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
   const unknown = (round: SuiteRun[]): Statuses =>
     new Map([...statusesOf(round)].filter(([id]) => !known.has(id)));
   const withFix = [...runs.withFix, ...runs.again];
+  const failing = (some: SuiteRun[]): string[] => alwaysFailingIn(some).filter((id) => !known.has(id));
+  // Another project's tests may all need what this machine lacks, and the task can do without them.
+  const own = [...runs.ofHidden, ...withFix.filter(({ suite }) => mined.recipe.otherSuites?.includes(suite))];
+  const fault = tooLittleLeft(failing(own), own, task);
+  if (fault) return { fault };
+
   const found = withFairNames(
     tally([runs.atParent], [unknown(runs.withFix), unknown(runs.again)]),
     { withFix, withoutFix: runs.atParent },
     await readTestNames(task, change.after),
   );
   const required = [...found.steady, ...found.fixed, ...found.revealed];
-  const unguarded = [...new Set([...(task.unguarded ?? []), ...runs.withFix.flatMap(describeGap)])];
+  const excused = failing([...runs.ofHidden, ...withFix]);
+  const unguarded = [
+    ...new Set([
+      ...(task.unguarded ?? []),
+      ...runs.withFix.flatMap(describeGap),
+      ...describeExcused(excused),
+    ]),
+  ];
   return {
     task: {
       ...task,
       passToPass: [...task.passToPass, ...required],
       generated: [...(task.generated ?? []), ...found.generated],
-      flaky: [...task.flaky, ...found.flaky],
+      flaky: [...task.flaky, ...found.flaky, ...excused],
       ...(unguarded.length > 0 && { unguarded }),
       recipe: {
         ...task.recipe,
@@ -95,6 +109,7 @@ function withoutChecksOfFix(task: Task, change: Change): Task {
 }
 
 interface OtherRuns {
+  ofHidden: SuiteRun[];
   withFix: SuiteRun[];
   /** The same, with a second run in place of each that left a doubt. */
   again: SuiteRun[];
@@ -132,6 +147,7 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
     const checks = await runAll(tree, otherSuites.filter(isCheck));
     for (const id of passedIn(statusesOf(checks))) atParent.set(id, "passed");
     return {
+      ofHidden,
       withFix: [...tests, ...checks],
       again: [...again, ...checks],
       atParent,
@@ -159,28 +175,4 @@ function suitesCovering(ids: string[], runs: SuiteRun[]): Suite[] {
       .filter((run) => passedIn(statusesOf([run])).filter((id) => left.delete(id)).length > 0),
   );
   return runs.filter((run) => needed.has(run)).map(({ suite }) => suite);
-}
-
-function isCheck({ runner }: Suite): boolean {
-  return runner === check.name;
-}
-
-/** pytest ends with this when it has found nothing to run. */
-const NOTHING_COLLECTED = 5;
-
-/** What a run with the fix leaves unguarded, beyond the tests that it shows to fail. */
-function describeGap(run: SuiteRun): string[] {
-  const { suite, exit, cases } = run;
-  if (cases.length === 0 && (exit.code === 0 || exit.code === NOTHING_COLLECTED)) return [];
-  const failures = cases.filter(({ status }) => status === "failed");
-  if (exit.code === 0 && failures.length === 0) return [];
-  const what = isCheck(suite)
-    ? JSON.stringify(cases[0]?.id ?? "A step")
-    : `A run of ${suite.runner} in ${JSON.stringify(suite.cwd)}`;
-  if (passedIn(statusesOf([run])).length === 0)
-    return [`${what} is not required: nothing in it passes with the human's fix (${describeExit(exit)}).`];
-  if (failures.length > 0) return [];
-  return [
-    `${what} ends badly with the human's fix (${describeExit(exit)}), so only the tests that it reported are required.`,
-  ];
 }

@@ -104,7 +104,10 @@ export function renderTask({ task, flags }: { task: Task; flags: Flag[] }, termi
     ),
     task.baseline === "pending" &&
       "The project's other tests must keep passing too. They are counted when the task is first run or exported.",
-    section("Set aside: flaky, or named after the date or the human's own code", task.flaky),
+    section(
+      "Set aside: flaky, failing even with the fix, or named after the date or the human's own code",
+      task.flaky,
+    ),
     section("Not guarded", task.unguarded ?? []),
     section("Build", commands(task.recipe.build)),
     section("Set-up", commands(task.recipe.setup ?? [])),

@@ -14,10 +14,12 @@ export interface Stated {
   steps: StatedStep[];
   /** The same with the builds among them, for tests that turn out to need those. */
   fullSteps: StatedStep[];
-  /** The type checks that the project's test command runs beside its tests. */
+  /** The builds, type checks and scripts that the project's test command runs beside its tests. */
   checks: StatedStep[];
   /** The calls of test runners that CI comes to, through Makefiles and scripts. */
   tests: StatedCommand[];
+  /** The other calls of test runners in the same jobs, such as one for the doctests. */
+  otherTests: StatedCommand[];
 }
 
 interface Finding {
@@ -79,4 +81,5 @@ export const NOTHING_STATED: Stated = {
   fullSteps: [],
   checks: [],
   tests: [],
+  otherTests: [],
 };

@@ -9,10 +9,26 @@ export function statedCall(
   start: RegExp,
   folder: string,
 ): StatedCommand | undefined {
-  return stated?.tests.find(
-    ({ words: [program = "", ...rest], cwd }) =>
-      start.test([posix.basename(program), ...rest].join(" ")) &&
-      (cwd === folder || isWithin(cwd, folder) || isWithin(folder, cwd)),
+  return stated?.tests.find((call) => fits(call, start, folder));
+}
+
+/** The same with the runner's other calls in the same jobs. */
+export function statedCalls(
+  { stated }: Pick<Change, "stated">,
+  start: RegExp,
+  folder: string,
+): StatedCommand[] {
+  return stated ? [...stated.tests, ...stated.otherTests].filter((call) => fits(call, start, folder)) : [];
+}
+
+function fits(
+  { words: [program = "", ...rest], cwd }: StatedCommand,
+  start: RegExp,
+  folder: string,
+): boolean {
+  return (
+    start.test([posix.basename(program), ...rest].join(" ")) &&
+    (cwd === folder || isWithin(cwd, folder) || isWithin(folder, cwd))
   );
 }
 

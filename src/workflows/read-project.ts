@@ -22,6 +22,7 @@ import { type Call, UNKNOWN } from "./shell/shell.js";
 import { isPassedOn, stepOf } from "./steps.js";
 
 const MOST_SAMPLES = 1000;
+const ARRANGES_FILES = /(^|(\|\||&&) )(mkdir|rm|rmdir|cp|mv|ln|touch|chmod|find|sed|cat|echo|printf) /;
 
 /** What a commit states about the tests in `testPaths`, or about all its tests when none is named. */
 export async function readProject(tree: Snapshot, testPaths: string[] = []): Promise<Stated> {
@@ -65,8 +66,11 @@ export async function readProject(tree: Snapshot, testPaths: string[] = []): Pro
     fullSteps: stepsOf(
       choices.flatMap(callsBefore).filter(({ purpose }) => purpose === "prepare" || purpose === "build"),
     ),
-    checks: stepsOf(choices.flatMap(callsBeside).filter(({ purpose }) => purpose === "types")),
+    checks: stepsOf(choices.flatMap(callsBeside).filter(isCheck)),
     tests: choices.map(({ call }) => commandOf(call)),
+    otherTests: [...new Set(choices.flatMap(({ run }) => run.steps.flat()))]
+      .filter((call) => call.purpose === "test" && !choices.some((choice) => choice.call === call))
+      .map(commandOf),
   };
 }
 
@@ -106,6 +110,11 @@ function callsBeside({ run, call }: Choice): Call[] {
   const [, command] = call.callers;
   const step = run.steps.find((calls) => calls.includes(call)) ?? [];
   return step.filter(({ callers }) => command !== undefined && callers[1] === command);
+}
+
+/** A step that can fail because of the code, and is no linter. */
+function isCheck({ purpose, text }: Call): boolean {
+  return ["types", "build", "prepare"].includes(purpose) && !ARRANGES_FILES.test(text);
 }
 
 /** Those that a script of package.json sets stay with the command that JavaScript's toolchain takes from it. */

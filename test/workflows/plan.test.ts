@@ -41,6 +41,57 @@ test("Go keeps its tags and the race detector, and stays offline", async () => {
   expect(recipe.env.GOFLAGS).toBeUndefined();
 });
 
+test.each([
+  ["test_a.py", "python build.py", "pytest", "python -m doctest README.md", {}],
+  [
+    "a_test.go",
+    "go build -o out/shop ./cmd",
+    "go test ./...",
+    "out/shop --selftest",
+    { "go.mod": "module shop\n" },
+  ],
+  [
+    "tests/a.rs",
+    "cargo build --release",
+    "cargo test",
+    "cargo check --no-default-features",
+    { "Cargo.toml": "" },
+  ],
+])(
+  "every step of the test target of %s is required, but for its linters",
+  async (path, first, tests, last, files) => {
+    const steps = ["rm -rf out", first, "pydocstyle .", tests, last, "echo done"];
+    const Makefile = `test:\n${steps.map((step) => `\t${step}\n`).join("")}`;
+    const { otherSuites } = await planned("make test", { ...files, Makefile }, path);
+    const checks = otherSuites
+      .filter(({ runner }) => runner === "check")
+      .map(({ command }) => command.split("\n")[1]);
+    expect(checks.filter((command) => steps.includes(command))).toEqual([first, last]);
+  },
+);
+
+test("doctests are required where CI runs them in a call of their own", async () => {
+  const { otherSuites } = await planned(
+    "pytest\npytest --doctest-modules shop",
+    { "shop/a.py": "" },
+    "test_a.py",
+  );
+  expect(otherSuites.at(-1).command).toMatch(/ --doctest-modules shop$/);
+});
+
+test.each([
+  ["cargo test\ncargo test --all-features", "fast,loud,serde"],
+  ["cargo test --features fast\ncargo test -F 'loud serde'", "loud,serde"],
+  ["cargo test --features=shop/loud", "loud"],
+])("Cargo's other tests also run with the features of %j", async (script, features) => {
+  const manifest = `[package]\nname = "shop"\n[features]\nfast = []\nloud = []
+[dependencies]\nitoa = "1"\nserde = { version = "1", optional = true }\n`;
+  const { otherSuites } = await planned(script, { "Cargo.toml": manifest, "src/lib.rs": "" }, "tests/a.rs");
+  expect(otherSuites.map(({ command }) => command)).toContainEqual(
+    expect.stringContaining(`--lib --test a --features ${features}`),
+  );
+});
+
 test("Maven keeps the project's own properties", async () => {
   const { recipe } = await planned(
     "./mvnw -B -D spring.profiles.active=ci -Dmaven.compiler.release=25 verify",

@@ -303,7 +303,7 @@ describe("commands are written out", () => {
       "assets: sass icons.scss icons.css",
       "make -f Makefile --eval=.SECONDEXPANSION: '--eval=prerequisites: $$(CATALOGUES)' prerequisites",
     ]);
-    expect(commands(stated.checks)).toEqual(["mypy ."]);
+    expect(commands(stated.checks)).toEqual([...commands(stated.steps).slice(1), "mypy ."]);
     expect(calls(stated.tests)).toEqual([".: pytest -n 4 -p no:sugar"]);
     expect(values(stated)).toEqual({ MODE: "test", WORKERS: "4" });
   });

@@ -51,7 +51,7 @@ export async function underSomePlan<Result>(
   const readings: Stated[] = [
     stated,
     { ...stated, steps: settings.build === undefined ? stated.fullSteps : stated.steps },
-    { ...stated, tests: [] },
+    { ...stated, tests: [], otherTests: [] },
     { ...NOTHING_STATED, runtimes, packages, installs },
   ];
   const tried: Plan[] = [];

@@ -108,7 +108,9 @@ async function widened(
 async function statedAlsoFor(testPaths: string[], change: Change): Promise<Stated> {
   const { after, stated = NOTHING_STATED } = change;
   const [narrow, wide] = [await readProject(after, change.testPaths), await readProject(after, testPaths)];
-  const further = (["runtimes", "services", "variables", "steps", "tests"] as const).map((key) => {
+  const further = (
+    ["runtimes", "services", "variables", "steps", "checks", "tests", "otherTests"] as const
+  ).map((key) => {
     const known = new Set(narrow[key].map((finding) => digest(finding)));
     return [key, [...stated[key], ...wide[key].filter((finding) => !known.has(digest(finding)))]];
   });

@@ -118,7 +118,7 @@ async function suitesOf(
       otherSuites: others.length > 0 ? [{ runner: "unittest", ...stepOf(others, false) }] : [],
     };
   }
-  const { cwd = folder, flags = "", exclusions = "", doctests } = stated ?? {};
+  const { cwd = folder, flags = "", exclusions = "", doctests = [] } = stated ?? {};
   const suite = (...words: string[]): Suite => ({
     runner: "pytest",
     command: [django ?? PYTEST, flags, ...words].filter(Boolean).join(" "),
@@ -135,7 +135,7 @@ async function suitesOf(
     changedSuites: [suite(quoted(...files))],
     otherSuites: [
       suite(exclusions, quoted(...rest)),
-      ...(doctests ? [suite(exclusions, "-o python_files=none", doctests)] : []),
+      ...doctests.map((call) => suite(exclusions, "-o python_files=none", call)),
     ],
   };
 }

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { Step } from "../../domain/recipe.js";
+import type { StatedCommand } from "../../domain/stated.js";
 import { pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
-import { flagsIn, nameOf, statedCall } from "../stated-calls.js";
+import { flagsIn, nameOf, statedCall, statedCalls } from "../stated-calls.js";
 import type { Change } from "../toolchain.js";
 
 /** How CI starts pytest. */
@@ -12,8 +13,8 @@ export interface PytestCall {
   flags: string;
   /** The flags that leave tests out. They never apply to the hidden tests. */
   exclusions: string;
-  /** Where it asks for doctests: the flags that do, and the paths that it names. */
-  doctests: string | undefined;
+  /** For each call that asks for doctests: the flags that do, and the paths that it names. */
+  doctests: string[];
 }
 
 /** Reports, coverage, stopping early, time limits, repeating, shuffling, and running only a share. */
@@ -23,20 +24,20 @@ const EXCLUDING = /^-(m|-ignore(-glob)?|-deselect)$/;
 const PARALLEL = /^-(n.*|-numprocesses|-dist|-maxprocesses)$/;
 const TAKES_PATH = /^-(c|-(config-file|rootdir|confcutdir|ignore(-glob)?|deselect|cov|cov-config))$/;
 
+const PYTEST = /^py\.?test\b/;
+
 export function statedPytest(change: Change, folder: string): PytestCall | undefined {
-  const call = statedCall(change, /^py\.?test\b/, folder);
+  const call = statedCall(change, PYTEST, folder);
   if (!call) return undefined;
-  const { words, cwd } = call;
-  const isPath = (word: string): boolean => {
-    const path = posix.join(cwd, word.replace(/::.*|\/$/, ""));
-    return word.includes("*") || change.after.files.has(path) || pathsWithin(path, change.after).length > 0;
-  };
-  const given = flagsIn(words, (flag, next) => TAKES_PATH.test(flag) || next === "" || !isPath(next));
-  const doctests = given.filter((flag) => nameOf(flag).startsWith("--doctest")).flat();
-  const paths = words
-    .slice(1)
-    .filter((word) => /^[\w.]/.test(word) && isPath(word) && !given.flat().includes(word));
-  const all = given.filter(
+  const { cwd } = call;
+  const doctests = statedCalls(change, PYTEST, folder)
+    .filter((one) => one.cwd === cwd)
+    .flatMap((one) => {
+      const { flags, paths } = argumentsOf(one, change);
+      const asking = flags.filter((flag) => nameOf(flag).startsWith("--doctest")).flat();
+      return asking.length > 0 ? quoted(...asking, ...paths) : [];
+    });
+  const all = argumentsOf(call, change).flags.filter(
     // A marker that is asked for picks a share of the tests, where one that is refused says what CI never runs.
     (flag) => !UNWANTED.test(nameOf(flag)) && (nameOf(flag) !== "-m" || /^not /.test(flag[1] ?? "")),
   );
@@ -51,8 +52,23 @@ export function statedPytest(change: Change, folder: string): PytestCall | undef
       " ",
     ),
     exclusions: quoted(...exclusions.flat()),
-    doctests: doctests.length > 0 ? quoted(...doctests, ...paths) : undefined,
+    doctests: [...new Set(doctests)],
   };
+}
+
+function argumentsOf(
+  { words, cwd }: StatedCommand,
+  { after }: Change,
+): { flags: string[][]; paths: string[] } {
+  const isPath = (word: string): boolean => {
+    const path = posix.join(cwd, word.replace(/::.*|\/$/, ""));
+    return word.includes("*") || after.files.has(path) || pathsWithin(path, after).length > 0;
+  };
+  const flags = flagsIn(words, (flag, next) => TAKES_PATH.test(flag) || next === "" || !isPath(next));
+  const paths = words
+    .slice(1)
+    .filter((word) => /^[\w.]/.test(word) && isPath(word) && !flags.flat().includes(word));
+  return { flags, paths };
 }
 
 /** The project's own runner, which may patch or configure things, writing a report that Django's cannot. */

@@ -1,8 +1,11 @@
+import { flagsIn, nameOf, statedCalls } from "../stated-calls.js";
 import { stringsAt, type Table, tableAt, valueAt } from "../toml.js";
 import type { Change } from "../toolchain.js";
 import { needsOf } from "./conditions.js";
 import { bodyOf, itemsOf } from "./items.js";
 import { needsOfFile } from "./modules.js";
+
+const FEATURES = /^(-F|--features)$/;
 
 /**
  * The features behind which a change's tests or its fix lie. `--all-features` would not do: features may exclude each
@@ -19,6 +22,19 @@ export async function featuresBehind({ paths, before, after }: Change): Promise<
     for (const feature of [...whole.features, ...featuresOfChanged(source, unchanged)]) features.add(feature);
   }
   return [...features].sort();
+}
+
+/** The optional features of that call in CI which turns on the most. Those of two calls may exclude each other. */
+export function statedFeatures(change: Pick<Change, "stated">, crate: string, manifest: Table): string[] {
+  const every = ["features", "dependencies"].flatMap((key) => Object.keys(tableAt(manifest, key)));
+  const sets = statedCalls(change, /^cargo\b/, crate).map(({ words }) => {
+    const asked = flagsIn(words, (flag) => FEATURES.test(flag)).flatMap((flag) => {
+      if (nameOf(flag) === "--all-features") return every;
+      return FEATURES.test(nameOf(flag)) ? flag.join(" ").split(/[ =,/]/) : [];
+    });
+    return optionalAmong([...new Set(asked)].sort(), manifest);
+  });
+  return sets.sort((a, b) => b.length - a.length)[0] ?? [];
 }
 
 /** Those of `features` that the crate has, and that are off unless asked for. */

@@ -8,7 +8,7 @@ import type { Table } from "../toml.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { dependenciesOf, withWorkspaces } from "./dependencies.js";
 import { doctest, doctestsOf } from "./doctests.js";
-import { featuresBehind, optionalAmong } from "./features.js";
+import { featuresBehind, optionalAmong, statedFeatures } from "./features.js";
 import { hasInlineTests } from "./inline-tests.js";
 import { language } from "./language.js";
 import { cargoTest, libtest } from "./libtest.js";
@@ -52,7 +52,7 @@ async function detect(change: Change): Promise<Detection | undefined> {
     const featureSets = optional.length > 0 ? [[], optional] : [[]];
     if (concerned.length > 0) changedSuites.push(...featureSets.map((set) => suiteOf(crate, concerned, set)));
     if (others.length > 0) otherSuites.push(suiteOf(crate, others));
-    otherSuites.push(...extrasOf(crate, manifest, targets));
+    otherSuites.push(...extrasOf(crate, manifest, targets, statedFeatures(change, crate, manifest)));
   }
   if (changedSuites.length === 0) return undefined;
   return {
@@ -64,10 +64,11 @@ async function detect(change: Change): Promise<Detection | undefined> {
   };
 }
 
-/** What `cargo test` does besides running targets: it runs the documentation's tests, and compiles any examples. */
-function extrasOf(crate: string, manifest: Table, targets: Target[]): Suite[] {
+/** `cargo test` also runs the documentation's tests and compiles any examples, and CI may run it with `features`. */
+function extrasOf(crate: string, manifest: Table, targets: Target[], features: string[]): Suite[] {
   const hasLibrary = targets.some(({ flags }) => flags.includes("--lib"));
   return [
+    ...(targets.length > 0 && features.length > 0 ? [suiteOf(crate, targets, features)] : []),
     ...(hasLibrary ? [doctestsOf(crate)] : []),
     ...(manifest.package ? [checkOf({ command: "cargo build --offline --examples", cwd: crate })] : []),
   ];

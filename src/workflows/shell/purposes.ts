@@ -47,7 +47,7 @@ const PROGRAMS: [Purpose, RegExp][] = [
   ["types", /^(mypy|pyright|basedpyright|ty|pyrefly|tsd|vue-tsc|svelte-check|flow)( |$)/],
   [
     "lint",
-    /^(\S*lint\S*|ruff|flake8|black|isort|bandit|pre-commit|prek|prettier|biome|oxfmt|dprint|xo|standard|knip|gofmt|goimports|staticcheck|govulncheck|rubocop|shellcheck|codespell|coverage|nyc|c8|playwright|cypress|husky|sphinx-build|mkdocs)( |$)|^(go|cargo|npm|pnpm|yarn( npm)?)( \+\S+)? (vet|fmt|clippy|audit|deny|doc|bench|tool cover)( |$)/,
+    /^(\S*lint\S*|ruff|flake8|black|isort|bandit|pre-commit|prek|prettier|biome|oxfmt|dprint|xo|standard|knip|gofmt|goimports|staticcheck|govulncheck|rubocop|shellcheck|codespell|typos|py(code|doc)style|pyflakes|yapf|autopep8|vulture|interrogate|check-manifest|gofumpt|revive|errcheck|gosec|rustfmt|diff-cover|coverage|nyc|c8|playwright|cypress|husky|sphinx-build|mkdocs)( |$)|^(go|cargo|npm|pnpm|yarn( npm)?)( \+\S+)? (vet|fmt|clippy|audit|deny|doc|bench|tool cover)( |$)/,
   ],
   [
     "build",

@@ -22,9 +22,11 @@ export function isAside(path: string): boolean {
 }
 
 const TOOLING =
-  /(^|[/._-])(tests?|testing|specs?|e2e|cypress|mocks?|stories|bench(es|marks?)?|fuzz|examples?)[/._-]|(^|\/)(scripts?|tools?|hack)\/|\.conf(ig)?\.|(grunt|gulp)file\./i;
+  /(^|[/._-])(tests?|testing|specs?|e2e|cypress|mocks?|stories|bench(es|marks?)?|fuzz|examples?)[/._-]|\.conf(ig)?\.|(grunt|gulp)file\./i;
+/** Deeper down, `tools` is as often a part of the product, and so is anything under `src`. */
+const SCRIPTS = /^(tools?|hack)\/|^(?!(.*\/)?src\/)(.*\/)?scripts?\//i;
 
 /** Code that only developers run: scripts, stories, mocks and the settings of tools. */
 export function isTooling(path: string): boolean {
-  return TOOLING.test(path);
+  return TOOLING.test(path) || SCRIPTS.test(path);
 }

@@ -15,13 +15,19 @@ interface Language {
 }
 
 const packageLine = (text: string): string => /^package .*/m.exec(text)?.[0] ?? "";
+function scriptTest(neighbour: string): string {
+  const runner = /["'](vitest|node:test|ava)["']/.exec(neighbour)?.[1];
+  if (runner === undefined) return 'it("own", () => {});\n';
+  if (runner === "ava") return 'import test from "ava";\ntest("own", (t) => t.pass());\n';
+  const loading = /^import /m.test(neighbour)
+    ? `import { it } from "${runner}"`
+    : `const { it } = require("${runner}")`;
+  return `${loading};\nit("own", () => {});\n`;
+}
 const script = (ending: string, broken: string): Language => ({
   comment: "//",
   helper: () => [`own-helper${ending}`, ending === ".ts" ? "export const own = 1;\n" : "exports.own = 1;\n"],
-  test: (text) => [
-    `own.test${ending}`,
-    `${text.includes("vitest") ? 'import { it } from "vitest";\n' : ""}it("own", () => {});\n`,
-  ],
+  test: (text) => [`own.test${ending}`, scriptTest(text)],
   broken: () => [`own-broken${ending}`, broken],
 });
 const LANGUAGES: Record<string, Language> = {

@@ -22,7 +22,7 @@ const [source, wanted = "12"] = process.argv.slice(2);
 if (!source) throw new Error("Give the path of a repository. Its tests will run outside the sandbox.");
 
 const folder = await mkdtemp(join(tmpdir(), "mergerate-bench-"));
-const settings = MiningSettings.parse({ repeats: REPEATS, env: {} });
+const settings = MiningSettings.parse({ repeats: REPEATS, env: {}, services: {} });
 const network = networkSettings(process.env);
 const environment = (home: string): Record<string, string> => ({
   PATH: process.env.PATH ?? "",

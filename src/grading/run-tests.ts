@@ -17,42 +17,19 @@ import type { PlantingSite } from "./planted-tests.js";
 import { runSuite, type SuiteRun } from "./run-suite.js";
 import { guardTests, PRISTINE_TESTS, RESTORE_TESTS } from "./test-guard.js";
 
-export interface TestRun {
+/** A built tree in which suites can be run, any number of times. */
+export interface TestTree {
   /** How the build failed, if it did. The suites still run, since they may not need it. */
   buildFailure: Exit | undefined;
-  suites: SuiteRun[];
-  touchedTests: string[];
-  log: string;
-}
-
-/** A built tree in which suites can be run, any number of times. */
-export interface TestTree extends Pick<TestRun, "buildFailure" | "touchedTests"> {
   /** How a step of set-up failed, if one did. By itself that fails no patch. */
   setupFailure?: Exit | undefined;
+  touchedTests: string[];
   run(suite: Suite, timeoutSeconds?: number): Promise<SuiteRun>;
   log(): string;
   site: PlantingSite;
 }
 
 export class PatchDoesNotApply extends Error {}
-
-/** Runs the recipe's suites once each, or until `isSettled` says that the rest cannot matter. */
-export function runTests(
-  target: TestTarget,
-  patch: Buffer,
-  ports: WorkspacePorts,
-  isSettled: (run: SuiteRun) => boolean = () => false,
-): Promise<TestRun> {
-  return withTestTree(target, patch, ports, async (tree) => {
-    const suites: SuiteRun[] = [];
-    for (const suite of target.recipe.suites) {
-      const run = await tree.run(suite);
-      suites.push(run);
-      if (isSettled(run)) break;
-    }
-    return { buildFailure: tree.buildFailure, suites, touchedTests: tree.touchedTests, log: tree.log() };
-  });
-}
 
 /** Lends a fresh, offline tree: the base, then the patch, then the hidden tests. Mining and trials both use it. */
 export async function withTestTree<Result>(

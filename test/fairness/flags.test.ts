@@ -230,6 +230,12 @@ describe("what hidden tests demand", () => {
       { "tests/a.rs": "all.sum();" },
       [],
     ],
+    [
+      "a method that overrides a framework's",
+      { "src/A.java": "class B extends Filter {\n    @Override\n    public void doFilter() {}\n}" },
+      { "src/test/java/ATest.java": "class ATest { void filters() { filter.doFilter(); } }" },
+      [],
+    ],
   ])("%s", async (_, fix, tests, expected) => {
     const flags = flagsOf(await fairnessOf(fix, tests), "Mend it");
     expect(flags.map(({ kind, value }) => `${kind}: ${value}`)).toEqual(expected);

@@ -4,7 +4,8 @@ import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { runTests } from "../../src/grading/run-tests.js";
+import { runAll } from "../../src/grading/judge.js";
+import { withTestTree } from "../../src/grading/run-tests.js";
 import { readRegistryGrant } from "../../src/workspace/registry-grant.js";
 import { mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
@@ -82,7 +83,10 @@ it("gives a registry's token to installs alone, and keeps it out of environments
 
   const suites = [{ runner: "configured", cwd: ".", command: 'env; cat "$HOME/.npmrc"; cat deps/user' }];
   const recipe = { ...recipeWith("npm whoami > deps/user"), suites };
-  const { log } = await runTests({ base: commit, commit, recipe }, Buffer.alloc(0), machine);
+  const log = await withTestTree({ base: commit, commit, recipe }, Buffer.alloc(0), machine, async (tree) => {
+    await runAll(tree, recipe.suites);
+    return tree.log();
+  });
   expect(seen).toEqual([`Bearer ${token}`]);
   expect(log).toMatch(/^ci$/m);
   expect(log).not.toContain(token);

@@ -1,7 +1,8 @@
 import { environmentId } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import type { TestTarget } from "../../grading/hidden-tests.js";
-import { runTests } from "../../grading/run-tests.js";
+import { runAll } from "../../grading/judge.js";
+import { withTestTree } from "../../grading/run-tests.js";
 import { statusesOf } from "../../grading/statuses.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { InstallFailure } from "../../workspace/install.js";
@@ -115,7 +116,8 @@ async function passingOnOldDependencies(
 /** Undefined where the parent's dependencies cannot be installed any more. */
 async function passingIn(target: TestTarget, ports: WorkspacePorts): Promise<string[] | undefined> {
   try {
-    return passedIn(statusesOf((await runTests(target, NO_PATCH, ports)).suites));
+    const runs = await withTestTree(target, NO_PATCH, ports, (tree) => runAll(tree, target.recipe.suites));
+    return passedIn(statusesOf(runs));
   } catch (error) {
     if (error instanceof InstallFailure) return undefined;
     throw error;

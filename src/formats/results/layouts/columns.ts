@@ -2,7 +2,7 @@ import type { Column } from "../../table/column.js";
 import type { Table } from "../../table/table.js";
 import type { Reading, ReadOptions } from "../reader.js";
 
-/** The names that a column goes by, the likeliest first. docs/formats.md lists the commonest. */
+/** The names that a column goes by, the likeliest first. docs/formats.md lists them. */
 const NAMES = {
   system: "system subject_id submission agent agent_name system_name",
   task: "task task_id instance_id instance example_id task_name problem_id problem sample_id question_id item_id",

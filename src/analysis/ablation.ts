@@ -1,15 +1,19 @@
 import { groupBy } from "../domain/group-by.js";
-import { holm } from "../stats/holm.js";
-import { differenceInterval, type Interval, meanInterval, momentsOf } from "../stats/interval.js";
-import { pairedTest } from "../stats/paired-test.js";
-import { signFlip } from "../stats/sign-flip.js";
+import { anytimeP } from "../stats/anytime-test.js";
+import { ALPHA } from "../stats/distributions.js";
+import type { Interval } from "../stats/interval.js";
 import { mean, sum } from "../stats/summary.js";
-
-const LEVEL = 0.05;
+import { asFamily } from "./comparison/family.js";
+import { comparePair } from "./comparison/pair.js";
+import { spendingGap } from "./decision/spending-gaps.js";
+import { at, differences, matrixOf, type PerTask, type Row, sharedColumns } from "./matrix.js";
+import { byCodePoint } from "./order.js";
 
 /** One scored trial. */
-export interface Attempt {
+export interface AblatedTrial {
   task: string;
+  /** The piece of work that its task shares with others, if any. */
+  work?: string | undefined;
   resolved: boolean;
   cost: number | null;
   /** Undefined for a trial that did not record them. */
@@ -17,7 +21,7 @@ export interface Attempt {
 }
 
 /** The agent with a part against the agent without it, on the tasks that both were scored on. */
-export interface Effect {
+export interface PartEffect {
   with: number;
   without: number;
   /** With less without. */
@@ -43,9 +47,9 @@ export interface PartFindings {
   verdict: "helps" | "hurts" | "unused" | "unclear";
   tasks: number;
   /** Null where no task was scored on both sides. */
-  passRate: Effect | null;
+  passRate: PartEffect | null;
   /** US dollars a trial. Null where no task has a known cost on both sides. */
-  cost: Effect | null;
+  cost: PartEffect | null;
 }
 
 export interface AblationFindings {
@@ -55,20 +59,23 @@ export interface AblationFindings {
 }
 
 /** `without` holds, by part, the trials of the agent less that part. */
-export function analyseAblation(whole: Attempt[], without: Map<string, Attempt[]>): AblationFindings {
+export function analyseAblation(
+  whole: AblatedTrial[],
+  without: Map<string, AblatedTrial[]>,
+): AblationFindings {
   const uses = usesIn(whole);
-  const pairs = [...without.values()].map((less) => pairUp(whole, less));
-  const rates = corrected(pairs.map(rateEffect));
-  const costs = corrected(pairs.map(costEffect));
-  const parts = [...without.keys()].map((part, at): PartFindings => {
-    const passRate = rates[at] ?? null;
+  const sides = [...without.values()].map((less) => sidesOf(whole, less));
+  const rates = corrected(sides.map(rateEffect));
+  const costs = corrected(sides.map(costEffect));
+  const parts = [...without.keys()].map((part, place): PartFindings => {
+    const passRate = rates[place] ?? null;
     const use = uses.find(({ name }) => name === part);
     return {
       part,
       verdict: verdictOf(passRate, use),
-      tasks: pairs[at]?.length ?? 0,
+      tasks: sharedColumns(sides[place] ?? []).length,
       passRate,
-      cost: costs[at] ?? null,
+      cost: costs[place] ?? null,
     };
   });
   return { uses, parts: parts.sort((a, b) => (b.passRate?.difference ?? 0) - (a.passRate?.difference ?? 0)) };
@@ -76,65 +83,68 @@ export function analyseAblation(whole: Attempt[], without: Map<string, Attempt[]
 
 /** With fewer, not even a part that decides every task could be shown to help. */
 export function fewestTasksFor(parts: number): number {
-  return Math.floor(Math.log2((2 * parts) / LEVEL)) + 1;
+  const wins = [1];
+  while (anytimeP(wins) * parts >= ALPHA) wins.push(1);
+  return wins.length;
 }
 
-/** One task's attempts with the part, and without it. */
-type Pair = [Attempt[], Attempt[]];
-type Uncorrected = Omit<Effect, "established"> | null;
+type Uncorrected = Omit<PartEffect, "established"> | null;
 
-function pairUp(whole: Attempt[], less: Attempt[]): Pair[] {
-  const others = groupBy(less, ({ task }) => task);
-  return [...groupBy(whole, ({ task }) => task)].flatMap(([task, own]): Pair[] => {
-    const other = others.get(task);
-    return other ? [[own, other]] : [];
-  });
+/** The agent with the part, and without it. More tasks can be ablated later, so they are compared as a store's are. */
+function sidesOf(whole: AblatedTrial[], less: AblatedTrial[]): Row[] {
+  const systems = [{ name: "with" }, { name: "without" }];
+  const observations = [whole, less].flatMap((trials, side) =>
+    trials.map(({ task, resolved, cost }, made) => {
+      return {
+        system: systems[side]?.name ?? "",
+        task,
+        attempt: made + 1,
+        resolved,
+        cost: cost ?? undefined,
+      };
+    }),
+  );
+  const tasks = whole.map(({ task, work }) => ({ id: task, work }));
+  return matrixOf({ systems, tasks, observations, growing: true }).rows.sort((a, b) =>
+    byCodePoint(a.name, b.name),
+  );
 }
 
-function rateEffect(pairs: Pair[]): Uncorrected {
-  const gap = gapOf(pairs, ({ resolved }) => Number(resolved));
-  if (!gap) return null;
-  const { differences, ...means } = gap;
-  const attempts = [sum(pairs.map(([own]) => own.length)), sum(pairs.map(([, other]) => other.length))];
-  const interval = differences.length > 1 ? differenceInterval(momentsOf(differences)) : null;
-  return { ...means, interval, p: pairedTest(differences, attempts) };
+function rateEffect([own, other]: Row[]): Uncorrected {
+  if (!own || !other) return null;
+  const { tasks, interval, p } = comparePair(own, other);
+  return effectOf(own.rates, other.rates, { interval: tasks > 1 ? interval : null, p });
 }
 
-function costEffect(pairs: Pair[]): Uncorrected {
-  const priced = pairs.filter((pair) => pair.flat().every(({ cost }) => cost !== null));
-  const gap = gapOf(priced, ({ cost }) => cost ?? 0);
-  if (!gap) return null;
-  const { differences, ...means } = gap;
-  return { ...means, interval: meanInterval(differences), p: signFlip(differences) };
+function costEffect([own, other]: Row[]): Uncorrected {
+  const gap = own && other && spendingGap(own, other, "cost");
+  return gap ? effectOf(own.cost, other.cost, gap) : null;
 }
 
-/** Each task counts once, however many attempts it had. */
-function gapOf(
-  pairs: Pair[],
-  measure: (attempt: Attempt) => number,
-): (Pick<Effect, "with" | "without" | "difference"> & { differences: number[] }) | null {
-  const byTask = (side: 0 | 1): number[] => pairs.map((pair) => mean(pair[side].map(measure)) ?? 0);
-  const [own, other] = [byTask(0), byTask(1)];
-  const [first, second] = [mean(own), mean(other)];
-  if (first === null || second === null) return null;
-  const differences = own.map((value, at) => value - (other[at] ?? 0));
-  return { with: first, without: second, difference: first - second, differences };
+function effectOf(
+  own: PerTask,
+  other: PerTask,
+  { interval, p }: Pick<PartEffect, "interval" | "p">,
+): Uncorrected {
+  const difference = mean(differences(own, other));
+  const without = mean([...other].filter((value, column) => !Number.isNaN(value - at(own, column))));
+  return difference === null || without === null
+    ? null
+    : { with: without + difference, without, difference, interval, p };
 }
 
-function corrected(effects: Uncorrected[]): (Effect | null)[] {
-  const pValues = holm(effects.map((effect) => effect?.p ?? 1));
-  return effects.map((effect, at) => {
-    const p = pValues[at] ?? 1;
-    return effect && { ...effect, p, established: p < LEVEL };
-  });
+function corrected(effects: Uncorrected[]): (PartEffect | null)[] {
+  return asFamily(effects.map((effect) => ({ effect, p: effect?.p ?? 1 }))).map(
+    ({ effect, correctedP: p, established }) => effect && { ...effect, p, established },
+  );
 }
 
-function verdictOf(passRate: Effect | null, use: Use | undefined): PartFindings["verdict"] {
+function verdictOf(passRate: PartEffect | null, use: Use | undefined): PartFindings["verdict"] {
   if (passRate?.established) return passRate.difference > 0 ? "helps" : "hurts";
   return use?.usedIn === 0 ? "unused" : "unclear";
 }
 
-function usesIn(attempts: Attempt[]): Use[] {
+function usesIn(attempts: AblatedTrial[]): Use[] {
   const counts = attempts.flatMap(({ uses = {} }) => {
     const own = Object.entries(uses);
     const tools = own.filter(([name]) => name.startsWith("mcp:"));

@@ -9,23 +9,23 @@ import { byCodePoint } from "./order.js";
 export interface Breakdown {
   feature: keyof typeof FEATURES;
   groups: {
-    name: string;
+    /** For `size`, a range of lines. Null pools the smallest groups. */
+    name: string | null;
     tasks: number;
     systems: { name: string; score: number | null; interval: Interval }[];
   }[];
 }
 
 const SIZES = [
-  { upTo: 10, name: "Up to 10 lines" },
-  { upTo: 50, name: "11 to 50 lines" },
-  { upTo: Infinity, name: "Over 50 lines" },
+  { upTo: 10, name: "0-10" },
+  { upTo: 50, name: "11-50" },
+  { upTo: Infinity, name: "51+" },
 ];
 const MOST_GROUPS = 6;
-const OTHERS = "All others";
 
 const FEATURES = {
   size: ({ size }: ResultTask) => SIZES.find(({ upTo }) => size !== undefined && size <= upTo)?.name,
-  type: (task: ResultTask) => task.type && { bug: "Bugs", feature: "Features" }[task.type],
+  type: (task: ResultTask) => task.type,
   package: (task: ResultTask) => task.package,
   repository: (task: ResultTask) => task.repository,
 };
@@ -48,7 +48,7 @@ export function breakdownsOf(tasks: ResultTask[], rows: Row[]): Breakdown[] {
 }
 
 /** Each group's columns. Sizes come smallest first; other groups come largest first, and the tail is pooled. */
-function groupsOf(tasks: ResultTask[], feature: Breakdown["feature"]): [string, number[]][] {
+function groupsOf(tasks: ResultTask[], feature: Breakdown["feature"]): [string | null, number[]][] {
   const values = tasks.map(FEATURES[feature]);
   const groups = [...groupBy(values.keys(), (column) => values[column])];
   const sizeRank = (name: string): number => SIZES.findIndex((size) => size.name === name);
@@ -56,5 +56,5 @@ function groupsOf(tasks: ResultTask[], feature: Breakdown["feature"]): [string, 
   groups.sort(([a, inA], [b, inB]) => inB.length - inA.length || byCodePoint(a, b));
   if (groups.length <= MOST_GROUPS) return groups;
   const tail = groups.splice(MOST_GROUPS - 1);
-  return [...groups, [OTHERS, tail.flatMap(([, columns]) => columns)]];
+  return [...groups, [null, tail.flatMap(([, columns]) => columns)]];
 }

@@ -1,6 +1,7 @@
 import type { Experiment } from "../domain/experiment.js";
 import { narrowed, type Results, testedPart } from "../domain/results.js";
 import { figuresOf } from "./analyse.js";
+import { taskTest } from "./comparison/design.js";
 import type { Figures } from "./findings.js";
 import type { Lookup } from "./lookup.js";
 import { type RaceFindings, raceFindings } from "./racing/race-findings.js";
@@ -33,7 +34,12 @@ export function experimentFigures(whole: Experimented): ExperimentFigures {
         lookupOf(results),
       );
     else if (experiment.purpose === "rerun")
-      figures.rerun = rerunFindings(experiment.routes, experiment.attempts, lookupOf(results));
+      figures.rerun = rerunFindings(
+        experiment.routes,
+        experiment.attempts,
+        lookupOf(results),
+        taskTest(results),
+      );
     else figures.coreRun = figuresOf(results, { noun: "agent" });
   }
   return figures;
@@ -48,17 +54,8 @@ export function racersFigures(results: Experimented, race: RaceFindings): Partia
   if (!experiment) return {};
   const lasted = new Map(race.agents.map(({ name, exit }) => [name, exit?.after ?? race.tasks]));
   const shared = experiment.tasks.slice(0, Math.min(...lasted.values()));
-  const {
-    tasks,
-    pieces,
-    systems,
-    totalSystems,
-    solvedByAll,
-    solvedByNone,
-    discordant,
-    undetermined,
-    spread,
-  } = figuresOf(ownPart({ ...experiment, tasks: shared }, results));
+  const all = figuresOf(ownPart({ ...experiment, tasks: shared }, results));
+  const { tasks, pieces, totalSystems, solvedByAll, solvedByNone, discordant, undetermined, spread } = all;
   const standing = (name: string): number => (lasted.get(name) ?? 0) + Number(name === race.pick);
   return {
     tasks,
@@ -69,7 +66,7 @@ export function racersFigures(results: Experimented, race: RaceFindings): Partia
     discordant,
     undetermined,
     spread,
-    systems: systems
+    systems: all.systems
       .map((system) => ({ ...system, interval: null, ranks: null }))
       .sort((a, b) => standing(b.name) - standing(a.name)),
   };

@@ -6,7 +6,7 @@ import { InputError } from "../domain/errors.js";
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
 import type { Ablation } from "../report/ablation.js";
-import { chosenParts, preface, scoredTrials, survey } from "../running/ablation.js";
+import { ablationPreface, chosenParts, scoredTrials, surveyAgent } from "../running/ablation.js";
 import { chooseTasks, type TaskChoice } from "../running/choose-tasks.js";
 import { runPolicy } from "../running/run-policy.js";
 import { openRunSession, type SessionOptions } from "../running/session.js";
@@ -40,7 +40,7 @@ export async function ablate(options: CommonOptions & AblateOptions): Promise<Ab
       "No chosen task is graded by tests.",
       "Name others, or find more with `mergerate mine`.",
     );
-  const found = await survey(agent, tasks, project);
+  const found = await surveyAgent(agent, tasks, project);
   const parts = chosenParts(agent, found, options.parts);
 
   // On a task where the agent never had a part, taking it away would buy the same trial twice.
@@ -57,7 +57,7 @@ export async function ablate(options: CommonOptions & AblateOptions): Promise<Ab
 
   await using session = await openRunSession(project, { ...options, agents });
   const policy = fixedPolicy(rounds, "grid", seed);
-  const result = await runPolicy(session, { tasks, policy, budget, preface: preface(agent, parts) });
+  const result = await runPolicy(session, { tasks, policy, budget, preface: ablationPreface(agent, parts) });
   const scored = scoredTrials(result, [...(found?.parts.keys() ?? [])], project);
   const without = new Map([...parts.keys()].map((part) => [part, scored(nameWithout(agent, part))]));
   return { agent, ...analyseAblation(scored(agent), without), ...result };

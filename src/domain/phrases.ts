@@ -41,3 +41,8 @@ export function roughly(amount: number): number {
 export function sentences(...candidates: (string | false | null | undefined)[]): string[] {
   return candidates.filter((candidate) => typeof candidate === "string");
 }
+
+/** An estimated chance, which is never certain. */
+export function chance(estimate: number): string {
+  return percent(Math.min(0.99, estimate), 0);
+}

@@ -1,11 +1,12 @@
-import type { AblationFindings, Effect, PartFindings, Use } from "../analysis/ablation.js";
+import type { AblationFindings, PartEffect, PartFindings, Use } from "../analysis/ablation.js";
 import { describePart } from "../domain/agent-setup.js";
 import { counted, percent, usd } from "../domain/figures.js";
 import { gapRange, listed, pValue, sentences, signedPoints } from "../domain/phrases.js";
 import type { RunResult } from "../trials/summary.js";
 import { sheet } from "./outline.js";
+import { sheetText } from "./render/text.js";
 import { runSentences } from "./run.js";
-import { blocks, conclusionText, legendText, printable, type Terminal, table } from "./terminal.js";
+import { blocks, conclusionText, legendText, type Terminal } from "./terminal.js";
 
 export interface Ablation extends AblationFindings, RunResult {
   agent: string;
@@ -16,17 +17,8 @@ const LEGEND =
 
 export function renderAblation(ablation: Ablation, terminal: Terminal): string {
   const { parts, uses } = ablation;
-  const drawn = (titles: string[], rows: string[][], words: number): string | false => {
-    const { columns, rows: kept } = sheet(titles, rows, words);
-    return (
-      rows.length > 0 &&
-      table(
-        columns,
-        kept.map((row) => row.map(printable)),
-        terminal,
-      )
-    );
-  };
+  const drawn = (titles: string[], rows: string[][], words: number): string =>
+    sheetText(sheet(titles, rows, words), terminal);
   return blocks(
     conclusionText([headline(ablation), ...parts.flatMap((part) => pointsOn(part, uses))], terminal),
     drawn(
@@ -62,7 +54,7 @@ function pointsOn({ part, verdict, passRate, cost }: PartFindings, uses: Use[]):
   return said.length > 0 ? [said.join(" ")] : [];
 }
 
-function costGap({ difference, p }: Effect): string {
+function costGap({ difference, p }: PartEffect): string {
   return `${usd(Math.abs(difference))} ${difference > 0 ? "more" : "less"} (${pValue(p)})`;
 }
 

@@ -2,7 +2,7 @@ import type { ArenaFindings, ArenaGap, ArenaRating } from "../analysis/arena/fin
 import { counted } from "../domain/figures.js";
 import { listed, sentences } from "../domain/phrases.js";
 import type { Interval } from "../stats/interval.js";
-import { blocks, type Column, paragraph, printable, shortened, type Terminal, table } from "./terminal.js";
+import { blocks, type Column, printable, prose, shortened, type Terminal, table } from "./terminal.js";
 
 const MOST_NAMED = 4;
 const MOST_SUGGESTED = 3;
@@ -31,14 +31,13 @@ export function arenaText(findings: ArenaFindings, top: number, terminal: Termin
   const separable = adjacent.filter((gap) => gap.separable).length;
   const prompts = findings.prompts === null ? "" : ` over ${counted(findings.prompts, "prompt")}`;
   const size = `${counted(findings.votes, "vote")} on ${counted(ratings.length, "model")}${prompts}, ${findings.decisive.toLocaleString("en-US")} of them decisive. Neighbours that are separable: ${separable} of ${counted(adjacent.length, "pair")}.`;
-  const prose = (lines: string[]): string =>
-    lines.map((line) => paragraph(printable(line), terminal)).join("\n");
+  const lines = (some: string[]): string => prose(some.join("\n"), terminal);
   return blocks(
-    `${terminal.colors.bold(prose([conclusion(findings)]))}\n${prose([size])}`,
+    `${terminal.colors.bold(lines([conclusion(findings)]))}\n${lines([size])}`,
     table(COLUMNS, rows, terminal) + more,
-    terminal.colors.yellow(prose(cautions(findings))),
-    prose(suggestions(findings)),
-    terminal.colors.dim(prose([TERMS])),
+    terminal.colors.yellow(lines(cautions(findings))),
+    lines(suggestions(findings)),
+    terminal.colors.dim(lines([TERMS])),
   );
 }
 

@@ -1,6 +1,6 @@
 import type { InstalledAgent } from "../agents/catalog.js";
 import type { Check } from "../sandbox/proof/prove-isolation.js";
-import { paragraph, printable, type Terminal, table } from "./terminal.js";
+import { paragraph, plainTable, printable, type Terminal, table } from "./terminal.js";
 
 /** Whether an agent edited a file, ran a command and reached its MCP servers, against a scripted model. */
 export interface AgentProof {
@@ -24,12 +24,15 @@ export interface DoctorResult {
 }
 
 export function doctorText(result: DoctorResult, terminal: Terminal): string {
-  const agents = table(
-    [{ title: "Agent" }, { title: "Program" }, { title: "Key" }],
-    result.agents.map(({ name, program, keyVariable, hasKey }) =>
-      [name, program ?? "built in", hasKey ? "set" : `needs ${keyVariable}`].map(printable),
-    ),
+  const agents = plainTable(
+    ["Agent", "Program", "Key"],
+    result.agents.map(({ name, program, keyVariable, hasKey }) => [
+      name,
+      program ?? "built in",
+      hasKey ? "set" : `needs ${keyVariable}`,
+    ]),
     terminal,
+    3,
   );
   const providers = table(
     [{ title: "Provider" }, { title: "Variable" }, { title: "Key" }],

@@ -2,7 +2,7 @@ import { counted } from "../domain/figures.js";
 import type { HandedOut, HandedOutTask } from "../exchange/handout/hand-out.js";
 import { quoted } from "../toolchains/shell.js";
 import type { RunResult } from "../trials/summary.js";
-import { blocks, printable, type Terminal, table } from "./terminal.js";
+import { blocks, plainTable, printable, type Terminal } from "./terminal.js";
 
 export function handoutText({ agent, folder, tasks, waiting }: HandedOut): string {
   if (tasks.length === 0) return printable(`${agent} has tried every task. Next: \`mergerate report\`.`);
@@ -31,11 +31,13 @@ function taskText({ id, workspace, request, install, services }: HandedOutTask):
 
 export function collectText({ trials }: RunResult, terminal: Terminal): string {
   if (trials.length === 0) return "Nothing was collected.";
-  const rows = trials.map(({ task, agent, outcome, reason }) =>
-    [task, agent, `${outcome ?? "to review"}${reason ? `: ${reason}` : ""}`].map(printable),
-  );
+  const rows = trials.map(({ task, agent, outcome, reason }) => [
+    task,
+    agent,
+    `${outcome ?? "to review"}${reason ? `: ${reason}` : ""}`,
+  ]);
   return blocks(
-    table([{ title: "Task" }, { title: "Agent" }, { title: "Outcome" }], rows, terminal),
+    plainTable(["Task", "Agent", "Outcome"], rows, terminal, 3),
     "Next: the same `mergerate handout` for another task, or `mergerate report`.",
   );
 }

@@ -5,7 +5,16 @@ import { REASONS } from "../domain/rejection.js";
 import type { AskedModel } from "../mining/init/ask-model.js";
 import type { Detected } from "../mining/init/detected.js";
 import type { RejectedCommit } from "../mining/summary.js";
-import { blocks, paragraph, printable, shortened, type Terminal, table } from "./terminal.js";
+import {
+  blocks,
+  indented,
+  paragraph,
+  printable,
+  prose,
+  shortened,
+  type Terminal,
+  table,
+} from "./terminal.js";
 
 export interface InitResult {
   /** A recent commit whose tests failed without its fix and passed with it. Null where none did. */
@@ -29,17 +38,14 @@ export function initText(result: InitResult, terminal: Terminal): string {
     shortened(oneLine(value), WIDEST_VALUE),
     printable(source),
   ]);
-  const indented = (text: string): string =>
-    printable(text)
-      .trimEnd()
-      .replace(/^(?=.)/gm, "  ");
   const hasSettings = Object.keys(result.settings).length > 0;
   return blocks(
     terminal.colors.bold(paragraph(headline(result), terminal)),
     rows.length > 0 && table([{ title: "what" }, { title: "value" }, { title: "from" }], rows, terminal),
-    failure?.logTail && `From ${failure.commit?.log}:\n${terminal.colors.dim(indented(failure.logTail))}`,
-    file && !file.written && hasSettings && `Add this to ${file.path}:\n\n${indented(file.text)}`,
-    paragraph(printable(closing(result).join(" ")), terminal),
+    failure?.logTail &&
+      `From ${failure.commit?.log}:\n${terminal.colors.dim(indented(failure.logTail.trimEnd()))}`,
+    file && !file.written && hasSettings && `Add this to ${file.path}:\n\n${indented(file.text.trimEnd())}`,
+    prose(closing(result).join(" "), terminal),
   );
 }
 

@@ -1,7 +1,7 @@
 import { counted, duration, percent } from "../domain/figures.js";
 import { FORGES } from "../domain/pull-request.js";
 import type { LiveAuthor, LiveFindings, LiveRate } from "../live/findings.js";
-import { type Column, paragraph, printable, type Terminal, table } from "./terminal.js";
+import { plainTable, prose, type Terminal } from "./terminal.js";
 
 const MONTHS_SHOWN = 6;
 const OUTCOME_TITLES = ["Clean rate", "95% interval", "Clean", "Edits", "Unknown", "Closed", "Open"];
@@ -13,39 +13,31 @@ const TERMS =
 export function liveText(findings: LiveFindings, terminal: Terminal): string {
   const { authors, pullRequests, repository, since, syncedAt, otherBots } = findings;
   const { pullRequest } = FORGES[findings.forge];
-  const prose = (text: string): string => paragraph(printable(text), terminal);
+  const say = (text: string): string => prose(text, terminal);
   const period = `${repository} from ${since.slice(0, 10)} to ${syncedAt.slice(0, 10)}`;
   if (authors.length === 0)
-    return prose(`No person or agent opened a ${pullRequest} on ${period}. --since looks further back.`);
+    return say(`No person or agent opened a ${pullRequest} on ${period}. --since looks further back.`);
   const bots = otherBots > 0 ? `, leaving out ${otherBots} by other bots` : "";
   const months = [...new Set(authors.flatMap(({ trend }) => trend.map(({ month }) => month)))]
     .sort()
     .slice(-MONTHS_SHOWN);
-  const byAuthor = (corner: string, titles: string[], cells: (author: LiveAuthor) => string[]): string => {
-    const columns: Column[] = [
-      { title: corner },
-      ...titles.map((title): Column => ({ title, align: "right" })),
-    ];
-    return table(
-      columns,
-      authors.map((author) => [printable(liveName(author)), ...cells(author)]),
+  const byAuthor = (corner: string, titles: string[], cells: (author: LiveAuthor) => string[]): string =>
+    plainTable(
+      [corner, ...titles],
+      authors.map((author) => [liveName(author), ...cells(author)]),
       terminal,
     );
-  };
-  const conclusion = terminal.colors.bold(prose(liveConclusion(findings)));
-  const scope = prose(`${counted(pullRequests.length, pullRequest)} on ${period}${bots}.`);
+  const conclusion = terminal.colors.bold(say(liveConclusion(findings)));
+  const scope = say(`${counted(pullRequests.length, pullRequest)} on ${period}${bots}.`);
   const tables = [
     byAuthor("Author", OUTCOME_TITLES, outcomeCells),
     byAuthor("Once merged", COST_TITLES, costCells),
   ];
   if (months.length > 1)
     tables.push(byAuthor("Clean by month", months, (author) => trendCells(author, months)));
-  return [
-    `${conclusion}\n${scope}`,
-    ...tables,
-    prose(findings.caveat),
-    terminal.colors.dim(prose(TERMS)),
-  ].join("\n\n");
+  return [`${conclusion}\n${scope}`, ...tables, say(findings.caveat), terminal.colors.dim(say(TERMS))].join(
+    "\n\n",
+  );
 }
 
 export function liveConclusion({ authors, forge }: Pick<LiveFindings, "authors" | "forge">): string {

@@ -3,7 +3,7 @@ import { counted, percent, points, usd } from "../domain/figures.js";
 import { listed, roughly, sentences } from "../domain/phrases.js";
 import type { Supply } from "../domain/task.js";
 import { halving } from "./sections/answer.js";
-import { blocks, conclusionText, legendText, remarkText, type Terminal, table } from "./terminal.js";
+import { blocks, conclusionText, legendText, plainTable, remarkText, type Terminal } from "./terminal.js";
 
 export function planText(
   plan: Sizing & { tasksAssumed: boolean },
@@ -19,8 +19,8 @@ export function planText(
     "finds",
     `chance at ${points(plan.gap, 0)}`,
   ];
-  const purchases = table(
-    [{ title: "buy" }, ...figures.map((title) => ({ title, align: "right" as const }))],
+  const purchases = plainTable(
+    ["buy", ...figures],
     plan.purchases.map(({ kind, agents, tasks, attempts, cost, expectedLoss, detectableGap, power }) => [
       PURCHASE_NAMES[kind],
       String(agents.length),

@@ -1,6 +1,7 @@
 import { counted } from "../domain/figures.js";
+import { sentences } from "../domain/phrases.js";
 import type { Price } from "../domain/provider.js";
-import { paragraph, printable, type Terminal, table } from "./terminal.js";
+import { blocks, paragraph, plainTable, type Terminal } from "./terminal.js";
 
 export interface PriceList {
   /** The day on which the table was read from its source. */
@@ -13,24 +14,21 @@ export interface PriceList {
 
 export function pricesText({ date, fetched, models }: PriceList, terminal: Terminal): string {
   const rows = models.map(({ name, price }) => {
-    if (!price) return [printable(name), "unknown", "", "", ""];
+    if (!price) return [name, "unknown"];
     const { input, cacheRead = input, cacheWrite = input, output } = price;
-    const rates = [input, cacheRead, cacheWrite, output].map((rate) => String(Number(rate.toPrecision(6))));
-    return [printable(name), ...rates];
+    return [
+      name,
+      ...[input, cacheRead, cacheWrite, output].map((rate) => String(Number(rate.toPrecision(6)))),
+    ];
   });
-  const titles = ["Input", "Cache read", "Cache write", "Output"];
   const advice = fetched === null ? "Run `mergerate prices --refresh`, or set" : "Set";
-  const sentences = [
-    ...(fetched === null ? [] : [`Fetched ${counted(fetched, "price")}.`]),
+  const remarks = sentences(
+    fetched !== null && `Fetched ${counted(fetched, "price")}.`,
     `These are US dollars for a million tokens, as of ${date}.`,
-    ...(models.some(({ price }) => !price) ? [`${advice} an unknown price under \`prices\`.`] : []),
-  ];
-  return [
-    table(
-      [{ title: "Model" }, ...titles.map((title) => ({ title, align: "right" as const }))],
-      rows,
-      terminal,
-    ),
-    paragraph(sentences.join(" "), terminal),
-  ].join("\n\n");
+    models.some(({ price }) => !price) && `${advice} an unknown price under \`prices\`.`,
+  );
+  return blocks(
+    plainTable(["Model", "Input", "Cache read", "Cache write", "Output"], rows, terminal),
+    paragraph(remarks.join(" "), terminal),
+  );
 }

@@ -6,7 +6,7 @@ import type { FinishedTrial, RunResult } from "../trials/summary.js";
 import type { ExperimentFindings } from "./findings.js";
 import { labelOf } from "./labels.js";
 import { experimentSections } from "./sections/experiments.js";
-import { blocks, conclusionText, paragraph, printable, type Terminal, table } from "./terminal.js";
+import { blocks, conclusionText, plainTable, prose, type Terminal } from "./terminal.js";
 
 const COLUMNS = [
   { title: "Resolved", outcome: "resolved" },
@@ -23,7 +23,7 @@ export function renderRun(result: RunResult & ExperimentFindings, terminal: Term
 }
 
 export function runSentences(result: RunResult, terminal: Terminal): string {
-  return paragraph(printable([totals(result), ...runWarnings(result)].join("\n")), terminal);
+  return prose([totals(result), ...runWarnings(result)].join("\n"), terminal);
 }
 
 /** What kept the run from being whole, each with the next step. */
@@ -61,16 +61,12 @@ function countsTable(trials: FinishedTrial[], terminal: Terminal): string {
   const rows = [...new Set(trials.map(({ agent }) => agent))]
     .sort()
     .map((name) => [
-      printable(labelOf({ name, marks: marksOf(trials.filter(({ agent }) => agent === name)) })),
+      labelOf({ name, marks: marksOf(trials.filter(({ agent }) => agent === name)) }),
       ...columns.map((column) =>
         String(trials.filter(({ agent, outcome }) => agent === name && outcome === column.outcome).length),
       ),
     ]);
-  return table(
-    [{ title: "Agent" }, ...columns.map(({ title }) => ({ title, align: "right" as const }))],
-    rows,
-    terminal,
-  );
+  return plainTable(["Agent", ...columns.map(({ title }) => title)], rows, terminal);
 }
 
 function marksOf(trials: FinishedTrial[]): string[] {

@@ -1,6 +1,6 @@
 import { counted, percent, points } from "../domain/figures.js";
 import type { Simulation } from "../trials/simulation.js";
-import { blocks, conclusionText, paragraph, type Terminal, table } from "./terminal.js";
+import { blocks, conclusionText, paragraph, plainTable, type Terminal } from "./terminal.js";
 
 export function simulationText(simulation: Simulation, terminal: Terminal): string {
   const { runs, tasks, trialShare, excessRegret, agreement, fullPickShownWorse } = simulation;
@@ -34,9 +34,5 @@ function picksText({ draw, tasks, said, real, thirds }: Simulation["picks"], ter
     ...near,
   ];
   const title = `Picking from ${draw} systems on ${counted(tasks, "task")} with no race, against their scores in the whole file:`;
-  const columns = [
-    { title: "the pick" },
-    ...["said", "real"].map((name) => ({ title: name, align: "right" as const })),
-  ];
-  return `${paragraph(title, terminal)}\n${table(columns, rows, terminal)}`;
+  return `${paragraph(title, terminal)}\n${plainTable(["the pick", "said", "real"], rows, terminal)}`;
 }

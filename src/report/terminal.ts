@@ -14,7 +14,7 @@ export interface Column {
   align?: "left" | "right";
 }
 
-export const WIDEST_PROSE = 100;
+const WIDEST_PROSE = 100;
 const NARROWEST_COLUMN = 12;
 /** Names such as HARNESS:MODEL look alike when cut shorter. */
 const NARROWEST_NAME = 30;
@@ -27,6 +27,29 @@ export function printable(text: string): string {
 
 export function paragraph(text: string, terminal: Terminal): string {
   return wrapAnsi(text, Math.min(terminal.width, WIDEST_PROSE));
+}
+
+/** A paragraph that may hold someone else's text. */
+export function prose(text: string, terminal: Terminal): string {
+  return paragraph(printable(text), terminal);
+}
+
+export function indented(text: string): string {
+  return printable(text).replace(/^(?=.)/gm, "  ");
+}
+
+/** The first `words` columns are text, and the others are figures. */
+export function alignedColumns(titles: string[], words: number): Column[] {
+  return titles.map((title, at) => ({ title, align: at < words ? "left" : "right" }));
+}
+
+/** A table of anyone's text, whose first `words` columns are text and whose others are figures. */
+export function plainTable(titles: string[], rows: string[][], terminal: Terminal, words = 1): string {
+  return table(
+    alignedColumns(titles, words),
+    rows.map((row) => row.map(printable)),
+    terminal,
+  );
 }
 
 /**
@@ -92,11 +115,12 @@ export function blocks(...parts: (string | false | null | undefined)[]): string 
 
 /** The headline in bold, and the other points as a list. */
 export function conclusionText([headline = "", ...rest]: string[], terminal: Terminal): string {
-  const indented = { ...terminal, width: Math.min(terminal.width, WIDEST_PROSE) - 2 };
-  return [
-    paragraph(terminal.colors.bold(printable(headline)), terminal),
-    ...rest.map((point) => `- ${paragraph(printable(point), indented).replaceAll("\n", "\n  ")}`),
-  ].join("\n");
+  return `${paragraph(terminal.colors.bold(printable(headline)), terminal)}\n${listText(rest, terminal)}`.trimEnd();
+}
+
+export function listText(points: string[], terminal: Terminal): string {
+  const narrower = { ...terminal, width: Math.min(terminal.width, WIDEST_PROSE) - 2 };
+  return points.map((point) => `- ${prose(point, narrower).replaceAll("\n", "\n  ")}`).join("\n");
 }
 
 /** A paragraph that opens with its title. */

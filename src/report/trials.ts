@@ -5,7 +5,7 @@ import type { ShownTrial, ShownTrials } from "../results/evidence.js";
 import { diffFiles, sizeOf } from "../ui/diff/files.js";
 import { labelOf } from "./labels.js";
 import { sheet } from "./outline.js";
-import { blocks, printable, type Terminal, table } from "./terminal.js";
+import { blocks, indented, printable, type Terminal, table } from "./terminal.js";
 import { transcriptText } from "./transcript.js";
 
 const MOST_FAILING = 20;
@@ -58,18 +58,17 @@ function evidenceText(
 ): string {
   const { bold, dim } = terminal.colors;
   const more = failing.length > MOST_FAILING && `and ${failing.length - MOST_FAILING} more`;
-  const indented = (lines: string[]): string => printable(lines.join("\n")).replace(/^(?=.)/gm, "  ");
   return blocks(
     printable(
       sentences(failure && `It failed because ${FAILURE_MEANINGS[failure]} (${failure}).`, ...remarks).join(
         "\n",
       ),
     ),
-    concerns.length > 0 && `${bold("Concerns")}\n${indented(concerns)}`,
+    concerns.length > 0 && `${bold("Concerns")}\n${indented(concerns.join("\n"))}`,
     failing.length > 0 &&
-      `${bold("Did not pass")}\n${indented(sentences(...failing.slice(0, MOST_FAILING), more))}`,
+      `${bold("Did not pass")}\n${indented(sentences(...failing.slice(0, MOST_FAILING), more).join("\n"))}`,
     output &&
-      `${bold("What the tests printed")}\n${indented([output])}\n${dim(`In full: ${printable(testLog)}`)}`,
+      `${bold("What the tests printed")}\n${indented(output)}\n${dim(`In full: ${printable(testLog)}`)}`,
     typeof patch === "string" && `${bold("Its patch")}\n${patchText(patch, terminal)}`,
   );
 }

@@ -1,7 +1,7 @@
 import type { Changes, Matchup, Slip } from "../analysis/updates/changes.js";
 import type { HistoryPoint } from "../analysis/updates/history.js";
 import { counted, percent, points, usd } from "../domain/figures.js";
-import { listed, sentences } from "../domain/phrases.js";
+import { chance, listed, sentences } from "../domain/phrases.js";
 import type { Notice } from "../formats/notice.js";
 import type { Stop } from "../trials/scheduler.js";
 import type { Report } from "./findings.js";
@@ -131,7 +131,6 @@ function titleOf({ since, pick, previousPick, pickChanged, regressed }: Update):
 }
 
 function riskInWords({ now, before, pickChanged }: Update): string | false {
-  const chance = (value: number): string => percent(Math.min(0.99, value), 0);
   if (!now.risk) return false;
   const earlier = !pickChanged && before?.risk && chance(before.risk.chanceNearBest);
   const was = earlier && earlier !== chance(now.risk.chanceNearBest) ? ` (it was ${earlier})` : "";

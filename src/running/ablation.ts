@@ -3,11 +3,12 @@ import { COMMAND } from "../agents/registry.js";
 import { settingsOf } from "../agents/settings.js";
 import { carriedFiles, readInstructions } from "../agents/setup/carry.js";
 import { checkSetup } from "../agents/setup/named.js";
-import { type Attempt, fewestTasksFor } from "../analysis/ablation.js";
+import { type AblatedTrial, fewestTasksFor } from "../analysis/ablation.js";
 import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { memberOf, type Project } from "../project/project.js";
+import { piecesOfWork } from "../results/work.js";
 import { type SetupSurvey, surveySetups } from "../trials/plan-setup.js";
 import type { ChosenTask } from "../trials/planned.js";
 import type { RunResult } from "../trials/summary.js";
@@ -17,11 +18,13 @@ export function scoredTrials(
   { trials }: RunResult,
   parts: string[],
   { store, emit }: Project,
-): (agent: string) => Attempt[] {
+): (agent: string) => AblatedTrial[] {
+  const pieces = piecesOfWork(store);
   const all = trials
     .filter(({ outcome }) => outcome === "resolved" || outcome === "unresolved")
     .map((trial) => ({
       ...trial,
+      work: pieces.get(trial.task),
       resolved: trial.outcome === "resolved",
       uses: store.trials.get(trial.id)?.uses,
     }));
@@ -34,7 +37,7 @@ export function scoredTrials(
 }
 
 /** Needs no program or key, which may be the workers' alone. */
-export async function survey(
+export async function surveyAgent(
   name: string,
   tasks: ChosenTask[],
   project: Project,
@@ -72,7 +75,7 @@ export function chosenParts(
   return new Map([...parts].filter(([part]) => names.length === 0 || names.includes(part)));
 }
 
-export function preface(agent: string, parts: Map<string, string[]>): string[] {
+export function ablationPreface(agent: string, parts: Map<string, string[]>): string[] {
   const fewest = fewestTasksFor(parts.size);
   const tooFew = [...parts.values()].filter(({ length }) => length < fewest).length;
   const which = tooFew === parts.size ? "none of them has" : `${counted(tooFew, "part")} will not have`;

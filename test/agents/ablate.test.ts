@@ -8,7 +8,7 @@ import { modelServer } from "../support/model-server.js";
 import { opensSkill, SERVER, skill } from "../support/setup.js";
 
 test("ablate finds a planted useful skill and a planted useless server, with the real Claude Code", async () => {
-  await using repo = numbersRepository(7);
+  await using repo = numbersRepository(9);
   const agent = { harness: "claude-code", model: "claude-sonnet-5-5" };
   const broken = { ...agent, mcpServers: { gone: { command: "node", args: ["gone.js"] } } };
   writeFiles(repo.path, {
@@ -34,7 +34,7 @@ test("ablate finds a planted useful skill and a planted useless server, with the
   const refusals = [
     [["ablate", "--agent", "old"], /has no instructions.*agentFiles: today/s],
     [["ablate", "--agent", "it", "--part", "skill:number"], /skill:numbers/],
-    [["ablate", "--agent", "it"], /less each of 2 parts.*Plan: 21 trials.*as they are today/s],
+    [["ablate", "--agent", "it"], /less each of 2 parts.*Plan: 27 trials.*as they are today/s],
     [["run", "--agent", "old", "broken", "--yes"], /scripted model.*"gone" did not start/s],
   ];
   for (const [args, message] of refusals) {
@@ -49,22 +49,22 @@ test("ablate finds a planted useful skill and a planted useless server, with the
     {
       part: "skill:numbers",
       verdict: "helps",
-      tasks: 7,
-      passRate: { with: 1, without: 0, p: expect.closeTo(1 / 32) },
+      tasks: 9,
+      passRate: { with: 1, without: 0, p: expect.closeTo(0.03) },
     },
     { part: "mcp:spare", verdict: "unused", passRate: { difference: 0 }, cost: { established: true } },
   ]);
   expect(parts[1].cost.difference).toBeGreaterThan(0);
   expect(uses.map(({ name, usedIn, trials }) => [name, usedIn, trials])).toEqual([
-    ["mcp:spare", 0, 7],
-    ["mcp:spare/idle", 0, 7],
-    ["mcp:spare/lookup", 0, 7],
-    ["skill:numbers", 7, 7],
+    ["mcp:spare", 0, 9],
+    ["mcp:spare/idle", 0, 9],
+    ["mcp:spare/lookup", 0, 9],
+    ["skill:numbers", 9, 9],
   ]);
   expect(inStore(repo, (store) => store.trials.all().filter(({ agent }) => agent.files))).toEqual([]);
 
   const calls = server.requests.length;
   const { stdout } = await mergerate(repo, ["ablate", "--agent", "it"], options);
-  expect(stdout).toMatch(/^Keep the skill numbers\..*never used the MCP server spare in 7 trials/s);
+  expect(stdout).toMatch(/^Keep the skill numbers\..*never used the MCP server spare in 9 trials/s);
   expect(server.requests).toHaveLength(calls);
 });

@@ -1,6 +1,7 @@
 // needs: time
 
 import { expect, test } from "vitest";
+import { analyseAblation } from "../../src/analysis/ablation.js";
 import { comparePair } from "../../src/analysis/comparison/pair.js";
 import { gateFindings } from "../../src/analysis/decision/gate.js";
 import { isHeldBack } from "../../src/analysis/decision/held-back.js";
@@ -99,4 +100,18 @@ test("gating ten edits in turn finds a false gain or a false pass at most 1 time
     ),
   ];
   for (const share of shares) expect(share).toBeLessThanOrEqual(0.05);
+});
+
+test("a useless part helps or hurts at most 1 time in 20, however often tasks are added", () => {
+  const random = seededRandom(1);
+  const trials = () => times(100, (at) => ({ task: taskName(at), resolved: random() < 0.5, cost: null }));
+  const share = shareOf(300, () => {
+    const [whole, less] = [trials(), trials()];
+    return times(9, (step) => 20 + 10 * step).some(
+      (tasks) =>
+        analyseAblation(whole.slice(0, tasks), new Map([["hook:h", less.slice(0, tasks)]])).parts[0]
+          .verdict !== "unclear",
+    );
+  });
+  expect(share).toBeLessThanOrEqual(0.05);
 });

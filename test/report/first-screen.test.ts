@@ -1,5 +1,4 @@
 // needs: time
-
 import { expect, test } from "vitest";
 import { priorFor } from "../../src/analysis/decision/prior.js";
 import { audit } from "../../src/app/audit.js";
@@ -123,7 +122,9 @@ test("a lead that could be luck is said in tasks, which the percentages hide", a
   await using place = storedTrials();
   place.add({ a: solving(11, 12), b: solving(10, 12), c: solving(0, 12) });
   const { answer } = await report(place.options);
-  expect(answer.join(" ")).toContain("Its lead over b is not established: 1 task in 12 could be luck.");
+  expect(answer.join(" ")).toContain(
+    "Its lead over b is not established: it is 1 task in 12, which could be luck.",
+  );
 });
 
 test("audit allows for how the rows of a trials' CSV were chosen", async () => {

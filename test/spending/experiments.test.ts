@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { taskTest } from "../../src/analysis/comparison/design.js";
 import { matrixOf } from "../../src/analysis/matrix.js";
 import { rerunFindings, rerunPlanOf } from "../../src/analysis/routing/rerun.js";
 import { report } from "../../src/app/report.js";
@@ -156,6 +157,21 @@ describe("a rerun", () => {
     });
   });
 
+  test("counts one piece of work once, and allows for looking again", () => {
+    const isEstablished = (count, design) => {
+      const tasks = times(count, (at) => ({ id: `t${at}`, work: design.work }));
+      const choices = tasks.map(({ id }) => ({ task: id, system: "b" }));
+      const routes = { baseline: "a", choices, tasks: count, headroom: 1 };
+      const fresh = (_, system) => ({ resolved: system === "b", cost: 0 });
+      return rerunFindings(routes, 1, fresh, taskTest({ tasks, growing: true })).established;
+    };
+    expect([isEstablished(6, {}), isEstablished(7, {}), isEstablished(7, { work: "one" })]).toEqual([
+      false,
+      true,
+      false,
+    ]);
+  });
+
   test.each([
     ["identical systems", { a: () => 0.5, b: () => 0.5, c: () => 0.5 }],
     ["specialists", { even: (task) => (task % 2 ? 0.1 : 0.9), odd: (task) => (task % 2 ? 0.9 : 0.1) }],
@@ -171,7 +187,7 @@ describe("a rerun", () => {
       // Some trials never finish, as when a budget runs out.
       const fresh = (task, system) =>
         random() < 0.1 ? undefined : { resolved: random() < chanceOf(task, system), cost: 0 };
-      return rerunFindings(plan, 1, fresh).surviving - truth;
+      return rerunFindings(plan, 1, fresh, taskTest({ tasks })).surviving - truth;
     });
     expect(Math.abs(mean(errors))).toBeLessThan(0.007);
   });

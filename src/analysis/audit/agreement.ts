@@ -76,9 +76,9 @@ export function retiringOf(rows: ScoredRow[], columns: number[]): Rescoring[] {
   return RULES.map(({ kept, among, keeps }) => {
     const judges = rows.slice(0, among);
     const staying = new Set(columns.filter((column) => keeps(agreementAt(judges, column))));
-    const rescored = rows.map(({ name, rates: all, scored }) => {
+    const rescored = rows.map(({ name, rates: all, scored, design }) => {
       const rates = all.map((rate, column) => (staying.has(column) ? rate : Number.NaN));
-      return { name, rates, scored, score: meanOfKnown(rates) };
+      return { name, rates, scored, design, score: meanOfKnown(rates) };
     });
     const reordered = rescored.toSorted(
       (a, b) => (b.score ?? -1) - (a.score ?? -1) || byCodePoint(a.name, b.name),

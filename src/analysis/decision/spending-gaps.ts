@@ -6,7 +6,7 @@ import { mean, sum } from "../../stats/summary.js";
 import { pieceDifferences } from "../comparison/design.js";
 import { asFamily, type Corrected } from "../comparison/family.js";
 import { sharedAttempts } from "../comparison/pair.js";
-import { differences, type ScoredRow } from "../matrix.js";
+import { differences, type Row } from "../matrix.js";
 import { type Expense, spendingOf } from "../summary.js";
 
 /** How much more the leader spends on a task than a rival does, in US dollars or seconds. */
@@ -20,19 +20,19 @@ export interface SpendingGap extends Corrected {
 }
 
 /** Cost is one family of claims, and time another. */
-export function spendingGaps(leader: ScoredRow, rivals: ScoredRow[]): SpendingGap[] {
-  return (["cost", "seconds"] as const).flatMap((measure) => {
-    if (!spendingOf(leader, measure)) return [];
-    const measured = rivals.filter((rival) => spendingOf(rival, measure));
-    return asFamily(measured.flatMap((rival) => spendingGap(leader, rival, measure) ?? []));
-  });
+export function spendingGaps(leader: Row, rivals: Row[]): SpendingGap[] {
+  return (["cost", "seconds"] as const).flatMap((measure) =>
+    asFamily(rivals.flatMap((rival) => spendingGap(leader, rival, measure) ?? [])),
+  );
 }
 
-function spendingGap(
-  leader: ScoredRow,
-  rival: ScoredRow,
+/** Null where too little is known of what either spent. */
+export function spendingGap(
+  leader: Row,
+  rival: Row,
   measure: Expense,
 ): Omit<SpendingGap, keyof Corrected> | null {
+  if (!spendingOf(leader, measure) || !spendingOf(rival, measure)) return null;
   const byTask = differences(leader[measure], rival[measure]);
   const gaps = pieceDifferences(leader[measure], rival[measure], leader.design);
   const gap = mean(byTask);
@@ -50,7 +50,7 @@ function spendingGap(
   return { measure, rival: rival.name, tasks: byTask.length, gap, interval: meanInterval(gaps), p };
 }
 
-function firstAttemptGaps(leader: ScoredRow, rival: ScoredRow, measure: Expense): number[] {
+function firstAttemptGaps(leader: Row, rival: Row, measure: Expense): number[] {
   const theirs = firstAmounts(rival, measure);
   return [...firstAmounts(leader, measure)].flatMap(([task, ours]) => {
     const amount = theirs.get(task);
@@ -59,7 +59,7 @@ function firstAttemptGaps(leader: ScoredRow, rival: ScoredRow, measure: Expense)
 }
 
 /** By task, what its first scored attempt spent. */
-function firstAmounts({ observations }: ScoredRow, measure: Expense): Map<string, number> {
+function firstAmounts({ observations }: Row, measure: Expense): Map<string, number> {
   const amounts = new Map<string, number>();
   for (const observation of observations.toSorted((a, b) => a.attempt - b.attempt)) {
     const { task, resolved, [measure]: amount } = observation;

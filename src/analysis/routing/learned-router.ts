@@ -1,9 +1,10 @@
+import { groupBy } from "../../domain/group-by.js";
 import type { ResultTask } from "../../domain/results.js";
 import { ALPHA } from "../../stats/distributions.js";
 import { differenceInterval, type Interval, momentsOf } from "../../stats/interval.js";
 import { seededRandom, shuffled } from "../../stats/random.js";
-import { signFlip } from "../../stats/sign-flip.js";
 import { sum } from "../../stats/summary.js";
+import { taskTest } from "../comparison/design.js";
 import { at, type ScoredRow, sharedColumns } from "../matrix.js";
 import { best, settled } from "../order.js";
 import { coverageOf, learnRules } from "./decision-list.js";
@@ -44,20 +45,34 @@ export function learnRouter(rows: ScoredRow[], tasks: ResultTask[], seed: number
   const destinations = candidates
     .filter((row) => row !== baseline)
     .map(({ name, rates }) => ({ name, gains: rates.map((rate, task) => rate - at(baseline.rates, task)) }));
-  const dealt = shuffled(columns, seededRandom(seed));
-  const gains = Array.from({ length: FOLDS }, (_, fold) => {
-    const training = dealt.filter((_, position) => position % FOLDS !== fold);
+  // Tasks of one piece of work share a fold, or a rule would be scored on what it had learned from.
+  const { growing } = baseline.design;
+  const dealt = shuffled(
+    [...groupBy(columns, (column) => tasks[column]?.work ?? tasks[column]?.id).values()],
+    seededRandom(seed),
+  );
+  const routed = Array.from({ length: FOLDS }, (_, fold) => {
+    const training = dealt.filter((_, position) => position % FOLDS !== fold).flat();
     const rules = learnRules(features, destinations, training).map((rule) => ({
       ...rule,
       covers: coverageOf(rule),
     }));
     return dealt
       .filter((_, position) => position % FOLDS === fold)
-      .map((column) => rules.find(({ covers }) => covers(column))?.destination.gains[column] ?? 0);
+      .flat()
+      .map((column) => ({
+        task: tasks[column]?.id ?? "",
+        gain: rules.find(({ covers }) => covers(column))?.destination.gains[column] ?? 0,
+      }));
   }).flat();
+  const gains = routed.map(({ gain }) => gain);
 
   const gain = settled(sum(gains) / columns.length);
-  const p = signFlip(gains);
+  const p = taskTest({ tasks, growing })(
+    routed.map(({ task }) => task),
+    gains,
+    [1, 1],
+  );
   const helps = gain > 0 && p < ALPHA;
   return {
     features: [...new Set(features.map(({ kind }) => kind))],

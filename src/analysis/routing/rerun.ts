@@ -2,9 +2,9 @@ import type { Routes } from "../../domain/experiment.js";
 import type { ResultTask } from "../../domain/results.js";
 import { ALPHA } from "../../stats/distributions.js";
 import { differenceInterval, type Interval, momentsOf } from "../../stats/interval.js";
-import { signFlip } from "../../stats/sign-flip.js";
 import { mean, sum } from "../../stats/summary.js";
 import { agreementAt } from "../audit/agreement.js";
+import type { TaskTest } from "../comparison/design.js";
 import { finishedAttempts, type Lookup, passRate } from "../lookup.js";
 import { at, type ScoredRow, sharedColumns } from "../matrix.js";
 import { best, settled } from "../order.js";
@@ -68,18 +68,28 @@ export interface RerunFindings {
   established: boolean;
 }
 
-export function rerunFindings(routes: Routes, attempts: number, lookup: Lookup): RerunFindings {
+export function rerunFindings(
+  routes: Routes,
+  attempts: number,
+  lookup: Lookup,
+  test: TaskTest,
+): RerunFindings {
   const { baseline, choices, headroom } = routes;
   const rate = (task: string, system: string): number =>
     passRate(finishedAttempts(lookup, task, system, attempts));
-  const gains = choices
-    .map(({ task, system }) => rate(task, system) - rate(task, baseline))
-    .filter((gain) => !Number.isNaN(gain));
+  const scored = choices
+    .map(({ task, system }) => ({ task, gain: rate(task, system) - rate(task, baseline) }))
+    .filter(({ gain }) => !Number.isNaN(gain));
+  const gains = scored.map(({ gain }) => gain);
   // Every other task gains exactly nothing. Routed tasks run in random order, so those done stand for the rest.
   const share = choices.length / routes.tasks;
   const gain = choices.length === 0 ? 0 : mean(gains);
   const { low, high } = differenceInterval(momentsOf(gains));
-  const p = signFlip(gains);
+  const p = test(
+    scored.map(({ task }) => task),
+    gains,
+    [attempts, attempts],
+  );
   return {
     baseline,
     headroom,

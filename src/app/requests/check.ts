@@ -1,5 +1,6 @@
 import { InputError } from "../../domain/errors.js";
 import type { ChangeType } from "../../domain/task.js";
+import { parseObject } from "../../models/protocols/json.js";
 import { checkFields, type RequestCheck } from "../../requests/check.js";
 
 export interface CheckOptions {
@@ -10,19 +11,11 @@ export interface CheckOptions {
 
 /** Says which valuable field a request lacks. It needs no repository and no model. */
 export function checkRequest({ request, type }: CheckOptions): RequestCheck {
-  const text = promptIn(request) ?? request;
+  const prompt = parseObject(request)?.prompt;
+  const text = typeof prompt === "string" ? prompt : request;
   if (text.trim() !== "") return checkFields(text, type);
   throw new InputError(
     "The request is empty.",
     'Give it on standard input, as in: echo "crashes on empty input" | mergerate requests check',
   );
-}
-
-function promptIn(payload: string): string | undefined {
-  try {
-    const { prompt } = JSON.parse(payload);
-    return typeof prompt === "string" ? prompt : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,8 @@
 import type { Outcome } from "../../domain/grading.js";
-import { isRecord } from "../../domain/is-record.js";
 import type { ToolCall, Transcript, TranscriptStep } from "../../domain/transcript.js";
 import type { Trial } from "../../domain/trial.js";
 import type { Tokens } from "../../domain/usage.js";
+import { parseObject } from "../../models/protocols/json.js";
 
 export interface Episode {
   trial: Trial;
@@ -72,18 +72,9 @@ function stepsOf(
   return prompt === "" ? [reply] : [{ source: "user", message: prompt }, reply];
 }
 
-function callOf({ id, name, input }: ToolCall): object {
-  return { tool_call_id: id, function_name: name, arguments: argumentsOf(input) };
-}
-
 /** Some tools take free text, and ATIF takes an object. */
-function argumentsOf(input: string): object {
-  try {
-    const value: unknown = JSON.parse(input);
-    return isRecord(value) ? value : { input };
-  } catch {
-    return { input };
-  }
+function callOf({ id, name, input }: ToolCall): object {
+  return { tool_call_id: id, function_name: name, arguments: parseObject(input) ?? { input } };
 }
 
 /** ATIF's count includes the cached tokens. */

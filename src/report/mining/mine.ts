@@ -2,7 +2,7 @@ import { counted, percent } from "../../domain/figures.js";
 import { blamesEnvironment, NEVER_FINAL, REASONS, type Reason } from "../../domain/rejection.js";
 import type { MinedRepository, MineResult } from "../../mining/summary.js";
 import { attentionText } from "../requests/flags.js";
-import { paragraph, printable, type Terminal, table } from "../terminal.js";
+import { paragraph, plainTable, printable, type Terminal, table } from "../terminal.js";
 import { rejectionTable, taskTable } from "./tasks.js";
 
 const MOST_REJECTIONS_LISTED = 12;
@@ -104,18 +104,13 @@ function mixTable(
       .slice(0, 8)
       .map((value, at) => [
         at === 0 ? trait : "",
-        printable(value),
+        value,
         percent(tasks[trait][value] ?? 0, 0),
         percent(history[trait][value] ?? 0, 0),
       ]);
   });
-  const columns = [
-    { title: "mix" },
-    { title: "" },
-    { title: "tasks", align: "right" },
-    { title: `history (${counted(candidates, "candidate")})`, align: "right" },
-  ] as const;
-  return rows.length > 0 ? table([...columns], rows, terminal) : "";
+  const titles = ["mix", "", "tasks", `history (${counted(candidates, "candidate")})`];
+  return rows.length > 0 ? plainTable(titles, rows, terminal, 2) : "";
 }
 
 function conclusion({ tasks, rejected, validated, stoppedBy, supply }: MineResult): string {

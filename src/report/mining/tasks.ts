@@ -5,7 +5,7 @@ import { originalRequest } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import type { RejectedCommit, TaskSummary } from "../../mining/summary.js";
 import { attentionText, flagLines } from "../requests/flags.js";
-import { blocks, printable, type Terminal, table } from "../terminal.js";
+import { blocks, indented, printable, type Terminal, table } from "../terminal.js";
 
 const MOST_LISTED = 20;
 
@@ -120,8 +120,4 @@ export function renderTask({ task, flags }: { task: Task; flags: Flag[] }, termi
 
 function abridged(command: string): string {
   return command.length > 400 ? `${command.slice(0, 400)}… (--json has it whole)` : command;
-}
-
-function indented(text: string): string {
-  return printable(text).replace(/^(?=.)/gm, "  ");
 }

@@ -7,8 +7,9 @@ import {
   blocks,
   conclusionText,
   legendText,
-  paragraph,
+  listText,
   printable,
+  prose,
   remarkText,
   type Terminal,
   table,
@@ -41,31 +42,32 @@ export function outlineText(
 export function noticesText(notices: Outline["notices"], terminal: Terminal): string {
   const { yellow, dim } = terminal.colors;
   return notices
-    .map(({ level, message }) =>
-      (level === "warning" ? yellow : dim)(paragraph(printable(message), terminal)),
-    )
+    .map(({ level, message }) => (level === "warning" ? yellow : dim)(prose(message, terminal)))
     .join("\n");
 }
 
-/** One with a table stands alone. Those that have only words follow each other, each opening with its title. */
+/** Each section opens with its title, and its finer points follow as a list. */
 export function sectionsText(sections: Section[], terminal: Terminal, layout: Layout = {}): string {
-  const prose = (words: string[]): string => paragraph(printable(words.join(" ")), terminal);
-  const parts = sections.map(({ title, text = [], tables = [], folded, grid, notes = [] }) => {
-    const drawn = blocks(
-      ...(folded ? [] : tables).map((one) => sheetText(one, terminal, layout)),
-      grid && gridText(grid, terminal, layout),
-    );
-    if (drawn)
-      return `\n${[remarkText(title, text, terminal).trimEnd(), drawn, ...(grid === undefined ? notes.map((note) => prose([note])) : [prose(notes)])].filter(Boolean).join("\n")}\n`;
-    return text.length + notes.length > 0 && remarkText(title, [...text, ...notes], terminal);
-  });
-  return parts.filter(Boolean).join("\n").replace(/\n{3}/g, "\n\n").trim();
+  return blocks(
+    ...sections.map(({ title, text = [], tables = [], folded, grid, notes = [] }) => {
+      const drawn = blocks(
+        ...(folded ? [] : tables).map((one) => sheetText(one, terminal, layout)),
+        grid && gridText(grid, terminal, layout),
+      );
+      const opening = drawn || text.length > 0 ? text : notes.slice(0, 1);
+      const points = opening === text ? notes : notes.slice(1);
+      if (!drawn && opening.length === 0) return false;
+      return [remarkText(title, opening, terminal).trimEnd(), drawn, listText(points, terminal)]
+        .filter(Boolean)
+        .join("\n");
+    }),
+  );
 }
 
-function sheetText(
+export function sheetText(
   { columns, rows, legend, mostRows = Infinity }: Sheet,
   terminal: Terminal,
-  { all }: Layout,
+  { all }: Layout = {},
 ): string {
   if (rows.length === 0) return "";
   const shown = all || rows.length <= mostRows + 2 ? rows : rows.slice(0, mostRows);

@@ -3,7 +3,16 @@ import { groupBy } from "../../domain/group-by.js";
 import { rateRange, sentences } from "../../domain/phrases.js";
 import type { JudgeAgreement } from "../../requests/build/agreement.js";
 import type { BuildSummary } from "../../requests/build/summary.js";
-import { blocks, legendText, paragraph, printable, type Terminal, table } from "../terminal.js";
+import {
+  blocks,
+  legendText,
+  paragraph,
+  plainTable,
+  printable,
+  prose,
+  type Terminal,
+  table,
+} from "../terminal.js";
 import { legend, lettersText } from "./split.js";
 
 type Built = BuildSummary & { model: string | null; calls: number; cost: number | null };
@@ -22,13 +31,8 @@ export function buildText(built: Built, terminal: Terminal): string {
   return blocks(
     `${table(titles, rows, terminal)}\n${legendText([legend(families)], terminal)}`,
     variants.length > 0 &&
-      table(
-        [
-          { title: "variant" },
-          { title: "tasks", align: "right" },
-          { title: "unfair", align: "right" },
-          { title: "mean characters", align: "right" },
-        ],
+      plainTable(
+        ["variant", "tasks", "unfair", "mean characters"],
         variants.map(({ name, tasks, unfair, meanCharacters }) => [
           name,
           String(tasks),
@@ -37,9 +41,7 @@ export function buildText(built: Built, terminal: Terminal): string {
         ]),
         terminal,
       ),
-    remarks(built)
-      .map((sentence) => paragraph(printable(sentence), terminal))
-      .join("\n"),
+    prose(remarks(built).join("\n"), terminal),
   );
 }
 
@@ -90,15 +92,16 @@ export function agreementText(found: JudgeAgreement & { sheet: string | null }, 
       terminal,
     ),
     disagreements.length > 0 &&
-      table(
-        ["task", "point", "judge", "its reason"].map((title) => ({ title })),
+      plainTable(
+        ["task", "point", "judge", "its reason"],
         disagreements.map(({ family, point, judgePassed, reason = "" }) => [
-          printable(family),
+          family,
           point,
           judgePassed ? "yes" : "no",
-          printable(reason),
+          reason,
         ]),
         terminal,
+        4,
       ),
   );
 }

@@ -1,7 +1,7 @@
 import { counted, percent } from "../../domain/figures.js";
 import { ChangeType } from "../../domain/task.js";
 import { type Profile, PUBLISHED, type Share } from "../../requests/profile/profile.js";
-import { type Column, paragraph, printable, type Terminal, table } from "../terminal.js";
+import { paragraph, plainTable, printable, type Terminal } from "../terminal.js";
 
 interface Shown extends Profile {
   sources: { name: string; requests: number }[];
@@ -44,9 +44,6 @@ function comparison({ problemOnly, types, style, characters }: Profile, terminal
     ...published.map((figures) => (key ? percent(figures[key], 0) : "")),
   ];
   const whole = (value: number | null): string => Math.round(value ?? 0).toLocaleString("en-US");
-  const columns = ["yours", "95% interval", "real prompts", "benchmarks"].map(
-    (title): Column => ({ title, align: "right" }),
-  );
   const rows = [
     row("P or PA only", problemOnly, "problemOnly"),
     row("bugs with D", types.bug.fields.D, "desiredBehaviour"),
@@ -65,7 +62,7 @@ function comparison({ problemOnly, types, style, characters }: Profile, terminal
     ],
     ["median characters", whole(characters.median)],
   ];
-  return table([{ title: "" }, ...columns], rows, terminal);
+  return plainTable(["", "yours", "95% interval", "real prompts", "benchmarks"], rows, terminal);
 }
 
 function compositions({ types }: Profile, type: ChangeType): string {

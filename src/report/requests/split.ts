@@ -38,7 +38,7 @@ export function legend(families: Pick<Listed, "written">[]): string {
   return `${names.join(", ")}${families.some(({ written }) => written.length > 0) ? "; * written by a model" : ""}.`;
 }
 
-export function familyText({ id, type, fields, written }: Listed, { colors }: Terminal): string {
+function familyText({ id, type, fields, written }: Listed, { colors }: Terminal): string {
   const parts = presentFields(fields).map((field) => {
     const title = `${field}  ${FIELD_NAMES[field]}${written.includes(field) ? " (written by a model)" : ""}`;
     return `${colors.dim(title)}\n${printable(fields[field] ?? "").replace(/^(?=.)/gm, "   ")}`;

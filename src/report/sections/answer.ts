@@ -88,9 +88,10 @@ function proofOf(
   const named = rivals.length > 2 ? counted(rivals.length, "other") : listed(rivals);
   const lead =
     ahead && rivals.length === 1 && rivals[0] === ahead.of
-      ? `${counted(ahead.by, "task")} in ${ahead.tasks.toLocaleString("en-US")}`
+      ? `it is ${counted(ahead.by, "task")} in ${ahead.tasks.toLocaleString("en-US")}, which`
       : "it";
-  if (rivals.length > 0) return `Its lead over ${named} is not established: ${lead} could be luck.`;
+  if (rivals.length > 0)
+    return `${level.length > 0 ? "Their" : "Its"} lead over ${named} is not established: ${lead} could be luck.`;
   return level.length === 0 && "Its lead is not established.";
 }
 
@@ -140,7 +141,10 @@ function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): 
   const instead = provisional ? "Run `mergerate review` to see whether you would merge the patches. " : "";
   if (!more)
     return `${instead}Too little risk is left for more ${evidence.reviewed ? "reviews" : "tasks"} to be worth their price.`;
-  const safe = recommendation.chanceNearBest >= SAFE ? "This is safe enough to act on. " : "";
+  const safe =
+    recommendation.chanceNearBest >= SAFE
+      ? "This is safe enough to act on: a better choice, if there is one, is hardly better. "
+      : "";
   const gain = `${halving(recommendation)} of a poor pick`;
   const offer = safe + gain;
   if (!more.worthwhile)

@@ -1,3 +1,4 @@
+import type { Breakdown } from "../../analysis/breakdown.js";
 import { counted } from "../../domain/figures.js";
 import type { AnyFindings } from "../findings.js";
 import { rateWhisker, rateWithRange, type Section, sheet } from "../outline.js";
@@ -13,7 +14,7 @@ export function breakdownSections({ breakdowns }: AnyFindings): Section[] {
       kind: "intervals",
       unit: "rate",
       panels: groups.map(({ name, tasks, systems }) => ({
-        title: name,
+        title: groupTitle(feature, name),
         note: counted(tasks, "task"),
         rows: systems.map((system) => rateWhisker(system.name, system.score, system.interval)),
       })),
@@ -23,7 +24,7 @@ export function breakdownSections({ breakdowns }: AnyFindings): Section[] {
         ...sheet(
           ["Group", "Tasks", ...(groups[0]?.systems ?? []).map(({ name }) => name)],
           groups.map(({ name, tasks, systems }) => [
-            name,
+            groupTitle(feature, name),
             String(tasks),
             ...systems.map(({ score, interval }) => rateWithRange(score, interval)),
           ]),
@@ -33,4 +34,10 @@ export function breakdownSections({ breakdowns }: AnyFindings): Section[] {
     ],
     folded: true,
   }));
+}
+
+function groupTitle(feature: Breakdown["feature"], name: string | null): string {
+  if (name === null) return "All others";
+  if (feature === "size") return `${name} lines`;
+  return feature === "type" ? `${name}s` : name;
 }

@@ -3,8 +3,8 @@ import type { Figures } from "../../analysis/findings.js";
 import type { AgentMerges } from "../../analysis/merge/merge-lead.js";
 import { settled } from "../../analysis/order.js";
 import type { OwnFigures } from "../../analysis/own-results.js";
-import { counted, duration, percent, usd } from "../../domain/figures.js";
-import { listed, rateRange, sentences } from "../../domain/phrases.js";
+import { counted, duration, percent, points, usd } from "../../domain/figures.js";
+import { chance, listed, rateRange, sentences } from "../../domain/phrases.js";
 import { type Grounds, type Headline, remark, type Section } from "../outline.js";
 import { answerOf } from "./answer.js";
 import { barelyTried, capSentences } from "./conclusion.js";
@@ -13,7 +13,7 @@ import { mergeConclusion, provisionalSentence } from "./merge-conclusion.js";
 /** Any figures with their conclusion, and the rest of a report where the trials are our own. */
 export type Subject = Figures & { conclusion: string[] } & Partial<Omit<OwnFigures, "coreRun">>;
 
-type Figure = Headline["figures"][number];
+type Tile = Headline["figures"][number];
 type Proof = NonNullable<Grounds["proof"]>;
 
 /** The recommendation, or where there is nothing to choose from, what is known. */
@@ -22,7 +22,7 @@ export function headlineOf(subject: Subject): Headline {
   if (recommendation) return answerOf(recommendation, groundsOf(subject, recommendation), tasksPerMonth);
   const [title = "", ...text] = [...claimsOf(subject), ...controlsAmiss(subject)];
   const [only, another] = subject.systems;
-  return { title, text, badges: [], figures: only && !another ? figuresOf(only.name, subject) : [] };
+  return { title, text, badges: [], figures: only && !another ? tilesOf(only.name, subject) : [] };
 }
 
 /** The statistics behind the recommendation. */
@@ -30,8 +30,7 @@ export function claimsSection(subject: Subject): Section[] {
   const { recommendation } = subject;
   if (!recommendation) return [];
   const { pick, expectedLoss, chanceBest, chanceNearBest, worth, withoutPrior } = recommendation;
-  const loss =
-    worth === null ? `${(expectedLoss * 100).toFixed(1)} points` : `${usd(expectedLoss * worth)} a task`;
+  const loss = worth === null ? points(expectedLoss) : `${usd(expectedLoss * worth)} a task`;
   return remark(
     "claims",
     "What is established",
@@ -40,9 +39,9 @@ export function claimsSection(subject: Subject): Section[] {
       ...claimsOf(subject),
       subject.pieces < subject.tasks &&
         `The ${subject.tasks} tasks come from ${counted(subject.pieces, "piece")} of work, and each piece counts once as evidence.`,
-      `The risk that the next step speaks of is how far ${pick} falls short of the best on average: ${loss}. Its chance of being the best is ${percent(chanceBest, 0)}, and of being near it ${percent(chanceNearBest, 0)}.`,
+      `The risk is how far ${pick} falls short of the best on average: ${loss}. Its chance of being the best is ${chance(chanceBest)}, and of being near it ${chance(chanceNearBest)}.`,
       withoutPrior &&
-        `Without the prior, ${withoutPrior.pick} is near the best with a chance of ${percent(withoutPrior.chanceNearBest, 0)}.`,
+        `Without the prior, ${withoutPrior.pick} is near the best with a chance of ${chance(withoutPrior.chanceNearBest)}.`,
     ),
   );
 }
@@ -76,7 +75,7 @@ export function groundsOf(subject: Subject, recommendation: Recommendation): Gro
       : null,
     figures: recommendation.evidence.systems.map(({ name }) => ({
       name,
-      figures: figuresOf(name, subject),
+      figures: tilesOf(name, subject),
     })),
   };
 }
@@ -143,7 +142,7 @@ function aheadIn({ lead }: Figures["decision"]): Proof["ahead"] {
   return by > 0 && Number.isInteger(by) ? { of: lead.b, by, tasks: lead.tasks } : undefined;
 }
 
-function figuresOf(agent: string, { systems, review }: Subject): Figure[] {
+function tilesOf(agent: string, { systems, review }: Subject): Tile[] {
   const tested = systems.find(({ name }) => name === agent);
   const merges = review?.decision && review.agents.find(({ name }) => name === agent);
   const solved = typeof tested?.score === "number" && {
@@ -151,10 +150,10 @@ function figuresOf(agent: string, { systems, review }: Subject): Figure[] {
     value: percent(tested.score, 0),
     note: `of ${tested.tasks.toLocaleString("en-US")}, by their tests`,
   };
-  return [...(merges ? mergeFigures(merges) : []), ...(solved ? [solved] : [])];
+  return [...(merges ? mergeTiles(merges) : []), ...(solved ? [solved] : [])];
 }
 
-function mergeFigures({ rate, interval, cost, medianReviewSeconds }: AgentMerges): Figure[] {
+function mergeTiles({ rate, interval, cost, medianReviewSeconds }: AgentMerges): Tile[] {
   const review = medianReviewSeconds === null ? "" : `, of ${duration(medianReviewSeconds)} each`;
   return [
     {

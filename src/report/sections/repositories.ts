@@ -1,6 +1,6 @@
 import type { RepositoryFindings } from "../../analysis/repositories.js";
 import { counted, percent, points } from "../../domain/figures.js";
-import { listed } from "../../domain/phrases.js";
+import { chance, listed } from "../../domain/phrases.js";
 import { info, type Notice, warning } from "../../formats/notice.js";
 import { sum } from "../../stats/summary.js";
 import type { AnyFindings } from "../findings.js";
@@ -21,7 +21,7 @@ export function repositoriesSection({ repositories, systems }: AnyFindings): Sec
       const score = rates.find((rate) => rate.name === agent)?.score;
       return score === undefined ? "" : percent(score, 0);
     }),
-    chanceNearBest === null ? "" : percent(Math.min(0.99, chanceNearBest), 0),
+    chanceNearBest === null ? "" : chance(chanceNearBest),
   ]);
   const isAlike = repositories.every(({ exception, pick }) => pick !== null && !exception);
   return [

@@ -81,7 +81,8 @@ function orderOf({ adjacent, review }: AnyFindings): string | null {
   const open = adjacent.filter(({ separable }) => !separable).length;
   if (open === 0) return "Each step down the ranking is more than luck would explain.";
   if (adjacent.length === 1) return "The order of these two is not established: it could be luck.";
-  return `The order is not established: ${open === adjacent.length ? "all" : `${open} of the`} ${adjacent.length} steps from one place to the next could be luck.`;
+  const steps = open === adjacent.length ? "every step" : `${open} of the ${adjacent.length} steps`;
+  return `The order is not established: ${steps} from one place to the next could be luck.`;
 }
 
 function factsOf({ scope }: AnyFindings): string[] {

@@ -8,6 +8,7 @@ import { gapRange, listed, pValue, rateRange, sentences, signedPoints } from "..
 import { ORIGINAL } from "../../domain/request.js";
 import type { AnyFindings } from "../findings.js";
 import type { Section, Sheet } from "../outline.js";
+import { alignedColumns } from "../terminal.js";
 
 const MOST_SHIFTS = 3;
 
@@ -82,13 +83,6 @@ function narrowerFinding({ drops, ablations, shifts }: VariantFindings): string 
   return shift && `${shift.variant} shifts the gap from ${shift.a} to ${shift.b}`;
 }
 
-function columns(left: string[], right: string[]): Sheet["columns"] {
-  return [
-    ...left.map((title) => ({ title, align: "left" as const })),
-    ...right.map((title) => ({ title, align: "right" as const })),
-  ];
-}
-
 function contrastCells({
   tasks,
   before,
@@ -124,9 +118,9 @@ function dropsTable(drops: Drop[]): Sheet {
       ...measures.map((measure) => relative(drop[measure])),
     ]);
   return {
-    columns: columns(
-      ["variant", "agent"],
-      ["tasks", ORIGINAL, "variant", "drop", "95% interval", ...measures],
+    columns: alignedColumns(
+      ["variant", "agent", "tasks", ORIGINAL, "variant", "drop", "95% interval", ...measures],
+      2,
     ),
     rows,
     legend: [
@@ -139,9 +133,9 @@ function dropsTable(drops: Drop[]): Sheet {
 function ablationsTable({ ablations }: VariantFindings): Sheet {
   const baselines = [...new Set(ablations.map(({ baseline }) => baseline))];
   return {
-    columns: columns(
-      ["ablation", "agent"],
-      ["tasks", "before", "after", "drop", "95% interval", "corrected"],
+    columns: alignedColumns(
+      ["ablation", "agent", "tasks", "before", "after", "drop", "95% interval", "corrected"],
+      2,
     ),
     rows: ablations.map((ablation) => [
       ablation.what,

@@ -3,7 +3,7 @@ import { narrowed, type Results, testedPart } from "../domain/results.js";
 import { figuresOf } from "./analyse.js";
 import { taskTest } from "./comparison/design.js";
 import type { Figures } from "./findings.js";
-import type { Lookup } from "./lookup.js";
+import type { TrialLookup } from "./lookup.js";
 import { type RaceFindings, raceFindings } from "./racing/race-findings.js";
 import { type RerunFindings, rerunFindings } from "./routing/rerun.js";
 
@@ -89,7 +89,7 @@ function ownPart(experiment: Experiment, results: Results): Results {
   );
 }
 
-function lookupOf({ observations }: Results): Lookup {
+function lookupOf({ observations }: Results): TrialLookup {
   const finished = new Map(
     observations.map(({ task, system, attempt, resolved, cost = null, metered = cost }) => [
       JSON.stringify([task, system, attempt]),

@@ -8,14 +8,14 @@ export interface GridCell {
   unscored: number;
 }
 
-export interface Grid {
+export interface TaskGrid {
   /** By score, with the controls last. */
   systems: string[];
   /** A cell for each system, or null where it was not run. */
   rows: { task: string; title?: string; cells: (GridCell | null)[] }[];
 }
 
-export function gridOf(results: Results): Grid {
+export function gridOf(results: Results): TaskGrid {
   const { tasks, rows, controls } = matrixOf(results);
   const systems = [...rows, ...controls];
   return {

@@ -5,10 +5,15 @@ export interface Finished {
 }
 
 /** An experiment's trial, with attempts counted from its own first. Undefined while it is not finished. */
-export type Lookup = (task: string, agent: string, attempt: number) => Finished | undefined;
+export type TrialLookup = (task: string, agent: string, attempt: number) => Finished | undefined;
 
 /** Those of an agent's attempts at a task that are finished. */
-export function finishedAttempts(lookup: Lookup, task: string, agent: string, attempts: number): Finished[] {
+export function finishedAttempts(
+  lookup: TrialLookup,
+  task: string,
+  agent: string,
+  attempts: number,
+): Finished[] {
   const finished: Finished[] = [];
   for (let attempt = 1; attempt <= attempts; attempt++) {
     const trial = lookup(task, agent, attempt);

@@ -32,7 +32,7 @@ export interface ScoredRow extends Row {
   score: number;
 }
 
-export interface Matrix {
+export interface ResultMatrix {
   /** By id, so that no figure depends on the order of a file's rows. */
   tasks: ResultTask[];
   /** By score, then by name. Those with nothing scored come last. */
@@ -43,7 +43,7 @@ export interface Matrix {
 /** A cell takes memory whether or not it holds a result. */
 const MOST_CELLS = 10_000_000;
 
-export function matrixOf(results: Results): Matrix {
+export function matrixOf(results: Results): ResultMatrix {
   const described = new Map(results.tasks.map((task) => [task.id, task]));
   const ids = new Set<string>();
   for (const { task } of results.observations) ids.add(task);

@@ -3,11 +3,11 @@ import { narrowed, plainPart, type ResultSystem, type Results, testedPart } from
 import type { Supply } from "../domain/task.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { type AnalysisOptions, figuresOf } from "./analyse.js";
-import { type Answer, choosePick, isRaceSurer } from "./decision/pick.js";
+import { type ChosenPick, choosePick, isRaceSurer } from "./decision/pick.js";
 import { type ExperimentFigures, experimentFigures, racersFigures } from "./experiments.js";
 import { analyseFairness, type FairnessFindings, type FairnessStudy } from "./fairness/fairness.js";
 import type { Figures } from "./findings.js";
-import { type Grid, gridOf } from "./grid.js";
+import { gridOf, type TaskGrid } from "./grid.js";
 import { type AgentConcerns, concernsByAgent } from "./merge/concerns.js";
 import type { Economics } from "./merge/merge-cost.js";
 import { byCodePoint } from "./order.js";
@@ -46,14 +46,14 @@ export interface Scope {
 }
 
 /** Every figure on a repository's own trials. */
-export interface OwnFigures extends Figures, ExperimentFigures, Answer {
+export interface OwnFigures extends Figures, ExperimentFigures, ChosenPick {
   /** There is no plain rate, so `systems` are the racers on the tasks that all of them ran. */
   scoresFromRace: boolean;
   /** The variant of the request that the findings are about. */
   request: string;
   supply: Supply | null;
   scope: Scope;
-  grid: Grid;
+  grid: TaskGrid;
   /** The marks of each agent that has any, such as the model that really ran. */
   marked: Pick<ResultSystem, "name" | "marks">[];
   /** What other wordings of the requests, and the remedies, change. Null where none was run. */

@@ -5,7 +5,7 @@ import type { Interval } from "../stats/interval.js";
 import { mean, sum } from "../stats/summary.js";
 import { comparePair, type Pair } from "./comparison/pair.js";
 import { testEvidence } from "./decision/evidence.js";
-import { choose, type Evidence, type Prior, type SystemEvidence } from "./decision/recommend.js";
+import { type Evidence, type Prior, pickAndRisk, type SystemEvidence } from "./decision/recommend.js";
 import { isScored, matrixOf, type Row } from "./matrix.js";
 import { best } from "./order.js";
 import { summarise } from "./summary.js";
@@ -85,10 +85,12 @@ export function analyseRepositories(
       pick,
       chanceNearBest:
         isJudged && !isReviewed
-          ? choose(evidence, { worth, pick, prior: exception ? undefined : prior }).chanceNearBest
+          ? pickAndRisk(evidence, { worth, pick, prior: exception ? undefined : prior }).chanceNearBest
           : null,
       likeliest:
-        overall !== null && evidence.systems.length > 1 ? choose(evidence, { worth, prior }).pick : overall,
+        overall !== null && evidence.systems.length > 1
+          ? pickAndRisk(evidence, { worth, prior }).pick
+          : overall,
       exception,
     };
   });

@@ -9,10 +9,10 @@ import type { Ablation } from "../report/ablation.js";
 import { ablationPreface, chosenParts, scoredTrials, surveyAgent } from "../running/ablation.js";
 import { chooseTasks, type TaskChoice } from "../running/choose-tasks.js";
 import { runPolicy } from "../running/run-policy.js";
-import { openRunSession, type SessionOptions } from "../running/session.js";
+import { openRunSession, type RunSessionOptions } from "../running/session.js";
 import { fixedPolicy, gridRounds } from "../trials/policies/grid.js";
 
-export interface AblateOptions extends TaskChoice, Omit<SessionOptions, "agents"> {
+export interface AblateOptions extends TaskChoice, Omit<RunSessionOptions, "agents"> {
   agent: string;
   /** `instructions`, `skill:NAME`, `mcp:NAME` or `hook:NAME`. The default is every part that the agent has. */
   parts?: string[] | undefined;
@@ -22,7 +22,7 @@ export interface AblateOptions extends TaskChoice, Omit<SessionOptions, "agents"
   seed?: number | undefined;
 }
 
-const Figures = z.object({
+const CheckedOptions = z.object({
   agent: z.string(),
   attempts: z.int().positive().max(1000).default(1),
   parallel: z.int().positive().optional(),
@@ -32,7 +32,7 @@ const Figures = z.object({
 
 /** Compares an agent with itself less each part of its set-up. The same call resumes, as `run` does. */
 export async function ablate(options: CommonOptions & AblateOptions): Promise<Ablation> {
-  const { agent, attempts, budget, seed } = checkedOptions(Figures, options);
+  const { agent, attempts, budget, seed } = checkedOptions(CheckedOptions, options);
   using project = await openProject(options);
   const tasks = chooseTasks(project, options).filter(({ task }) => task.gradedBy === "tests");
   if (tasks.length === 0)

@@ -33,11 +33,14 @@ export interface Comparison {
 /** Few enough to mine over a coffee. The report says how many more would settle what these leave open. */
 export const DEFAULT_TASKS = 20;
 
-const Figures = z.object({ limit: z.int().positive().optional(), budget: z.number().positive().optional() });
+const CheckedOptions = z.object({
+  limit: z.int().positive().optional(),
+  budget: z.number().positive().optional(),
+});
 
 /** The guided run: check, mine, plan, run, report. Every question but the plan's comes before the long wait. */
 export async function compare(options: CommonOptions & CompareOptions = {}): Promise<Comparison> {
-  const { limit } = checkedOptions(Figures, options);
+  const { limit } = checkedOptions(CheckedOptions, options);
   using project = await openProject(options);
   const { emit } = project;
   const prior = await priorOf(project);

@@ -1,13 +1,13 @@
 import { mkdtemp, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { codeOf, InputError } from "../domain/errors.js";
-import type { Counts, Selection } from "../exchange/format.js";
+import type { Counts, ExportSelection } from "../exchange/format.js";
 import { findFormat } from "../exchange/formats.js";
 import { makeFolder } from "../files/make-folder.js";
 import type { CommonOptions } from "../project/context.js";
 import { openAlone } from "../project/open.js";
 
-export interface ExportOptions extends CommonOptions, Selection {
+export interface ExportOptions extends CommonOptions, ExportSelection {
   format: string;
   /** A file or folder that does not exist yet, or an empty folder. */
   out: string;

@@ -28,11 +28,11 @@ export interface CollectOptions extends CommonOptions {
   tried?: boolean | undefined;
 }
 
-const Figures = z.object({ attempt: z.int().positive().default(1) });
+const CheckedOptions = z.object({ attempt: z.int().positive().default(1) });
 
 /** Writes the next task's request and workspace, for an agent that cannot run in our sandbox. */
 export async function handout(options: HandoutOptions): Promise<HandedOut> {
-  const { attempt } = checkedOptions(Figures, options);
+  const { attempt } = checkedOptions(CheckedOptions, options);
   using project = await openProject(options);
   using _lock = project.store.lock();
   const { agent, tasks, request } = options;

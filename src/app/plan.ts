@@ -35,7 +35,7 @@ export interface Plan extends Sizing {
 }
 const ASSUMED_TASKS = 30;
 
-const Figures = z.object({
+const CheckedOptions = z.object({
   taskCount: z.int().positive().max(1_000_000).optional(),
   budget: z.number().positive().optional(),
   gap: z.number().positive().max(1).optional(),
@@ -43,7 +43,7 @@ const Figures = z.object({
 
 /** What a budget could find, and the better way to spend it. It runs nothing and needs no key. */
 export async function plan(options: CommonOptions & PlanOptions = {}): Promise<Plan> {
-  const { taskCount, budget, gap } = checkedOptions(Figures, options);
+  const { taskCount, budget, gap } = checkedOptions(CheckedOptions, options);
   using project = await openProject(options);
   const mined = project.store.tasks.all().length > 0 || options.tasks?.length;
   // Tasks that can run no more have trials that count all the same.

@@ -1,10 +1,10 @@
 import type { CommonOptions } from "../project/context.js";
 import { openProject } from "../project/open.js";
 import { regradeIn } from "../running/run-policy.js";
-import { openRunSession, type SessionOptions } from "../running/session.js";
+import { openRunSession, type RunSessionOptions } from "../running/session.js";
 import type { Regraded } from "../trials/regrade.js";
 
-export type RegradeOptions = Omit<SessionOptions, "agents">;
+export type RegradeOptions = Omit<RunSessionOptions, "agents">;
 
 /** Grades again every stored patch that was graded under earlier rules. It calls no model, and needs no key. */
 export async function regrade(

@@ -8,10 +8,10 @@ import type { ExperimentFindings } from "../report/findings.js";
 import { chooseTasks, type TaskChoice } from "../running/choose-tasks.js";
 import { type ExperimentOptions, isExperiment } from "../running/experiments/options.js";
 import { type GridTerms, runGrid } from "../running/run-grid.js";
-import { openRunSession, type SessionOptions } from "../running/session.js";
+import { openRunSession, type RunSessionOptions } from "../running/session.js";
 import type { RunResult } from "../trials/summary.js";
 
-export interface RunOptions extends TaskChoice, SessionOptions, ExperimentOptions {
+export interface RunOptions extends TaskChoice, RunSessionOptions, ExperimentOptions {
   /** For each agent and request. The default is 1. */
   attempts?: number | undefined;
   /** US dollars, for all that these trials cost, in earlier runs too. */
@@ -22,7 +22,7 @@ export interface RunOptions extends TaskChoice, SessionOptions, ExperimentOption
 
 const MOST_TRIALS = 1_000_000;
 
-const Figures = z.object({
+const CheckedOptions = z.object({
   attempts: z.int().positive().default(1),
   parallel: z.int().positive().optional(),
   budget: z.number().positive().optional(),
@@ -41,7 +41,7 @@ export async function runOn(
   project: Project,
   options: RunOptions & Pick<GridTerms, "pilot">,
 ): Promise<RunResult & ExperimentFindings> {
-  const { attempts, budget, seed } = checkedOptions(Figures, options);
+  const { attempts, budget, seed } = checkedOptions(CheckedOptions, options);
   const experimental = isExperiment(options);
   const chosen = chooseTasks(project, options);
   await using session = await openRunSession(project, options);

@@ -7,7 +7,7 @@ import { type Simulation, type SimulationTerms, simulateRaces } from "../trials/
 /** By default there are 200 races, from seed 1. */
 export type SimulateOptions = SourceOptions & Partial<SimulationTerms>;
 
-const Figures = z.object({
+const CheckedOptions = z.object({
   draw: z.int().positive().max(100).optional(),
   top: z.int().positive().optional(),
   repeats: z.int().positive().max(100_000).default(200),
@@ -18,7 +18,7 @@ const Figures = z.object({
 
 /** Replays `run --race` on known results, to show what it saves and how often it errs. */
 export async function simulate(options: CommonOptions & SimulateOptions): Promise<Simulation> {
-  const figures = checkedOptions(Figures, options);
+  const figures = checkedOptions(CheckedOptions, options);
   const results = await readSources(contextOf(options), options);
   return simulateRaces(results, { ...options, ...figures });
 }

@@ -1,7 +1,9 @@
 import { confirm, isCancel, multiselect, text } from "@clack/prompts";
 import { MergerateError } from "../domain/errors.js";
+import type { Mark } from "../domain/family.js";
 import { usd } from "../domain/figures.js";
 import { printable } from "../report/terminal.js";
+import type { Card } from "../requests/build/sheet.js";
 import type { Questions } from "../running/terms.js";
 import { wrapped } from "./wrap.js";
 
@@ -51,4 +53,16 @@ export async function askForHandout(reason: string): Promise<{ agent: string; ou
 function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
   if (isCancel(answer)) throw new MergerateError("Cancelled.", "Nothing was spent.");
   return answer as Exclude<Answer, symbol>;
+}
+
+/** Shows one family and asks each point of the rubric. Undefined when the person stops. */
+export async function markCard({ family, text, points }: Card): Promise<Mark[] | undefined> {
+  process.stderr.write(`\n${printable(`Task ${family}\n\n${text}`)}\n\n`);
+  const marks: Mark[] = [];
+  for (const { name, question } of points) {
+    const passed = await confirm({ message: question, output: process.stderr });
+    if (isCancel(passed)) return undefined;
+    marks.push({ point: name, passed });
+  }
+  return marks;
 }

@@ -5,7 +5,7 @@ import { terminalApproval } from "./approve.js";
 import { interruptionSignal } from "./interruption.js";
 import { Progress } from "./progress.js";
 
-export interface Output {
+export interface CommandOutput {
   /** Printed with `--json`. */
   json: unknown;
   /** Printed otherwise. */
@@ -13,7 +13,7 @@ export interface Output {
   exitCode?: number;
 }
 
-export type Work = (common: CommonOptions) => Promise<Output>;
+export type CommandWork = (common: CommonOptions) => Promise<CommandOutput>;
 
 export type Manner = "perform" | "converse" | "compute";
 
@@ -26,7 +26,7 @@ interface GlobalFlags {
 
 const WIDTH_OF_A_PIPE = 100;
 
-export async function runInTerminal(flags: GlobalFlags, work: Work, manner: Manner): Promise<void> {
+export async function runInTerminal(flags: GlobalFlags, work: CommandWork, manner: Manner): Promise<void> {
   const output = await withProgress(flags, work, manner);
   const terminal: Terminal = {
     width: process.stdout.columns || WIDTH_OF_A_PIPE,
@@ -36,7 +36,7 @@ export async function runInTerminal(flags: GlobalFlags, work: Work, manner: Mann
   process.exitCode = output.exitCode ?? 0;
 }
 
-async function withProgress(flags: GlobalFlags, work: Work, manner: Manner): Promise<Output> {
+async function withProgress(flags: GlobalFlags, work: CommandWork, manner: Manner): Promise<CommandOutput> {
   using progress = new Progress();
   if (manner !== "converse") progress.begin();
   return await work({

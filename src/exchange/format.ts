@@ -5,7 +5,7 @@ import type { Member } from "../project/project.js";
 export type Counts = Record<string, number>;
 
 /** What to export. Without a list, everything is. */
-export interface Selection {
+export interface ExportSelection {
   tasks?: string[] | undefined;
   /** Variants of the request. The default is `original` and those that have been run. */
   requests?: string[] | undefined;
@@ -24,7 +24,7 @@ export interface Labels {
 export interface ExchangeFormat {
   name: string;
   /** `path` does not exist yet. Make a file or a folder there; it reaches its place only if this succeeds. */
-  export(project: Member, path: string, selection: Selection): Promise<Counts>;
+  export(project: Member, path: string, selection: ExportSelection): Promise<Counts>;
   importer?: {
     takesLabels?: boolean;
     /** By its content. */

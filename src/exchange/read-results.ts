@@ -9,8 +9,8 @@ import { info, type Notice } from "../formats/notice.js";
 import { combine } from "../formats/results/combine/combine.js";
 import { plainTable } from "../formats/results/plain-table.js";
 import type { Reading, ReadOptions, ResultsReader } from "../formats/results/reader.js";
-import { someOf } from "../formats/results/wording.js";
 import { columnKey } from "../formats/table/grid.js";
+import { someOf } from "../formats/wording.js";
 import { resultsReaders } from "./readers.js";
 
 export interface ReadResults extends Results {

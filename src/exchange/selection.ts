@@ -7,14 +7,14 @@ import { findTask } from "../project/find-task.js";
 import type { Member } from "../project/project.js";
 import { type CurrentTrial, currentTrials } from "../results/store-results.js";
 import type { Store } from "../store/store.js";
-import type { Selection } from "./format.js";
+import type { ExportSelection } from "./format.js";
 
 const FLAGS = { tasks: "--task", requests: "--request", agents: "--agent" };
 
 export function refuseSelection(
   format: string,
-  selection: Selection,
-  ...unusable: (keyof Selection)[]
+  selection: ExportSelection,
+  ...unusable: (keyof ExportSelection)[]
 ): void {
   const given = unusable.find((key) => selection[key]?.length);
   if (given)
@@ -39,11 +39,11 @@ export function variantsRun(store: Store): string[] {
   return [...new Set([ORIGINAL, ...named])];
 }
 
-export function variantsOf(store: Store, { requests }: Selection): string[] {
+export function variantsOf(store: Store, { requests }: ExportSelection): string[] {
   return requests?.length ? [...new Set(requests)] : variantsRun(store);
 }
 
-export function tasksOf(store: Store, { tasks }: Selection): Task[] {
+export function tasksOf(store: Store, { tasks }: ExportSelection): Task[] {
   const all = store.tasks.all();
   return tasks?.length
     ? [...new Set(tasks.map((name) => findTask(all, name)))]
@@ -51,7 +51,7 @@ export function tasksOf(store: Store, { tasks }: Selection): Task[] {
 }
 
 /** A trial that two variants share comes once for each. */
-export function selectedTrials({ store }: Member, selection: Selection): CurrentTrial[] {
+export function selectedTrials({ store }: Member, selection: ExportSelection): CurrentTrial[] {
   const ids = new Set(tasksOf(store, selection).map(({ id }) => id));
   const trials = variantsOf(store, selection).flatMap((variant) => currentTrials(store, variant));
   const known = [...new Set(trials.map(({ system }) => system))];

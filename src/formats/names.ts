@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { quoted } from "./files/json.js";
 import { type Notice, warning } from "./notice.js";
+import { quoted } from "./wording.js";
 
 /** Without what a terminal or a web page adds unseen: colours, no-break spaces and accents as marks of their own. */
 export function tidyName(name: string): string {

@@ -3,7 +3,7 @@ import type { ResultSystem } from "../domain/results.js";
 import { columnsOf, expectedNames } from "./results/layouts/columns.js";
 import { wideLayout } from "./results/layouts/wide.js";
 import type { Column } from "./table/column.js";
-import type { Row } from "./table/grid.js";
+import type { TableRow } from "./table/grid.js";
 import { decimalMarkOf, parseNumber } from "./table/numbers.js";
 import { readTable } from "./table/read-table.js";
 
@@ -58,7 +58,7 @@ export async function readScoreTable(
   });
 }
 
-function scoreIn(column: Column, row: Row): number | undefined {
+function scoreIn(column: Column, row: TableRow): number | undefined {
   const digits = column.optional(row)?.replace("%", "");
   if (digits === undefined) return undefined;
   const score = parseNumber(digits, decimalMarkOf(digits) ?? ".");

@@ -1,7 +1,7 @@
 import { InputError } from "../domain/errors.js";
 import type { ChangeType } from "../domain/task.js";
 import type { Column } from "./table/column.js";
-import type { Row } from "./table/grid.js";
+import type { TableRow } from "./table/grid.js";
 import { readTable } from "./table/read-table.js";
 import type { Table } from "./table/table.js";
 
@@ -65,7 +65,7 @@ function columnsOf(table: Table): Columns {
   };
 }
 
-function ticketOf(row: Row, columns: Columns): Ticket {
+function ticketOf(row: TableRow, columns: Columns): Ticket {
   const key = columns.key.required(row).toUpperCase();
   if (key.match(TICKET_KEY)?.[0] !== key) {
     throw columns.key.problem(
@@ -93,7 +93,7 @@ function allNamed(table: Table, names: string[]): Column[] {
   );
 }
 
-function hasEnded(row: Row, { status, endings }: Columns): boolean {
+function hasEnded(row: TableRow, { status, endings }: Columns): boolean {
   return (
     ENDED.test(status?.text(row) ?? "") ||
     endings.some((column) => !/^(unresolved|false|no)?$/i.test(column.optional(row) ?? ""))

@@ -15,7 +15,7 @@ export interface Ablation extends AblationFindings, RunResult {
 const LEGEND =
   "A gap is the pass rate with the part less that without it, in points, on the same tasks. Ranges are 95%. Verdicts allow for the number of parts. Two parts that do the same job can each look useless.";
 
-export function renderAblation(ablation: Ablation, terminal: Terminal): string {
+export function ablationText(ablation: Ablation, terminal: Terminal): string {
   const { parts, uses } = ablation;
   const drawn = (titles: string[], rows: string[][], words: number): string =>
     sheetText(sheet(titles, rows, words), terminal);

@@ -2,7 +2,7 @@ import type { ArenaFindings, ArenaGap, ArenaRating } from "../analysis/arena/fin
 import { counted } from "../domain/figures.js";
 import { listed, sentences } from "../domain/phrases.js";
 import type { Interval } from "../stats/interval.js";
-import { blocks, type Column, printable, prose, shortened, type Terminal, table } from "./terminal.js";
+import { blocks, printable, prose, shortened, type Terminal, type TextColumn, table } from "./terminal.js";
 
 const MOST_NAMED = 4;
 const MOST_SUGGESTED = 3;
@@ -10,7 +10,7 @@ const LONGEST_PROMPT = 40;
 /** Below this, the number of prompts limits the intervals more than the number of votes. */
 const FEW_PROMPTS = 30;
 
-const COLUMNS: Column[] = [
+const COLUMNS: TextColumn[] = [
   { title: "Model" },
   { title: "Rating", align: "right" },
   { title: "95% interval", align: "right" },

@@ -1,7 +1,7 @@
 import type { MineResult } from "../mining/summary.js";
 import type { RunResult } from "../trials/summary.js";
 import type { Report } from "./findings.js";
-import { renderMining } from "./mining/mine.js";
+import { miningText } from "./mining/mine.js";
 import { firstScreen } from "./render/first-screen.js";
 import { runSentences } from "./run.js";
 import { outlineOf } from "./sections.js";
@@ -13,7 +13,7 @@ export function comparisonText(
   { mining, run, report }: { mining: MineResult; run: RunResult | null; report: Report | null },
   terminal: Terminal,
 ): string {
-  if (!run) return renderMining(mining, terminal);
+  if (!run) return miningText(mining, terminal);
   const account = runSentences(run, terminal);
   if (!report) return account;
   return firstScreen(outlineOf(report), terminal, `${account}\n${legendText([DETAILS], terminal)}`);

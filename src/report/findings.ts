@@ -11,7 +11,7 @@ import type { LiveFindings } from "../live/findings.js";
 import { labelled } from "./labels.js";
 import { noticesOf } from "./notices.js";
 import { conclusionOf } from "./sections/conclusion.js";
-import { headlineOf, type Subject } from "./sections/headline.js";
+import { type HeadlineFigures, headlineOf } from "./sections/headline.js";
 import { raceSentences } from "./sections/race.js";
 
 /** What a set of results does and does not establish. */
@@ -73,7 +73,7 @@ export function reportOf(figures: OwnFigures, results: Results, live: Report["li
   );
 }
 
-function withAnswer<Found extends Subject>(
+function withAnswer<Found extends HeadlineFigures>(
   found: Found,
   { systems }: Results,
 ): Found & Pick<Findings, "answer"> {

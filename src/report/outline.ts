@@ -1,14 +1,14 @@
 import type { Recommendation } from "../analysis/decision/recommend.js";
-import type { Grid } from "../analysis/grid.js";
+import type { TaskGrid } from "../analysis/grid.js";
 import { percent } from "../domain/figures.js";
 import { rateRange } from "../domain/phrases.js";
 import type { Notice } from "../formats/notice.js";
 import type { Interval } from "../stats/interval.js";
 import type { ChartData, Whisker } from "../ui/charts/chart-data.js";
-import type { Column } from "./terminal.js";
+import type { TextColumn } from "./terminal.js";
 
 export interface Sheet {
-  columns: Column[];
+  columns: TextColumn[];
   rows: string[][];
   /** What the columns mean. */
   legend?: string | undefined;
@@ -26,7 +26,7 @@ export interface Section {
   chart?: ChartData | undefined;
   tables?: Sheet[];
   /** Every system against every task, which each medium draws in its own way. */
-  grid?: Grid | undefined;
+  grid?: TaskGrid | undefined;
   /** The tables only spell out the chart, so a page folds them and the terminal leaves them out. */
   folded?: boolean;
   /** Finer points, which follow the chart and the tables. */

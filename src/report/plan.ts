@@ -1,4 +1,4 @@
-import type { PricedAgent, Purchase, Sizing } from "../analysis/sizing/sizing.js";
+import type { PricedAgent, Sizing, WayToSpend } from "../analysis/sizing/sizing.js";
 import { counted, percent, points, usd } from "../domain/figures.js";
 import { listed, roughly, sentences } from "../domain/phrases.js";
 import type { Supply } from "../domain/task.js";
@@ -48,7 +48,7 @@ export function planText(
   );
 }
 
-const PURCHASE_NAMES: Record<Purchase["kind"], string> = {
+const PURCHASE_NAMES: Record<WayToSpend["kind"], string> = {
   "as-is": "one attempt",
   "more-attempts": "more attempts",
   "more-tasks": "more tasks",
@@ -104,14 +104,14 @@ function assumptionsOf({ agents, noise }: Sizing): string[] {
   ];
 }
 
-function reachOf(asIs: Purchase, { tasks, budget, agents }: Sizing): string {
+function reachOf(asIs: WayToSpend, { tasks, budget, agents }: Sizing): string {
   if (asIs.tasks === 0)
     return `${usd(budget)} does not pay for one task for ${counted(agents.length, "agent")}.`;
   const some = asIs.tasks < tasks ? `${asIs.tasks} of the ${counted(tasks, "task")}` : counted(tasks, "task");
   return `One attempt by ${counted(agents.length, "agent")} at ${some} costs about ${usd(asIs.cost)}, and would reliably find ${reach(asIs)}.`;
 }
 
-function riskOf(asIs: Purchase, { expectedLoss, recommendation }: Sizing): string | false {
+function riskOf(asIs: WayToSpend, { expectedLoss, recommendation }: Sizing): string | false {
   const risk = "how far the pick falls short of the best on average";
   if (!recommendation)
     return (
@@ -125,11 +125,11 @@ function riskOf(asIs: Purchase, { expectedLoss, recommendation }: Sizing): strin
   return `Those trials are stored, and leave a risk of ${points(expectedLoss)}, which is ${risk}. ${offer}.`;
 }
 
-function reach({ detectableGap }: Purchase): string {
+function reach({ detectableGap }: WayToSpend): string {
   return detectableGap === null ? "no gap of any size" : `a gap of ${points(detectableGap, 0)} or more`;
 }
 
-function adviceFor({ kind, tasks, attempts, agents }: Purchase): string {
+function adviceFor({ kind, tasks, attempts, agents }: WayToSpend): string {
   const how = {
     "as-is": "",
     "more-attempts": `\`mergerate run --attempts ${attempts}\``,

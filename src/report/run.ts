@@ -15,7 +15,7 @@ const COLUMNS = [
   { title: "To review", outcome: null },
 ] as const;
 
-export function renderRun(result: RunResult & ExperimentFindings, terminal: Terminal): string {
+export function runText(result: RunResult & ExperimentFindings, terminal: Terminal): string {
   const account = runSentences(result, terminal);
   const shown = experimentSections(result).map(({ notes = [] }) => conclusionText(notes, terminal));
   if (result.trials.length === 0) return blocks(...shown, account);

@@ -9,7 +9,7 @@ export interface Terminal {
   colors: ReturnType<typeof picocolors.createColors>;
 }
 
-export interface Column {
+export interface TextColumn {
   title: string;
   align?: "left" | "right";
 }
@@ -39,7 +39,7 @@ export function indented(text: string): string {
 }
 
 /** The first `words` columns are text, and the others are figures. */
-export function alignedColumns(titles: string[], words: number): Column[] {
+export function alignedColumns(titles: string[], words: number): TextColumn[] {
   return titles.map((title, at) => ({ title, align: at < words ? "left" : "right" }));
 }
 
@@ -56,7 +56,7 @@ export function plainTable(titles: string[], rows: string[][], terminal: Termina
  * Aligned columns. Where they do not fit, the widest left-aligned one is cut short, and where that would leave too
  * little of it, the figures after it go on in a second table.
  */
-export function table(columns: Column[], rows: string[][], terminal: Terminal): string {
+export function table(columns: TextColumn[], rows: string[][], terminal: Terminal): string {
   const lines = [columns.map(({ title }) => terminal.colors.dim(title)), ...rows];
   const widths = columns.map((_, at) =>
     lines.reduce((most, line) => Math.max(most, stringWidth(line[at] ?? "")), 0),
@@ -102,7 +102,7 @@ export function shortened(text: string, width: number): string {
     : `${wrapAnsi(oneLine, width - 1, { hard: true, wordWrap: false, trim: false }).split("\n")[0]}…`;
 }
 
-function cell(text: string, width: number, column: Column): string {
+function cell(text: string, width: number, column: TextColumn): string {
   const shown = shortened(text, width);
   const padding = " ".repeat(Math.max(0, width - stringWidth(shown)));
   return column.align === "right" ? padding + shown : shown + padding;

@@ -12,7 +12,7 @@ const MOST_FAILING = 20;
 const MOST_LINES_A_PATCH = 3000;
 
 /** A table of the trials, and then what was asked for of each. */
-export function renderTrials({ trials, fix, hiddenTests }: ShownTrials, terminal: Terminal): string {
+export function trialsText({ trials, fix, hiddenTests }: ShownTrials, terminal: Terminal): string {
   if (trials.length === 0) return "No agent has tried it yet.";
   const { bold, dim } = terminal.colors;
   const nameOf = ({ agent, marks }: ShownTrial): string => printable(labelOf({ name: agent, marks }));

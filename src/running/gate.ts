@@ -13,7 +13,7 @@ import { agentNames, fullName } from "../results/agent-names.js";
 import { joinResults } from "../results/join.js";
 import type { CurrentTrial } from "../results/store-results.js";
 import { HISTORY } from "../store/store.js";
-import { openRunSession, type SessionOptions } from "./session.js";
+import { openRunSession, type RunSessionOptions } from "./session.js";
 
 /** The names are read afresh, because a candidate that has run takes over a name that it shares with the baseline. */
 export function compareStored(
@@ -101,7 +101,7 @@ export function baselineOf(
 /** What the baseline's name resolves to today, where that is needed to tell stored agents apart. */
 export async function configuredBaseline(
   project: Project,
-  options: { baseline: string; candidate: string } & Omit<SessionOptions, "agents">,
+  options: { baseline: string; candidate: string } & Omit<RunSessionOptions, "agents">,
   trials: CurrentTrial[],
 ): Promise<Agent | undefined> {
   const { baseline, candidate } = options;

@@ -11,7 +11,7 @@ import { type PlannedAgent, separateTwins } from "../trials/planned.js";
 import { Cleanup } from "./cleanup.js";
 import { executeLocally } from "./local.js";
 
-export interface SessionOptions {
+export interface RunSessionOptions {
   /** Names from the configuration, `HARNESS:MODEL`, `reference` or `nothing`. */
   agents: string[];
   /** Trials at once. The default suits the machine's cores and memory. */
@@ -32,7 +32,7 @@ export interface RunSession extends AsyncDisposable {
   prepare(task: Task): Promise<void>;
 }
 
-export async function openRunSession(project: Project, options: SessionOptions): Promise<RunSession> {
+export async function openRunSession(project: Project, options: RunSessionOptions): Promise<RunSession> {
   const names = expandAgents(options.agents, agentHost(project));
   if (names.length === 0) throw new InputError("No agent was named.", "Name one or more with --agent.");
   await using stack = new Cleanup();

@@ -2,7 +2,7 @@ import { purseAfter } from "./anytime-test.js";
 import { binomialAtMost, normalCdf, normalQuantile } from "./distributions.js";
 
 /** A paired comparison that has yet to run. */
-export interface Experiment {
+export interface PlannedComparison {
   tasks: number;
   attempts: number;
   /**
@@ -28,7 +28,7 @@ const MOST_TASKS = 1e9;
  *
  * @example power({ tasks: 100, attempts: 1, variance: 0.2775, alpha: 0.05 }, 0.15) // 0.747
  */
-export function power(experiment: Experiment, gap: number): number {
+export function power(experiment: PlannedComparison, gap: number): number {
   const { tasks, attempts, variance } = experiment;
   // A gap is itself disagreement, so it sets a floor under the variance.
   const meanSquare = Math.min(1, gap * gap + Math.max(variance, (gap * (1 - gap)) / attempts));
@@ -44,12 +44,12 @@ export function detectableGap(powerAt: (gap: number) => number, steps = 1000): n
 }
 
 /** The tasks with which `gap` would be found four times in five. */
-export function tasksNeeded(experiment: Omit<Experiment, "tasks">, gap: number): number | null {
+export function tasksNeeded(experiment: Omit<PlannedComparison, "tasks">, gap: number): number | null {
   return leastWhere((tasks) => power({ ...experiment, tasks }, gap) >= WANTED_POWER, MOST_TASKS);
 }
 
 /** McNemar's test: for each number of discordant tasks, the chance that few enough go to the weaker side. */
-function exactPower({ tasks, alpha, growing }: Experiment, gap: number, discordance: number): number {
+function exactPower({ tasks, alpha, growing }: PlannedComparison, gap: number, discordance: number): number {
   const upset = Math.max(0, 1 - gap / discordance) / 2;
   let total = 0;
   let covered = 0;
@@ -69,7 +69,7 @@ function exactPower({ tasks, alpha, growing }: Experiment, gap: number, discorda
 
 /** The sign-flip test by the normal curve, less half a step because totals move in steps. */
 function approximatePower(
-  { tasks, attempts, alpha, growing }: Experiment,
+  { tasks, attempts, alpha, growing }: PlannedComparison,
   gap: number,
   meanSquare: number,
 ): number {

@@ -1,6 +1,6 @@
 import { sum } from "./summary.js";
 
-export interface Line {
+export interface FittedLine {
   slope: number;
   /** Pearson's r, from -1 to 1. */
   correlation: number;
@@ -13,7 +13,7 @@ const NO_SPREAD = 1e-18;
  *
  * @example fitLine([1, 2, 3], [2, 4, 6]) // slope 2, correlation 1
  */
-export function fitLine(xs: readonly number[], ys: readonly number[]): Line | null {
+export function fitLine(xs: readonly number[], ys: readonly number[]): FittedLine | null {
   const meanX = sum(xs) / xs.length;
   const meanY = sum(ys) / ys.length;
   let xx = 0;

@@ -1,5 +1,5 @@
 import { pairedTest } from "./paired-test.js";
-import type { Experiment } from "./power.js";
+import type { PlannedComparison } from "./power.js";
 import { leadChances, type PairShape } from "./probit-pair.js";
 import { seededRandom } from "./random.js";
 import { sum } from "./summary.js";
@@ -12,7 +12,7 @@ const DRAWS = 2000;
  * tasks no formula will do, since what counts is how many of them differ at all.
  */
 export function repeatedPower(
-  { tasks, attempts, alpha, growing }: Omit<Experiment, "variance">,
+  { tasks, attempts, alpha, growing }: Omit<PlannedComparison, "variance">,
   pair: PairShape,
 ): number {
   const chances = leadChances(pair, attempts);

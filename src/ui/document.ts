@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { html, raw } from "hono/html";
 import { packagePath } from "../files/package-root.js";
 
-export interface Page {
+export interface PageSpec {
   /** Its bundle in dist/pages. */
   name: "review" | "report";
   title: string;
@@ -15,7 +15,7 @@ export interface Page {
   attachments?: Map<string, string>;
 }
 
-export async function htmlDocument(page: Page): Promise<string> {
+export async function htmlDocument(page: PageSpec): Promise<string> {
   return (await htmlPieces(page)).join("");
 }
 
@@ -26,7 +26,7 @@ export async function htmlPieces({
   data,
   withoutScripts,
   attachments,
-}: Page): Promise<string[]> {
+}: PageSpec): Promise<string[]> {
   const read = (file: string): Promise<string> => readFile(packagePath("dist", "pages", file), "utf8");
   const styles = await Promise.all(["theme.css", "diff.css", `${name}.css`].map(read));
   const bundle = await read(`${name}.js`);

@@ -3,8 +3,7 @@
 import { expect, test } from "vitest";
 import { analyseAblation } from "../../src/analysis/ablation.js";
 import { comparePair } from "../../src/analysis/comparison/pair.js";
-import { gateFindings } from "../../src/analysis/decision/gate.js";
-import { isHeldBack } from "../../src/analysis/decision/held-back.js";
+import { gateFindings, isHeldBack } from "../../src/analysis/decision/gate.js";
 import { matrixOf } from "../../src/analysis/matrix.js";
 import { analyse } from "../../src/report/findings.js";
 import { seededRandom } from "../../src/stats/random.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import Papa from "papaparse";
 import { reviewEvidence } from "../../src/analysis/decision/evidence.js";
-import { choose } from "../../src/analysis/decision/recommend.js";
+import { pickAndRisk } from "../../src/analysis/decision/recommend.js";
 import { replayPicks } from "../../src/analysis/decision/replay.js";
 import { isScored, matrixOf } from "../../src/analysis/matrix.js";
 import { spendingOf } from "../../src/analysis/summary.js";
@@ -74,7 +74,7 @@ function reviewed(pool, { draw, repeats, reviews, worth }) {
           merit: row.score * share - cost / (worth ?? Infinity),
         };
       });
-    const { pick, ...said } = choose(reviewEvidence(agents), { worth });
+    const { pick, ...said } = pickAndRisk(reviewEvidence(agents), { worth });
     return {
       said,
       loss: Math.max(...agents.map(({ merit }) => merit)) - agents.find(({ name }) => name === pick).merit,

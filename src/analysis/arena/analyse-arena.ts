@@ -5,9 +5,8 @@ import { sum } from "../../stats/summary.js";
 import { neighboursOf } from "../order.js";
 import type { ArenaFindings, ArenaGap } from "./findings.js";
 import { type Fitted, fitModels } from "./fit.js";
-import { gapBetween } from "./gaps.js";
 import { pairsToSample, promptsToSample } from "./next.js";
-import { centredGroups, ratingsOf } from "./ratings.js";
+import { centredGroups, gapBetween, ratingsOf } from "./ratings.js";
 import { VoteCount } from "./tally.js";
 
 /** Ratings from pairwise votes, and what the votes do and do not establish. docs/methods.md explains how. */

@@ -1,13 +1,12 @@
 import { bradleyTerry, type Contest, type FitOptions } from "../../stats/bradley-terry.js";
 import { seededRandom, shuffled } from "../../stats/random.js";
-import { linkedGroups, mutualReach } from "./graph.js";
-import type { Model, VoteCount } from "./tally.js";
+import type { ArenaModel, VoteCount } from "./tally.js";
 
 /** Beyond this many prompts, they are dealt into this many folds and left out a fold at a time. */
 const MOST_FOLDS = 200;
 const REFIT_TOLERANCE = 1e-7;
 
-export interface Fitted extends Model {
+export interface Fitted extends ArenaModel {
   logStrength: number;
   /** The log strength without each fold of prompts. */
   leftOut: number[];
@@ -90,4 +89,39 @@ function finiteFit(players: number, contests: Contest[], options: FitOptions): F
     return { ...contest, winsA: contest.winsA + share, winsB: contest.winsB + share };
   });
   return bradleyTerry(players, eased, options);
+}
+
+/** For each player, the lowest position among those that some chain of contests links it to. */
+function linkedGroups(players: number, contests: readonly Contest[]): number[] {
+  return mutualReach(
+    players,
+    contests.map((contest) => ({ ...contest, winsA: 1, winsB: 1 })),
+  );
+}
+
+/** For each player, the lowest position among those that it both beat and lost to, through any chain of wins. */
+function mutualReach(players: number, contests: readonly Contest[]): number[] {
+  const beat = Array.from({ length: players }, (): number[] => []);
+  const lostTo = Array.from({ length: players }, (): number[] => []);
+  const link = (winner: number, loser: number): void => {
+    beat[winner]?.push(loser);
+    lostTo[loser]?.push(winner);
+  };
+  for (const { a, b, winsA, winsB } of contests) {
+    if (winsA > 0) link(a, b);
+    if (winsB > 0) link(b, a);
+  }
+  const labels = Array.from({ length: players }, () => -1);
+  for (let player = 0; player < players; player++) {
+    if (labels[player] !== -1) continue;
+    const above = reachable(player, lostTo);
+    for (const other of reachable(player, beat)) if (above.has(other)) labels[other] = player;
+  }
+  return labels;
+}
+
+function reachable(start: number, edges: number[][]): Set<number> {
+  const seen = new Set([start]);
+  for (const node of seen) for (const next of edges[node] ?? []) seen.add(next);
+  return seen;
 }

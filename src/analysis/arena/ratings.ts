@@ -1,11 +1,14 @@
-import { tCritical } from "../../stats/distributions.js";
+import { ALPHA, tCritical, tTwoSided } from "../../stats/distributions.js";
+import { effectiveSize } from "../../stats/effective-size.js";
 import type { Interval } from "../../stats/interval.js";
 import { jackknifeError } from "../../stats/jackknife.js";
+import { mcnemar } from "../../stats/mcnemar.js";
 import { mean, sum } from "../../stats/summary.js";
-import type { ArenaRating } from "./findings.js";
+import type { ArenaGap, ArenaRating } from "./findings.js";
 import type { Fitted } from "./fit.js";
+import type { Score, VoteCount } from "./tally.js";
 
-export const POINTS_PER_LOG = 400 / Math.LN10;
+const POINTS_PER_LOG = 400 / Math.LN10;
 const AVERAGE_RATING = 1000;
 /** With fewer, a run of luck looks like certainty to the jackknife. */
 const FEWEST_DECISIVE = 10;
@@ -55,13 +58,13 @@ function isMeasured({ wins, losses, folds }: Fitted): boolean {
 }
 
 /** Null where the jackknife cannot be trusted. */
-export function uncertaintyOf(leftOut: number[], models: Fitted[]): Uncertainty | null {
+function uncertaintyOf(leftOut: number[], models: Fitted[]): Uncertainty | null {
   const error = jackknifeError(leftOut) * POINTS_PER_LOG;
   if (!models.every(isMeasured) || error < LEAST_ERROR) return null;
   return { error, degreesOfFreedom: Math.min(...models.map(({ folds }) => folds)) - 1 };
 }
 
-export function intervalAround(points: number, uncertainty: Uncertainty | null): Interval | null {
+function intervalAround(points: number, uncertainty: Uncertainty | null): Interval | null {
   if (!uncertainty) return null;
   const reach = tCritical(uncertainty.degreesOfFreedom) * uncertainty.error;
   return { low: points - reach, high: points + reach };
@@ -88,4 +91,38 @@ export function ratingsOf(groups: Fitted[][]): ArenaRating[] {
       };
     });
   });
+}
+
+export function gapBetween(a: Fitted, b: Fitted, tally: VoteCount): ArenaGap {
+  const pairing = tally.between(a, b);
+  const scores = [...(pairing?.scores.values() ?? [])];
+  const gap = (a.logStrength - b.logStrength) * POINTS_PER_LOG;
+  const leftOut = a.leftOut.map((value, fold) => value - (b.leftOut[fold] ?? 0));
+  const uncertainty = a.tier === b.tier ? uncertaintyOf(leftOut, [a, b]) : null;
+  const p = uncertainty
+    ? tTwoSided(gap / uncertainty.error, uncertainty.degreesOfFreedom)
+    : signTest(scores, a.at < b.at);
+  const decisive = scores.map(({ winsA, winsB }) => ({ successes: winsA, size: winsA + winsB }));
+  return {
+    a: a.name,
+    b: b.name,
+    gap,
+    interval: intervalAround(gap, uncertainty),
+    p,
+    separable: p !== null && p < ALPHA,
+    votes: sum(scores.map(({ winsA, winsB, ties }) => winsA + winsB + ties)),
+    decisive: sum(decisive.map(({ size }) => size)),
+    effective: effectiveSize(decisive),
+    indirect: pairing === undefined,
+    setup: (["differs", "not-logged", "same"] as const).find((match) => pairing?.setups.has(match)) ?? null,
+  };
+}
+
+/** Without a jackknife the pair's own votes decide, each prompt counting once. They can only speak for the higher. */
+function signTest(scores: Score[], higherIsA: boolean): number | null {
+  if (scores.length === 0) return null;
+  const leads = scores.map(({ winsA, winsB }) => (higherIsA ? winsA - winsB : winsB - winsA));
+  const won = leads.filter((lead) => lead > 0).length;
+  const lost = leads.filter((lead) => lead < 0).length;
+  return won > lost ? mcnemar(won, lost) : 1;
 }

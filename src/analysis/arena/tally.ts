@@ -4,7 +4,7 @@ import type { SetupMatch } from "./findings.js";
 
 const MOST_MODELS = 1000;
 
-export interface Model {
+export interface ArenaModel {
   name: string;
   /** Its position in the tally. */
   at: number;
@@ -21,8 +21,8 @@ export interface Score {
 
 /** All the votes between two models, of which `a` comes first in the tally. */
 export interface Pairing {
-  a: Model;
-  b: Model;
+  a: ArenaModel;
+  b: ArenaModel;
   /** By the prompt's position in the tally. */
   scores: Map<number, Score>;
   setups: Set<SetupMatch>;
@@ -30,7 +30,7 @@ export interface Pairing {
 
 /** The votes, counted by model, pair and prompt. Everything is in name order, so the order of votes is of no account. */
 export class VoteCount {
-  readonly models: Model[];
+  readonly models: ArenaModel[];
   /** A vote that names no prompt has one of its own here, without a name. */
   readonly prompts: (string | undefined)[];
   readonly setups: Record<SetupMatch, number> = { same: 0, differs: 0, "not-logged": 0 };
@@ -59,7 +59,7 @@ export class VoteCount {
     return [...this.byKey].sort(([one], [other]) => one - other).map(([, pairing]) => pairing);
   }
 
-  between(one: Model, other: Model): Pairing | undefined {
+  between(one: ArenaModel, other: ArenaModel): Pairing | undefined {
     return this.byKey.get(keyOf(one, other));
   }
 
@@ -69,7 +69,7 @@ export class VoteCount {
     return this.prompts.length - 1;
   }
 
-  private add(vote: Vote, left: Model, right: Model, prompt: number): void {
+  private add(vote: Vote, left: ArenaModel, right: ArenaModel, prompt: number): void {
     const [a, b] = left.at < right.at ? [left, right] : [right, left];
     const pairing: Pairing = this.between(a, b) ?? { a, b, scores: new Map(), setups: new Set() };
     const score = pairing.scores.get(prompt) ?? { winsA: 0, winsB: 0, ties: 0 };
@@ -89,7 +89,7 @@ export class VoteCount {
   }
 }
 
-function keyOf(one: Model, other: Model): number {
+function keyOf(one: ArenaModel, other: ArenaModel): number {
   return Math.min(one.at, other.at) * MOST_MODELS + Math.max(one.at, other.at);
 }
 

@@ -1,14 +1,23 @@
 import { ALPHA } from "../../stats/distributions.js";
+import { mean } from "../../stats/summary.js";
 import { comparePair, overlapOf, type Pair } from "../comparison/pair.js";
 import type { Standings } from "../comparison/standings.js";
-import type { Row, ScoredRow } from "../matrix.js";
+import { differences, type Row, type ScoredRow } from "../matrix.js";
 import { best, settled } from "../order.js";
+import { type Expense, spendingOf } from "../summary.js";
 import { cappedRivals } from "./caps.js";
-import { type Basis, favouredOf } from "./favoured.js";
 import { type Settling, settlingOf } from "./settling.js";
 import { type SpendingGap, spendingGaps } from "./spending-gaps.js";
 import { type Threat, threatsTo } from "./unscored.js";
-import { frontierOf, offersOf, type Valuation, valuationOf, type WorthRange, worthRanges } from "./worth.js";
+import {
+  frontierOf,
+  offersOf,
+  type PricedRow,
+  type Valuation,
+  valuationOf,
+  type WorthRange,
+  worthRanges,
+} from "./worth.js";
 
 export type Separability =
   /** The leader is shown better than every other, and stays ahead whatever the dropped trials were. */
@@ -149,4 +158,44 @@ function leadOver(leader: ScoredRow, rival: ScoredRow): Lead {
   const scoreA = settled(solvedByA / count);
   const scoreB = settled((solvedByA - sum) / count);
   return { ...comparePair(leader, rival, overlap), scoreA, scoreB };
+}
+
+/** `value` needs every system's cost. */
+export type Basis = "value" | "rate-and-time";
+
+interface Grounds {
+  basis: Basis;
+  frontier: PricedRow[];
+  valuation: Valuation | null;
+}
+
+/** The one to use, several that tie, or none where that depends on the worth. `rows` begin with the leader. */
+function favouredOf(rows: ScoredRow[], { basis, frontier, valuation }: Grounds): string[] {
+  if (basis === "rate-and-time") return thriftiestEquals(rows[0], rows, ["seconds"]);
+  const values = valuation?.values ?? [];
+  const highest = values.filter(({ value }) => value === values[0]?.value).map(({ system }) => system);
+  if (highest.length === 1 || frontier.length > 1) return highest;
+  return thriftiestEquals(frontier[0]?.row, rows, ["cost", "seconds"]);
+}
+
+/** Of those that tie with `first` on shared tasks, the ones that spend least by each measure in turn. */
+function thriftiestEquals(first: ScoredRow | undefined, rows: ScoredRow[], measures: Expense[]): string[] {
+  if (!first) return [];
+  let tied = rows.filter((row) => {
+    const { count, sum } = overlapOf(first.rates, row.rates);
+    return count > 0 && sum === 0;
+  });
+  for (const measure of measures) {
+    const extras = tied.map((row) => extraSpending(row, first, measure));
+    if (!extras.every((extra) => extra !== null)) continue;
+    const least = Math.min(...extras);
+    tied = tied.filter((_, position) => extras[position] === least);
+  }
+  return tied.map(({ name }) => name);
+}
+
+/** On the tasks that the two share. Null where it is unknown. */
+function extraSpending(row: ScoredRow, other: ScoredRow, measure: Expense): number | null {
+  const extra = spendingOf(row, measure) && mean(differences(row[measure], other[measure]));
+  return extra === null ? null : settled(extra);
 }

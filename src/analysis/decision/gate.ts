@@ -1,5 +1,6 @@
+import { digest } from "../../domain/digest.js";
 import { InputError } from "../../domain/errors.js";
-import type { Results } from "../../domain/results.js";
+import type { Results, ResultTask } from "../../domain/results.js";
 import { unknownName } from "../../domain/unknown-name.js";
 import { evidenceOfGain } from "../../stats/anytime-test.js";
 import { ALPHA } from "../../stats/distributions.js";
@@ -9,7 +10,6 @@ import { pieceDifferences } from "../comparison/design.js";
 import { comparePair, type Pair } from "../comparison/pair.js";
 import { at, matrixOf, type Row } from "../matrix.js";
 import { type SystemSummary, summarise } from "../summary.js";
-import { isHeldBack } from "./held-back.js";
 import { experimentLike } from "./settling.js";
 import { worstCase } from "./unscored.js";
 
@@ -162,4 +162,15 @@ function moreTasksFor(
     Math.min(1, Math.abs(gap + margin)),
   );
   return needed === null ? null : Math.max(1, needed - tasks);
+}
+
+/** One piece of work in this many is held back. */
+const ONE_IN = 3;
+
+/**
+ * Whether `gate` keeps a task's result to itself, so that no edit can be tuned on it. It goes by a hash, so a task
+ * stays on its side as others are added.
+ */
+export function isHeldBack({ id, work = id }: ResultTask): boolean {
+  return Number.parseInt(digest(["held back", work]).slice(0, 8), 16) % ONE_IN === 0;
 }

@@ -13,7 +13,7 @@ import { priorFor } from "./prior.js";
 import { type Recommendation, recommend } from "./recommend.js";
 
 /** The one answer, which every output gives. */
-export interface Answer {
+export interface ChosenPick {
   /** The agent to use: by reviews once there are enough, and until then by tests. Null after a tie. */
   pick: string | null;
   /** Too few patches are reviewed, so any pick rests on tests alone. */
@@ -34,7 +34,7 @@ export function choosePick(
   race: RaceFindings | undefined,
   economics: Economics,
   options: RecommendOptions = {},
-): Answer {
+): ChosenPick {
   const { decision } = figures;
   const leading = isRaceSurer(race, figures) ? race : undefined;
   const favourite = leading ? leading.pick : (decision.pick ?? decision.leader);

@@ -31,7 +31,7 @@ export interface Prior {
   weight?: number | undefined;
 }
 
-export interface Terms {
+export interface PickTerms {
   /** US dollars a solved task. It counts only where every cost is known. */
   worth?: number | undefined;
   prior?: Prior | undefined;
@@ -42,7 +42,7 @@ export interface Terms {
 }
 
 /** A pick and its risk, in fractions of a rate. On value, they are fractions of the worth. */
-export interface Choice {
+export interface PickAndRisk {
   pick: string;
   /** How far it falls short of the best, on average. */
   expectedLoss: number;
@@ -62,7 +62,7 @@ export interface More {
   worthwhile: boolean;
 }
 
-export interface Recommendation extends Choice {
+export interface Recommendation extends PickAndRisk {
   basis: "tests" | "value" | "merge-rate";
   /** The worth that it goes by. */
   worth: number | null;
@@ -74,7 +74,7 @@ export interface Recommendation extends Choice {
   /** Null where next to no risk is left. */
   more: More | null;
   /** Null unless a prior covers two of them or more. */
-  withoutPrior: Choice | null;
+  withoutPrior: PickAndRisk | null;
   /** The scores that it has for these systems. */
   prior: Prior | null;
   evidence: Evidence;
@@ -91,7 +91,7 @@ const MONTHS_TO_REPAY = 12;
 const MOST_MORE_TASKS = 2 ** 20;
 
 /** What is believed of a system's merit: its rate, less its cost as a share of any worth. */
-interface Standing extends Belief {
+interface Prospect extends Belief {
   system: SystemEvidence;
   /** Its size, with the prior's. */
   size: number;
@@ -101,7 +101,7 @@ interface Standing extends Belief {
 }
 
 /** Which to use, and how safe that is. Null with fewer than two. See docs/methods.md. */
-export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation | null {
+export function recommend(evidence: Evidence, terms: PickTerms = {}): Recommendation | null {
   const { systems, reviewed } = evidence;
   const priced = systems.every(({ cost }) => cost !== null);
   const worth = worthIn(evidence, terms);
@@ -112,7 +112,7 @@ export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation
   const [first, second] = order;
   if (!first || !second) return null;
   const choice = choiceOf(order);
-  const meritOf = ({ rate, cost }: Standing): number => settled(rate - cost / (worth ?? Infinity));
+  const meritOf = ({ rate, cost }: Prospect): number => settled(rate - cost / (worth ?? Infinity));
   const level = order.slice(1).filter((other) => meritOf(other) === meritOf(first));
   const onRates = reviewed ? "merge-rate" : "tests";
   return {
@@ -133,7 +133,7 @@ export function recommend(evidence: Evidence, terms: Terms = {}): Recommendation
 export function lossAfter(
   evidence: Evidence,
   growth: (system: SystemEvidence) => number,
-  terms: Terms,
+  terms: PickTerms,
 ): number {
   const informed = coveredBy(terms.prior, evidence.systems).length > 1;
   const prior = informed ? terms.prior : undefined;
@@ -141,11 +141,11 @@ export function lossAfter(
 }
 
 /** The pick and its risk alone, for a replay that makes thousands. */
-export function choose(evidence: Evidence, terms: Terms = {}): Choice {
+export function pickAndRisk(evidence: Evidence, terms: PickTerms = {}): PickAndRisk {
   return choiceOf(ranked(evidence, terms));
 }
 
-function worthIn({ systems }: Evidence, { worth }: Terms): number | undefined {
+function worthIn({ systems }: Evidence, { worth }: PickTerms): number | undefined {
   return systems.every(({ cost }) => cost !== null) ? worth : undefined;
 }
 
@@ -164,7 +164,7 @@ function coveredBy(
  * The pick first. Each is drawn towards the middle of them all, and a prior moves that middle for those that it
  * covers, by how they stand among themselves. So one that it does not cover stays where it was.
  */
-function ranked({ systems, spread }: Evidence, { worth = Infinity, prior, pick }: Terms): Standing[] {
+function ranked({ systems, spread }: Evidence, { worth = Infinity, prior, pick }: PickTerms): Prospect[] {
   const weight = prior?.weight ?? USUAL_WEIGHT;
   const covered = coveredBy(prior, systems);
   const average = <Item>(items: Item[], figure: (item: Item) => number | null): number =>
@@ -175,7 +175,7 @@ function ranked({ systems, spread }: Evidence, { worth = Infinity, prior, pick }
   };
   const among = { score: average(covered, ({ score }) => score), cost: average(covered, ({ cost }) => cost) };
   const variance = spread.rate - (2 * spread.both) / worth + spread.cost / worth ** 2;
-  const standings = systems.map((system): Standing => {
+  const standings = systems.map((system): Prospect => {
     const score = covered.find(({ name }) => name === system.name)?.score;
     const own = { rate: system.rate, cost: system.cost ?? 0 };
     const size = system.size + weight;
@@ -185,7 +185,7 @@ function ranked({ systems, spread }: Evidence, { worth = Infinity, prior, pick }
     const belief = { mean: rate - cost / worth, deviation: Math.sqrt(variance / size) };
     return { system, size, ...belief, ...(prior ? { rate, cost } : own) };
   });
-  const isPick = ({ system }: Standing): number => Number(system.name === pick);
+  const isPick = ({ system }: Prospect): number => Number(system.name === pick);
   const priced = systems.every(({ cost }) => cost !== null);
   return standings.sort(
     (a, b) =>
@@ -195,7 +195,7 @@ function ranked({ systems, spread }: Evidence, { worth = Infinity, prior, pick }
   );
 }
 
-function choiceOf([first, ...others]: Standing[]): Choice {
+function choiceOf([first, ...others]: Prospect[]): PickAndRisk {
   if (!first) throw new Error("There is nothing to choose from.");
   return {
     pick: first.system.name,
@@ -210,7 +210,7 @@ export function breakEvenOf(costGap: number, rateGap: number): number {
   return Number((costGap / rateGap).toPrecision(7));
 }
 
-function cheaperThan(pick: Standing, order: Standing[]): Recommendation["cheaper"] {
+function cheaperThan(pick: Prospect, order: Prospect[]): Recommendation["cheaper"] {
   const evens = order
     .filter(({ rate, cost }) => settled(pick.cost - cost) > 0 && settled(pick.rate - rate) > 0)
     .map(({ system, rate, cost }) => ({
@@ -221,7 +221,7 @@ function cheaperThan(pick: Standing, order: Standing[]): Recommendation["cheaper
 }
 
 /** Today's loss, less what changing the pick would gain once part of each uncertainty is resolved. */
-function remainingLoss(order: Standing[], growth: (system: SystemEvidence) => number): number {
+function remainingLoss(order: Prospect[], growth: (system: SystemEvidence) => number): number {
   const learnt = order.map(({ system, mean, deviation, size }) => ({
     mean,
     deviation: deviation * Math.sqrt(1 - size / (size + growth(system))),
@@ -230,7 +230,7 @@ function remainingLoss(order: Standing[], growth: (system: SystemEvidence) => nu
   return Math.max(0, lossOf(order) - lossOf(learnt));
 }
 
-function moreFor(order: Standing[], reviewed: boolean, terms: Terms): More {
+function moreFor(order: Prospect[], reviewed: boolean, terms: PickTerms): More {
   const half = remainingLoss(order, () => 0) / 2;
   const halves = (tasks: number): boolean =>
     remainingLoss(order, (one) => (one.tasks > 0 ? (tasks * one.size) / one.tasks : tasks)) <= half;
@@ -251,7 +251,7 @@ function moreFor(order: Standing[], reviewed: boolean, terms: Terms): More {
 export function returnOn(
   cost: number | null,
   removed: number,
-  { worth, tasksPerMonth = USUAL_TASKS_PER_MONTH }: Terms,
+  { worth, tasksPerMonth = USUAL_TASKS_PER_MONTH }: PickTerms,
 ): Pick<More, "repaidAfter" | "worthwhile"> {
   if (removed < SLIGHT_LOSS / 2) return { repaidAfter: null, worthwhile: false };
   const repaidAfter = cost === null || worth === undefined ? null : Math.ceil(cost / (removed * worth));

@@ -4,9 +4,9 @@ import { at, type ScoredRow } from "../matrix.js";
 import { settled } from "../order.js";
 import { spendingOf } from "../summary.js";
 import { testEvidence } from "./evidence.js";
-import { type Choice, choose, NEAR, type Terms } from "./recommend.js";
+import { NEAR, type PickAndRisk, type PickTerms, pickAndRisk } from "./recommend.js";
 
-type Risk = Omit<Choice, "pick">;
+type Risk = Omit<PickAndRisk, "pick">;
 
 /** What one recommendation said, and how its pick really stood. */
 export interface Replay {
@@ -22,7 +22,7 @@ export interface SaidAndReal {
   thirds: { said: number; real: number }[];
 }
 
-export interface ReplayTerms extends Pick<Terms, "worth" | "prior"> {
+export interface ReplayTerms extends Pick<PickTerms, "worth" | "prior"> {
   draw: number;
   tasks: number;
   repeats: number;
@@ -60,7 +60,7 @@ export function replayPicks(pool: ScoredRow[], terms: ReplayTerms, random: Rando
     });
     const evidence = testEvidence(terms.once ? rows.map((row) => triedOnce(row, random)) : rows);
     if (evidence.systems.length < 2) return [];
-    const { pick, ...said } = choose(evidence, terms);
+    const { pick, ...said } = pickAndRisk(evidence, terms);
     const highest = Math.max(...evidence.systems.map(({ name }) => merits.get(name) ?? 0));
     return { said, loss: settled(highest - (merits.get(pick) ?? 0)) };
   });

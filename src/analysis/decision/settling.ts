@@ -1,4 +1,4 @@
-import { detectableGap, type Experiment, power, tasksNeeded } from "../../stats/power.js";
+import { detectableGap, type PlannedComparison, power, tasksNeeded } from "../../stats/power.js";
 import { overlapOf } from "../comparison/pair.js";
 import type { Row, ScoredRow } from "../matrix.js";
 import { spendingOf, usualAttempts } from "../summary.js";
@@ -42,7 +42,7 @@ export function settlingOf(leader: ScoredRow, rival: ScoredRow, alpha: number): 
 }
 
 /** The comparison of two systems as it stands, for asking what a larger one would find. */
-export function experimentLike(a: Row, b: Row, alpha: number): Experiment {
+export function experimentLike(a: Row, b: Row, alpha: number): PlannedComparison {
   const { count, sum, sumOfSquares } = overlapOf(a.rates, b.rates);
   // The interval's two pseudo-tasks, so that a few tasks without a disagreement promise nothing.
   const variance = (sumOfSquares + 2) / (count + 2) - (sum / (count + 2)) ** 2;

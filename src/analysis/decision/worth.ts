@@ -11,7 +11,7 @@ import { breakEvenOf } from "./recommend.js";
 import { worstCase } from "./unscored.js";
 
 /** A system as a purchase. Its value per task is `rate × worth − cost`. */
-export interface Offer {
+export interface PricedRow {
   row: ScoredRow;
   rate: number;
   cost: number;
@@ -42,7 +42,7 @@ export interface Valuation {
  * The systems with a known cost. Each stands where its gaps to the strongest of them put it, on shared
  * tasks, so that none profits from having been scored on easier ones.
  */
-export function offersOf(rows: ScoredRow[]): Offer[] {
+export function offersOf(rows: ScoredRow[]): PricedRow[] {
   const priced = rows.filter((row) => spendingOf(row, "cost"));
   const [anchor] = priced;
   const anchorCost = anchor && spendingOf(anchor, "cost");
@@ -56,8 +56,8 @@ export function offersOf(rows: ScoredRow[]): Offer[] {
 }
 
 /** Cheapest first: the offers that no other beats on both rate and cost. Of equal ones, the first. */
-export function frontierOf(offers: Offer[]): Offer[] {
-  const frontier: Offer[] = [];
+export function frontierOf(offers: PricedRow[]): PricedRow[] {
+  const frontier: PricedRow[] = [];
   for (const offer of offers.toSorted((a, b) => a.cost - b.cost || b.rate - a.rate)) {
     if (offer.rate > (frontier.at(-1)?.rate ?? -Infinity)) frontier.push(offer);
   }
@@ -65,7 +65,7 @@ export function frontierOf(offers: Offer[]): Offer[] {
 }
 
 /** Walks up the frontier from a worth of zero, each time to the offer that breaks even soonest. */
-export function worthRanges(frontier: Offer[]): WorthRange[] {
+export function worthRanges(frontier: PricedRow[]): WorthRange[] {
   const ranges: WorthRange[] = [];
   let [current] = frontier;
   let start: Pick<WorthRange, "from" | "fromInterval"> = { from: 0, fromInterval: null };
@@ -81,10 +81,10 @@ export function worthRanges(frontier: Offer[]): WorthRange[] {
 }
 
 export function valuationOf(
-  offers: Offer[],
+  offers: PricedRow[],
   { worth, rows, everyRow, sparse }: { worth: number; rows: Row[]; everyRow: Row[]; sparse: boolean },
 ): Valuation {
-  const valueFor = ({ rate, cost }: Offer): number => settled(rate * worth - cost);
+  const valueFor = ({ rate, cost }: PricedRow): number => settled(rate * worth - cost);
   const ranked = offers.toSorted((a, b) => valueFor(b) - valueFor(a));
   const [pick, ...others] = ranked;
   const leads = pick ? others.map((other) => leadInValue(pick, other, worth)) : [];
@@ -106,18 +106,18 @@ export function valuationOf(
   };
 }
 
-function breakEven(cheaper: Offer, dearer: Offer): number {
+function breakEven(cheaper: PricedRow, dearer: PricedRow): number {
   return breakEvenOf(dearer.cost - cheaper.cost, dearer.rate - cheaper.rate);
 }
 
-function breakEvenInterval(cheaper: Offer, dearer: Offer): WorthRange["fromInterval"] {
+function breakEvenInterval(cheaper: PricedRow, dearer: PricedRow): WorthRange["fromInterval"] {
   const { low, high } = differenceInterval(overlapOf(dearer.row.rates, cheaper.row.rates));
   const costGap = dearer.cost - cheaper.cost;
   return high > 0 ? { low: costGap / high, high: low > 0 ? costGap / low : null } : null;
 }
 
 /** Takes the worse end of both the rate gap and the cost gap, and then the better end of both. */
-function leadInValue(pick: Offer, other: Offer, worth: number): Interval | null {
+function leadInValue(pick: PricedRow, other: PricedRow, worth: number): Interval | null {
   const rate = comparePair(pick.row, other.row).interval;
   const cost = meanInterval(pieceDifferences(pick.row.cost, other.row.cost, pick.row.design));
   return cost && { low: rate.low * worth - cost.high, high: rate.high * worth - cost.low };

@@ -4,7 +4,7 @@ import type { Results } from "../../domain/results.js";
 import { armOf } from "../variants/contrast.js";
 import { type Exposure, exposureOf, type Rate, rateOn } from "./contamination.js";
 
-export interface Copy {
+export interface CopiedFix {
   agent: string;
   task: string;
   attempt: number;
@@ -23,7 +23,7 @@ export interface FairnessStudy {
 }
 
 export interface FairnessFindings extends Pick<FairnessStudy, "isPublic"> {
-  copies: Copy[];
+  copies: CopiedFix[];
   flagged: (FairnessStudy["flagged"][number] & { run: boolean })[];
   /** Each agent's rate on the fair tasks alone, where unfair ones were run. */
   withoutFlagged: (Rate & { agent: string })[];
@@ -34,7 +34,7 @@ export interface FairnessFindings extends Pick<FairnessStudy, "isPublic"> {
   unknownCutoffs: string[];
 }
 
-export const NEARLY_IDENTICAL = 0.9;
+const NEARLY_IDENTICAL = 0.9;
 /** One failure says little about a task. */
 const FEWEST_FAILURES = 2;
 

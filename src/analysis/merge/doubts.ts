@@ -5,7 +5,7 @@ import { type CleanCount, countClean } from "./merge-rate.js";
 import { reviewsByChange, standingReview } from "./sample.js";
 
 /** How the judge did on one agent's patches. Its own counts are no merge rate, and decide nothing. */
-export interface JudgeAgreement {
+export interface JudgeRecord {
   name: string;
   /** The patches that it judged, and those that it found clean. */
   judged: number;
@@ -22,7 +22,7 @@ export interface Doubts {
   /** The agents' distinct sampled patches that did not fail their tests. */
   foretold: Record<"withConcern" | "withoutConcern", CleanCount>;
   /** Empty until `judge` has run. */
-  judge: JudgeAgreement[];
+  judge: JudgeRecord[];
   /** Tasks whose tests failed a patch that was found clean, and so may be unfair. */
   worthALook: { task: string; foundCleanBy: "reviewer" | "judge" }[];
 }

@@ -10,10 +10,10 @@ import {
   inBoth,
   leadOf,
   type MergeBasis,
+  type MergeTerms,
   meritOf,
   NEARLY_ALL,
   survivesUnread,
-  type Terms,
   threatsTo,
 } from "./merge-lead.js";
 
@@ -39,7 +39,7 @@ export interface MergeDecision {
 }
 
 /** An agent's lead over each of its rivals. */
-interface Standing {
+interface Leads {
   agent: ReviewedAgent;
   merit: number;
   leads: { rival: ReviewedAgent; lead: Gap }[];
@@ -57,7 +57,7 @@ export function mergeDecision(
 ): MergeDecision | null {
   const compared = comparedAmong(all, favourite);
   const basis = compared.every(({ merges }) => merges.cost?.value) ? "value" : "rate";
-  const terms: Terms = { basis, economics };
+  const terms: MergeTerms = { basis, economics };
   const standings = compared.map((agent) => standingOf(agent, compared, terms));
   if (!standings.every((standing) => standing !== null)) return null;
   const first = best(
@@ -111,10 +111,10 @@ function comparedAmong(all: ReviewedAgent[], favourite: string | null): Reviewed
   return withPatches.filter(({ tasks }) => inBoth(tasks, shared).size >= shared.size * NEARLY_ALL);
 }
 
-function standingOf(agent: ReviewedAgent, compared: ReviewedAgent[], terms: Terms): Standing | null {
+function standingOf(agent: ReviewedAgent, compared: ReviewedAgent[], terms: MergeTerms): Leads | null {
   const merit = meritOf(agent.merges, terms.basis);
   if (!merit) return null;
-  const leads: Standing["leads"] = [];
+  const leads: Leads["leads"] = [];
   for (const rival of compared.filter((other) => other !== agent)) {
     const lead = leadOf(agent, rival, terms);
     if (!lead) return null;

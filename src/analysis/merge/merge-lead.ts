@@ -60,7 +60,7 @@ export const FEWEST_SAMPLED = 10;
 /** Of a small set of patches or tasks, this share is as good as all. */
 export const NEARLY_ALL = 0.8;
 
-export interface Terms {
+export interface MergeTerms {
   basis: MergeBasis;
   economics: Economics;
 }
@@ -76,7 +76,7 @@ export function meritOf(merges: AgentMerges, basis: MergeBasis): Estimate | null
  * How far `a` is ahead of `b`, on the tasks for which both left a patch. Null while too few of those are reviewed.
  * Agents tend to fail the same tasks, which the error leaves out, so it errs on the high side.
  */
-export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: Terms): Gap | null {
+export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }: MergeTerms): Gap | null {
   const shared = inBoth(a.tasks, b.tasks);
   const [ours, theirs] = [a, b].map(({ name, strata }) => {
     const own = onTasks(strata, shared);
@@ -97,7 +97,7 @@ export function leadOf(a: ReviewedAgent, b: ReviewedAgent, { basis, economics }:
 }
 
 /** The rivals that would catch the pick if each of its dropped trials was rejected, and each of theirs clean. */
-export function threatsTo(pick: ReviewedAgent, rivals: ReviewedAgent[], terms: Terms): Threat[] {
+export function threatsTo(pick: ReviewedAgent, rivals: ReviewedAgent[], terms: MergeTerms): Threat[] {
   return rivals.flatMap((rival) => {
     const threat = worstCase(pick, rival);
     return threat.droppedTrials > 0 && !isLeadAt(threat.worstGap, pick, rival, terms) ? [threat] : [];
@@ -105,7 +105,7 @@ export function threatsTo(pick: ReviewedAgent, rivals: ReviewedAgent[], terms: T
 }
 
 /** Whether the pick stays ahead if each of its patches that was passed over is rejected, and each of the rival's clean. */
-export function survivesUnread(pick: ReviewedAgent, rival: ReviewedAgent, terms: Terms): boolean {
+export function survivesUnread(pick: ReviewedAgent, rival: ReviewedAgent, terms: MergeTerms): boolean {
   const shared = inBoth(pick.tasks, rival.tasks);
   const lowest = rateIfPassedOver(onTasks(pick.strata, shared), "rejected") ?? 0;
   const highest = rateIfPassedOver(onTasks(rival.strata, shared), "clean") ?? 1;
@@ -117,7 +117,7 @@ function isLeadAt(
   gap: number,
   pick: ReviewedAgent,
   rival: ReviewedAgent,
-  { basis, economics }: Terms,
+  { basis, economics }: MergeTerms,
 ): boolean {
   if (basis === "rate") return gap > 0;
   return gap * (economics.worth ?? 0) > costPerTask(pick) - costPerTask(rival);

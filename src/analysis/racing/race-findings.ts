@@ -1,6 +1,6 @@
 import { mean, sum } from "../../stats/summary.js";
-import { finishedAttempts, type Lookup, passRate } from "../lookup.js";
-import { type Exit, Race, type RaceRules } from "./race.js";
+import { finishedAttempts, passRate, type TrialLookup } from "../lookup.js";
+import { Race, type RaceExit, type RaceRules } from "./race.js";
 
 export interface Racer {
   name: string;
@@ -9,7 +9,7 @@ export interface Racer {
   /** US dollars a trial. */
   cost: number | null;
   /** Null for an agent that raced to the end. */
-  exit: Exit | null;
+  exit: RaceExit | null;
   /** It and the pick on the judged tasks scored for both. Where it stopped depends on these, so they are no rate. */
   shared: { tasks: number; solved: number; solvedByPick: number };
 }
@@ -37,7 +37,7 @@ export interface RaceFindings {
 }
 
 /** Replays a race on its stored trials. */
-export function raceFindings(rules: RaceRules, lookup: Lookup): RaceFindings {
+export function raceFindings(rules: RaceRules, lookup: TrialLookup): RaceFindings {
   const race = new Race(rules);
   race.advance(lookup);
   const agents = rules.agents.map((name) => racerOf(name, race, lookup));
@@ -59,7 +59,7 @@ export function raceFindings(rules: RaceRules, lookup: Lookup): RaceFindings {
   };
 }
 
-function racerOf(name: string, race: Race, lookup: Lookup): Racer {
+function racerOf(name: string, race: Race, lookup: TrialLookup): Racer {
   const { tasks, attempts } = race.rules;
   const exit = race.exitOf(name) ?? null;
   const pick = race.leader ?? name;

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { RaceRules as StoredRules } from "../../domain/experiment.js";
 import { ALPHA } from "../../stats/distributions.js";
-import { type Finished, finishedAttempts, type Lookup, meanOverScored, passRate } from "../lookup.js";
+import { type Finished, finishedAttempts, meanOverScored, passRate, type TrialLookup } from "../lookup.js";
 import { best, byCodePoint } from "../order.js";
 import { Duel, type Showing } from "./duel.js";
 
@@ -13,7 +13,7 @@ export interface RaceRules extends z.infer<typeof StoredRules> {
 }
 
 /** Why an agent left the race. Only `shown-worse` is a finding; `unlikely-pick` is a judgement on spending. */
-export interface Exit {
+export interface RaceExit {
   reason: "shown-worse" | "unlikely-pick";
   behind: string;
   /** The tasks that the race had judged by then. */
@@ -22,7 +22,7 @@ export interface Exit {
 }
 
 class Lane {
-  exit: Exit | undefined;
+  exit: RaceExit | undefined;
   everScored = false;
   private readonly duels = new Map<Lane, Duel>();
 
@@ -69,7 +69,7 @@ export class Race {
     return this.leading()?.name;
   }
 
-  exitOf(agent: string): Exit | undefined {
+  exitOf(agent: string): RaceExit | undefined {
     return this.lanes.find(({ name }) => name === agent)?.exit;
   }
 
@@ -82,7 +82,7 @@ export class Race {
   }
 
   /** Judges every further task whose results are all in. */
-  advance(lookup: Lookup): void {
+  advance(lookup: TrialLookup): void {
     const { tasks, attempts, seatCosts, followers = [] } = this.rules;
     while (!this.isOver) {
       const task = tasks[this.judged] ?? "";
@@ -133,8 +133,8 @@ export class Race {
     this.racing = this.racing.filter(({ exit }) => !exit);
   }
 
-  private exit(lane: Lane, leader: Lane): Exit | undefined {
-    const exitBehind = (rival: Lane, reason: Exit["reason"]): Exit => {
+  private exit(lane: Lane, leader: Lane): RaceExit | undefined {
+    const exitBehind = (rival: Lane, reason: RaceExit["reason"]): RaceExit => {
       return { reason, behind: rival.name, after: this.judged, eValue: rival.against(lane).eValue };
     };
     const better = this.racing.find((rival) => {

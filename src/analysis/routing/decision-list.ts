@@ -9,7 +9,7 @@ export interface Destination {
 }
 
 /** Send the tasks that have the feature, or those that lack it, to the destination. */
-export interface Rule {
+export interface RoutingRule {
   feature: Feature;
   has: boolean;
   destination: Destination;
@@ -21,9 +21,13 @@ const MOST_RULES = 12;
  * Learns a decision list (Rivest, 1987) on the training columns: take the rule with the clearest gain, set
  * its tasks aside, and repeat. A task that no rule covers stays with the best single system.
  */
-export function learnRules(features: Feature[], destinations: Destination[], training: number[]): Rule[] {
+export function learnRules(
+  features: Feature[],
+  destinations: Destination[],
+  training: number[],
+): RoutingRule[] {
   const kinds = [...groupBy(features, ({ kind }) => kind).values()];
-  const rules: Rule[] = [];
+  const rules: RoutingRule[] = [];
   let open = training;
   while (rules.length < MOST_RULES) {
     const [clearest] = destinations
@@ -41,7 +45,7 @@ export function learnRules(features: Feature[], destinations: Destination[], tra
   return rules;
 }
 
-export function coverageOf({ feature, has }: Rule): (column: number) => boolean {
+export function coverageOf({ feature, has }: RoutingRule): (column: number) => boolean {
   const columns = new Set(feature.columns);
   return (column) => columns.has(column) === has;
 }
@@ -55,11 +59,11 @@ function clearestRule(
   gains: Float64Array,
   destination: Destination,
   destinations: number,
-): { rule: Rule; margin: number } | undefined {
+): { rule: RoutingRule; margin: number } | undefined {
   const bar = Math.sqrt(2 * Math.log(2 * features.length * destinations));
   const total = gains.reduce((sum, gain) => sum + gain, 0);
   const totalSquares = gains.reduce((sum, gain) => sum + gain * gain, 0);
-  let found: { rule: Rule; margin: number } | undefined;
+  let found: { rule: RoutingRule; margin: number } | undefined;
   for (const feature of features) {
     let inside = 0;
     let squares = 0;

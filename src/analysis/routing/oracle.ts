@@ -1,9 +1,8 @@
 import type { ResultTask } from "../../domain/results.js";
 import { differenceInterval, type Interval, momentsOf } from "../../stats/interval.js";
 import { mean, sum } from "../../stats/summary.js";
-import { at, type ScoredRow, sharedColumns } from "../matrix.js";
+import { at, columnsOf, type Row, type ScoredRow, sharedColumns } from "../matrix.js";
 import { best, byCodePoint, settled } from "../order.js";
-import { type Runs, runNumbers, runsOf } from "./runs.js";
 
 /** What choosing a system for each task could gain. */
 export interface Oracle {
@@ -56,4 +55,32 @@ function survivingGains(systems: Runs[], columns: number[]): number[] {
     });
   });
   return columns.map((_, position) => sum(gainsByRun.map((gains) => at(gains, position))) / runs.length);
+}
+
+/** A system's scored attempts, dealt into runs over all tasks. */
+export interface Runs {
+  row: Row;
+  /** 1 or 0. A task with fewer attempts than there are runs repeats them in turn. */
+  outcome(column: number, run: number): number;
+}
+
+function runsOf(row: Row, tasks: ResultTask[]): Runs {
+  if (row.scored.every((count) => count < 2)) return { row, outcome: (column) => at(row.passes, column) };
+
+  const columns = columnsOf(tasks);
+  const attempts = tasks.map((): number[] => []);
+  for (const { task, resolved } of row.observations.toSorted((a, b) => a.attempt - b.attempt)) {
+    if (resolved !== null) attempts[columns.get(task) ?? 0]?.push(Number(resolved));
+  }
+  return { row, outcome: (column, run) => at(attempts[column] ?? [], run % at(row.scored, column)) };
+}
+
+/** Every run costs a pass over all cells, and a mean over this many is as good as one over more. */
+const MOST_RUNS = 200;
+
+/** The run numbers, from 0, that cover the attempts at these tasks. */
+function runNumbers(rows: Row[], columns: number[]): number[] {
+  let most = 0;
+  for (const row of rows) for (const column of columns) most = Math.max(most, at(row.scored, column));
+  return Array.from({ length: Math.min(most, MOST_RUNS) }, (_, run) => run);
 }

@@ -5,7 +5,7 @@ import { differenceInterval, type Interval, momentsOf } from "../../stats/interv
 import { mean, sum } from "../../stats/summary.js";
 import { agreementAt } from "../audit/agreement.js";
 import type { TaskTest } from "../comparison/design.js";
-import { finishedAttempts, type Lookup, passRate } from "../lookup.js";
+import { finishedAttempts, passRate, type TrialLookup } from "../lookup.js";
 import { at, type ScoredRow, sharedColumns } from "../matrix.js";
 import { best, settled } from "../order.js";
 
@@ -71,7 +71,7 @@ export interface RerunFindings {
 export function rerunFindings(
   routes: Routes,
   attempts: number,
-  lookup: Lookup,
+  lookup: TrialLookup,
   test: TaskTest,
 ): RerunFindings {
   const { baseline, choices, headroom } = routes;

@@ -1,15 +1,21 @@
 import type { Supply } from "../../domain/task.js";
 import { ALPHA } from "../../stats/distributions.js";
-import { detectableGap, type Experiment, power, tasksNeeded, WANTED_POWER } from "../../stats/power.js";
+import {
+  detectableGap,
+  type PlannedComparison,
+  power,
+  tasksNeeded,
+  WANTED_POWER,
+} from "../../stats/power.js";
 import { repeatedPower } from "../../stats/repeated-power.js";
 import { mean, sum } from "../../stats/summary.js";
 import {
   type Evidence,
   lossAfter,
+  type PickTerms,
   type Recommendation,
   recommend,
   returnOn,
-  type Terms,
 } from "../decision/recommend.js";
 import { best } from "../order.js";
 import { type Noise, varianceAt } from "./noise.js";
@@ -35,11 +41,11 @@ export interface SizingTerms {
   /** Where it is known, no more tasks are advised than the history can give. */
   supply?: Supply | undefined;
   /** What these agents' stored trials say, and the terms on which the pick is made. */
-  known?: { evidence: Evidence; terms: Terms } | undefined;
+  known?: { evidence: Evidence; terms: PickTerms } | undefined;
 }
 
 /** One way to spend the money. */
-export interface Purchase {
+export interface WayToSpend {
   kind: "as-is" | "more-attempts" | "more-tasks" | "fewer-agents";
   agents: string[];
   tasks: number;
@@ -57,8 +63,8 @@ export interface Purchase {
 export interface Sizing extends Omit<SizingTerms, "budget" | "known"> {
   budget: number | null;
   /** `as-is` first, then each other kind that the money allows. */
-  purchases: Purchase[];
-  best: Purchase["kind"];
+  purchases: WayToSpend[];
+  best: WayToSpend["kind"];
   /** The best purchase finds the gap that matters four times in five. */
   settles: boolean;
   /** What that takes at one attempt, for all the agents. */
@@ -142,18 +148,18 @@ function experimentOf(
   tasks: number,
   attempts: number,
   { noise }: SizingTerms,
-): Experiment {
+): PlannedComparison {
   const pairs = Math.max(1, (agents.length * (agents.length - 1)) / 2);
   return { tasks, attempts, variance: varianceAt(noise, attempts), alpha: ALPHA / pairs, growing: true };
 }
 
 function purchase(
-  kind: Purchase["kind"],
+  kind: WayToSpend["kind"],
   agents: PricedAgent[],
   tasks: number,
   attempts: number,
   terms: SizingTerms,
-): Purchase {
+): WayToSpend {
   const experiment = experimentOf(agents, tasks, attempts, terms);
   const size = (tasks * terms.noise.discordance) / experiment.variance;
   const simulated = attempts > 1 && tasks <= MOST_SIMULATED;

@@ -5,7 +5,7 @@ import { chanceOfDrop } from "../../stats/permutation.js";
 import { signFlip } from "../../stats/sign-flip.js";
 import { mean } from "../../stats/summary.js";
 import { pieceDifferences } from "../comparison/design.js";
-import { at, known, type Matrix, matrixOf, type PerTask, type Row, sharedColumns } from "../matrix.js";
+import { at, known, matrixOf, type PerTask, type ResultMatrix, type Row, sharedColumns } from "../matrix.js";
 
 /** A newcomer against the one that it would replace, on the tasks that both ran. */
 export interface Matchup {
@@ -99,7 +99,7 @@ function matchupOf(
 function slipOf(
   row: Row,
   others: Row[],
-  { tasks }: Matrix,
+  { tasks }: ResultMatrix,
   seen: ReadonlySet<string>,
   level: number,
 ): Omit<Slip, "agent"> | undefined {

@@ -13,12 +13,16 @@ export interface TaskGroup {
 }
 
 /** The tasks that have a variant beside those that do not, to show whether its findings rest on the easy ones. */
-export interface Selection {
+export interface VariantCoverage {
   kept: TaskGroup;
   excluded: TaskGroup;
 }
 
-export function selectionOf(tasks: ResultTask[], kept: ReadonlySet<string>, originals: Arm[]): Selection {
+export function selectionOf(
+  tasks: ResultTask[],
+  kept: ReadonlySet<string>,
+  originals: Arm[],
+): VariantCoverage {
   const group = (members: ResultTask[]): TaskGroup => {
     const rates = members.flatMap(
       ({ id }) => mean(originals.flatMap((arm) => arm.get(id)?.rate ?? [])) ?? [],

@@ -5,7 +5,7 @@ import { type TaskTest, taskTest } from "../comparison/design.js";
 import { asFamily, type Corrected } from "../comparison/family.js";
 import { type Arm, armOf, type Contrast, contrast } from "./contrast.js";
 import { type Arms, type RankChange, rankChanges, type Shift, shifts } from "./ranking.js";
-import { type Selection, selectionOf } from "./selection.js";
+import { selectionOf, type VariantCoverage } from "./selection.js";
 
 /** The trials of one variant, with its text for each task that has one. */
 export interface Wording {
@@ -36,16 +36,16 @@ export interface VariantStudy {
 
 type Claim<Labels> = Labels & Contrast & Corrected;
 export type Drop = Claim<{ variant: string; agent: string; type: ChangeType | "all" }>;
-export type Ablation = Claim<{ what: string; baseline: string; variant: string; agent: string }>;
+export type FieldAblation = Claim<{ what: string; baseline: string; variant: string; agent: string }>;
 /** From the plain agent to the one with the remedy, so a negative drop is a gain. */
 export type RemedyEffect = Claim<{ variant: string; agent: string; plain: string }>;
 
 export interface VariantFindings {
-  variants: { name: string; sameAsOriginal: number; ranks: RankChange[]; selection: Selection }[];
+  variants: { name: string; sameAsOriginal: number; ranks: RankChange[]; selection: VariantCoverage }[];
   /** Corrected as two families: those over all tasks, and those by type. */
   drops: Drop[];
   shifts: (Shift & Corrected & { variant: string })[];
-  ablations: Ablation[];
+  ablations: FieldAblation[];
   remedies: RemedyEffect[];
 }
 
@@ -106,7 +106,7 @@ function ablationsOf(
   { what, baseline, variant, tasks }: AblationPlan,
   agents: string[],
   test: TaskTest,
-): Omit<Ablation, keyof Corrected>[] {
+): Omit<FieldAblation, keyof Corrected>[] {
   const reworded = new Set(rewordedTasks(baseline, variant));
   const among = tasks.filter((task) => reworded.has(task));
   return agents.flatMap((agent) =>

@@ -33,14 +33,14 @@ export function registerAblate(program: Command): void {
     .action(({ part, task, request, ...flags }: Flags, command: Command) =>
       perform(command, async (common) => {
         const { ablate } = await import("../../app/ablate.js");
-        const { renderAblation } = await import("../../report/ablation.js");
+        const { ablationText } = await import("../../report/ablation.js");
         const { runWarnings } = await import("../../report/run.js");
         const result = await ablate({ ...flags, ...common, parts: part, tasks: task, requests: request });
         if (command.optsWithGlobals().json)
           for (const message of runWarnings(result))
             common.onEvent?.({ type: "notice", level: "warning", message });
         const exitCode = result.stopped?.reason === "errors" ? 1 : 0;
-        return { json: result, text: (terminal) => renderAblation(result, terminal), exitCode };
+        return { json: result, text: (terminal) => ablationText(result, terminal), exitCode };
       }),
     );
 }

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../../app/audit.js";
-import { withFileFlags } from "../file-flags.js";
+import { readOptionsOf, withFileFlags, withReadFlags } from "../file-flags.js";
 import { count, dollars, fraction } from "../flag-values.js";
 import { compute } from "../perform.js";
-import { readOptionsOf, withReadFlags } from "../read-flags.js";
 
 type Flags = Omit<AuditOptions, "sources"> & { all?: boolean; details?: boolean };
 

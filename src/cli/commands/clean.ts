@@ -18,9 +18,9 @@ export function registerClean(program: Command): void {
     .action((flags: CleanOptions, command: Command) =>
       perform(command, async (common) => {
         const { clean } = await import("../../app/clean.js");
-        const { renderCleaning } = await import("../../report/mining/clean.js");
+        const { cleaningText } = await import("../../report/mining/clean.js");
         const result = await clean({ ...common, ...flags });
-        return { json: result, text: () => renderCleaning(result) };
+        return { json: result, text: () => cleaningText(result) };
       }),
     );
 }

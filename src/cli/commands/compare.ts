@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { CommonOptions } from "../../project/context.js";
 import { count, dollars } from "../flag-values.js";
 import { converse } from "../perform.js";
-import type { Work } from "../run-in-terminal.js";
+import type { CommandWork } from "../run-in-terminal.js";
 
 interface Flags {
   agent?: string[];
@@ -46,7 +46,7 @@ async function offerHandout(
   noKey: Error,
   common: CommonOptions,
   limit: number | undefined,
-): ReturnType<Work> {
+): ReturnType<CommandWork> {
   const { askForHandout } = await import("../questions.js");
   const terms = await askForHandout(noKey.message);
   if (!terms) throw noKey;

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { GateOptions } from "../../app/gate.js";
+import { readOptionsOf, withReadFlags } from "../file-flags.js";
 import { count, dollars, points } from "../flag-values.js";
 import { perform } from "../perform.js";
-import { readOptionsOf, withReadFlags } from "../read-flags.js";
 
 /** 1 and 2 are taken: the gate itself could not run. */
 const EXIT_CODES = { pass: 0, fail: 3, undecided: 4 };

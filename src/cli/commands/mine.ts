@@ -34,12 +34,12 @@ export function registerMine(program: Command): void {
     .action((revisions: string[], { path, ...flags }: MineOptions & { path?: string[] }, command: Command) =>
       perform(command, async (common) => {
         const { mine } = await import("../../app/mine.js");
-        const { renderMining } = await import("../../report/mining/mine.js");
+        const { miningText } = await import("../../report/mining/mine.js");
         const { lostEverything } = await import("../../mining/summary.js");
         const result = await mine({ ...common, ...flags, revisions, paths: path });
         return {
           json: result,
-          text: (terminal) => renderMining(result, terminal),
+          text: (terminal) => miningText(result, terminal),
           exitCode: lostEverything(result) ? 1 : 0,
         };
       }),

@@ -52,7 +52,7 @@ export function registerSpotCheck(requests: Command): void {
         const { spotCheck } = await import("../../app/requests/spot-check.js");
         const { agreementText } = await import("../../report/requests/build.js");
         const { canAsk } = await import("../approve.js");
-        const { markCard } = await import("../mark-card.js");
+        const { markCard } = await import("../questions.js");
         const json = await spotCheck({ ...common, ...flags, file, mark: canAsk() ? markCard : undefined });
         return { json, text: (terminal) => agreementText(json, terminal) };
       }),

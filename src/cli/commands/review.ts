@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ReviewResult } from "../../app/review.js";
 import { count, port } from "../flag-values.js";
 import { converse, perform } from "../perform.js";
-import type { Output } from "../run-in-terminal.js";
+import type { CommandOutput } from "../run-in-terminal.js";
 
 interface Flags {
   reviewer?: string;
@@ -63,7 +63,7 @@ export function registerReview(program: Command): void {
     );
 }
 
-async function printed(json: ReviewResult): Promise<Output> {
+async function printed(json: ReviewResult): Promise<CommandOutput> {
   const { reviewText } = await import("../../report/review.js");
   return { json, text: (terminal) => reviewText(json, terminal) };
 }

@@ -44,13 +44,13 @@ export function registerRun(program: Command): void {
     .action(({ agent, task, request, ...flags }: Flags, command: Command) =>
       perform(command, async (common) => {
         const { run } = await import("../../app/run.js");
-        const { renderRun, runWarnings } = await import("../../report/run.js");
+        const { runText, runWarnings } = await import("../../report/run.js");
         const result = await run({ ...flags, ...common, agents: agent, tasks: task, requests: request });
         if (command.optsWithGlobals().json)
           for (const message of runWarnings(result))
             common.onEvent?.({ type: "notice", level: "warning", message });
         const exitCode = result.stopped?.reason === "errors" ? 1 : 0;
-        return { json: result, text: (terminal) => renderRun(result, terminal), exitCode };
+        return { json: result, text: (terminal) => runText(result, terminal), exitCode };
       }),
     );
 }

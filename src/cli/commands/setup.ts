@@ -44,7 +44,7 @@ export function registerComplete(program: Command): void {
     .action(async (words: string[]) => {
       // The script calls back with `complete -- WORDS`.
       if (process.argv.includes("--")) {
-        const { answerShell } = await import("../completion/answer.js");
+        const { answerShell } = await import("../completion/suggestions.js");
         await answerShell(words, program);
       } else {
         const { printScript } = await import("../completion/scripts.js");

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { SimulateOptions } from "../../app/simulate.js";
+import { readOptionsOf, withReadFlags } from "../file-flags.js";
 import { count, dollars, integer } from "../flag-values.js";
 import { compute } from "../perform.js";
-import { readOptionsOf, withReadFlags } from "../read-flags.js";
 
 const EXAMPLES = `
 Examples:

@@ -23,12 +23,12 @@ export function registerTasks(program: Command): void {
     .action((flags: { rejected?: boolean }, command: Command) =>
       perform(command, async (common) => {
         const { listTasks } = await import("../../app/tasks.js");
-        const { renderTasks, renderRejected } = await import("../../report/mining/tasks.js");
+        const { tasksText, rejectedText } = await import("../../report/mining/tasks.js");
         const list = await listTasks(common);
         return {
           json: list,
           text: (terminal) =>
-            flags.rejected ? renderRejected(list.rejected, terminal) : renderTasks(list.tasks, terminal),
+            flags.rejected ? rejectedText(list.rejected, terminal) : tasksText(list.tasks, terminal),
         };
       }),
     );
@@ -44,12 +44,12 @@ export function registerTasks(program: Command): void {
     .action((task: string, flags: { transcripts?: boolean; agent?: string }, command: Command) =>
       perform(command, async (common) => {
         const { showTask } = await import("../../app/tasks.js");
-        const { renderTask } = await import("../../report/mining/tasks.js");
-        const { renderTrials } = await import("../../report/trials.js");
+        const { taskText } = await import("../../report/mining/tasks.js");
+        const { trialsText } = await import("../../report/trials.js");
         const details = await showTask({ ...common, ...flags, task });
         return {
           json: details,
-          text: (terminal) => `${renderTask(details, terminal)}\n\n${renderTrials(details, terminal)}`,
+          text: (terminal) => `${taskText(details, terminal)}\n\n${trialsText(details, terminal)}`,
         };
       }),
     );
@@ -62,7 +62,7 @@ export function registerTasks(program: Command): void {
     .action((task: string, flags: { request?: string; file?: string }, command: Command) =>
       converse(command, async (common) => {
         const { editTask } = await import("../../app/tasks.js");
-        const { renderTask } = await import("../../report/mining/tasks.js");
+        const { taskText } = await import("../../report/mining/tasks.js");
         const { editText } = await import("../editor.js");
         const details = await editTask({
           ...common,
@@ -70,7 +70,7 @@ export function registerTasks(program: Command): void {
           file: flags.file,
           request: flags.request ?? editText,
         });
-        return { json: details, text: (terminal) => renderTask(details, terminal) };
+        return { json: details, text: (terminal) => taskText(details, terminal) };
       }),
     );
 

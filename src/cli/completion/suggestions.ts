@@ -1,5 +1,6 @@
+import { ShellCompDirective } from "@bomb.sh/tab";
 import type { Argument, Command, Option } from "commander";
-import { type Cursor, optionsOf } from "./cursor.js";
+import { type Cursor, cursorIn, optionsOf } from "./cursor.js";
 import type { NameKind, Suggestion } from "./known-names.js";
 
 /** Their `--agent` chooses among stored trials, and starts nothing. */
@@ -8,7 +9,7 @@ const ON_STORED_TRIALS = ["report", "export", "show"];
 /** Names come from the repository, and a shell would act on anything else in them. */
 const PLAIN_WORD = /^[\p{L}\p{N}_@+:./-]+$/u;
 
-export async function suggestionsAt(cursor: Cursor): Promise<Suggestion[]> {
+async function suggestionsAt(cursor: Cursor): Promise<Suggestion[]> {
   const candidates = await candidatesAt(cursor);
   return candidates
     .filter(({ word }) => word.startsWith(cursor.typed) && PLAIN_WORD.test(word))
@@ -54,4 +55,13 @@ async function valuesOf(
   const { knownNames } = await import("./known-names.js");
   // A key press is no time to hear that this is no repository, or that a setting is wrong.
   return knownNames(kind, { directory: given.get("C"), config: given.get("config") }).catch(() => []);
+}
+
+/** Prints what the last of `words` could become, a line each, and then whether the shell may offer file names. */
+export async function answerShell(words: string[], program: Command): Promise<void> {
+  const suggestions = await suggestionsAt(cursorIn(words, program));
+  const lines = suggestions.map(({ word, description }) => `${word}\t${description}\n`);
+  const { ShellCompDirectiveNoFileComp, ShellCompDirectiveDefault } = ShellCompDirective;
+  const directive = lines.length > 0 ? ShellCompDirectiveNoFileComp : ShellCompDirectiveDefault;
+  process.stdout.write(`${lines.join("")}:${directive}\n`);
 }

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { isControl } from "../../domain/agent.js";
 import { groupBy } from "../../domain/group-by.js";
 import { isPlain } from "../../domain/trial.js";
-import { jsonLine } from "../../formats/files/json-lines.js";
+import { jsonLine } from "../../formats/files/json.js";
 import type { Member } from "../../project/project.js";
 import type { CurrentTrial } from "../../results/store-results.js";
 import type { ExchangeFormat } from "../format.js";

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { InputError } from "../../domain/errors.js";
-import { hasKeys, quoted, shaped } from "../../formats/files/json.js";
+import { hasKeys, shaped } from "../../formats/files/json.js";
 import { tidyName } from "../../formats/names.js";
 import { type Notice, warning } from "../../formats/notice.js";
 import { CountExpander } from "../../formats/results/counts.js";
 import type { Entry, ReadTrial, ResultsReader } from "../../formats/results/reader.js";
+import { quoted } from "../../formats/wording.js";
 
 const Name = z.union([z.string().min(1), z.int()]).transform((name) => tidyName(String(name)));
 

@@ -16,10 +16,10 @@ import type { WorkspacePorts } from "../../workspace/ports.js";
 import { fileName, Staging } from "../../workspace/staging.js";
 import { StepLog } from "../../workspace/step-log.js";
 import { prepareWorkspace } from "../../workspace/workspace.js";
-import type { Intake, Refusal } from "../importing/intake.js";
-import { LOGS, relocated, relocatedFiles, TESTS } from "../importing/relocate.js";
+import type { Intake, UnfitTask } from "../importing/intake.js";
 import { writeFiles } from "../portable/files.js";
 import type { ScriptedTask } from "./read-task.js";
+import { LOGS, relocated, relocatedFiles, TESTS } from "./relocate.js";
 
 const COPY = "/mergerate/copy";
 const REWARD = "reward";
@@ -51,7 +51,7 @@ export function importScripted(tasks: ScriptedTask[], intake: Intake): Promise<v
   );
 }
 
-async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<Task | Refusal> {
+async function validate(scripted: ScriptedTask, ports: WorkspacePorts): Promise<Task | UnfitTask> {
   const { repository } = ports;
   const recipe = recipeOf(scripted);
   await using folder = await ports.scratch.folder("import");
@@ -122,7 +122,7 @@ async function faultOf(
   fix: Buffer,
   log: StepLog,
   ports: WorkspacePorts,
-): Promise<Refusal | undefined> {
+): Promise<UnfitTask | undefined> {
   const solved = await gradePatch(task, fix, ports);
   if (solved.grade.outcome !== "resolved")
     return {

@@ -4,9 +4,9 @@ import { counted } from "../../domain/figures.js";
 import { hasKeys, shaped } from "../../formats/files/json.js";
 import { Source } from "../../formats/files/source.js";
 import { type Notice, warning } from "../../formats/notice.js";
-import { choose } from "../../formats/results/choice.js";
-import { known } from "../../formats/results/known.js";
+import { chooseAmong } from "../../formats/results/choice.js";
 import type { Entry, ReadTrial, ResultsReader } from "../../formats/results/reader.js";
+import { known } from "../../formats/results/reader.js";
 import { isPartial, partialCreditNotices, secondsBetween, totalCost } from "../../formats/results/scores.js";
 import { emptyVerdict, firstLine } from "../../formats/results/verdict.js";
 
@@ -74,7 +74,7 @@ export const harbor: ResultsReader = {
     const offered = [
       ...new Set(trials.flatMap((trial) => Object.keys(trial.verifier_result?.rewards ?? {}))),
     ];
-    const scorer = choose({
+    const scorer = chooseAmong({
       kind: "scorer",
       place: source.name,
       offered,

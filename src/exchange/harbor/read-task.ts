@@ -3,9 +3,10 @@ import { basename, posix, sep } from "node:path";
 import { parse } from "smol-toml";
 import { z } from "zod";
 import { InputError } from "../../domain/errors.js";
-import { hasKeys, quoted, shaped } from "../../formats/files/json.js";
+import { hasKeys, shaped } from "../../formats/files/json.js";
 import { type Source, unreadable } from "../../formats/files/source.js";
-import { type Instance, instanceTable, readInstances } from "../swebench/instances.js";
+import { quoted } from "../../formats/wording.js";
+import { instanceTable, readInstances, type SweBenchInstance } from "../swebench/instances.js";
 import { HARBOR, INSTANCE_FILE } from "./layout.js";
 
 /** A task that is a container image and two scripts. */
@@ -22,7 +23,7 @@ export interface ScriptedTask {
 }
 
 export type HarborTask = { id: string } & (
-  | { instance: Instance }
+  | { instance: SweBenchInstance }
   | { scripted: ScriptedTask }
   | { unfit: string }
 );
@@ -80,7 +81,7 @@ export function withoutCanary(text: string): string {
   return start < 0 ? "" : lines.slice(start).join("\n").trim();
 }
 
-async function instanceIn(folder: Source): Promise<Instance | undefined> {
+async function instanceIn(folder: Source): Promise<SweBenchInstance | undefined> {
   const ours = folder.find(HARBOR.solution, INSTANCE_FILE);
   const swebenchAdapters = folder.find(HARBOR.tests, "config.json");
   for (const file of [ours, swebenchAdapters]) {

@@ -4,14 +4,14 @@ import { INSIDE } from "../../domain/inside.js";
 import { ORIGINAL, type Request } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import type { Scratch } from "../../files/scratch.js";
-import { jsonLine } from "../../formats/files/json-lines.js";
+import { jsonLine } from "../../formats/files/json.js";
 import type { Source } from "../../formats/files/source.js";
 import { KIT } from "../../grading/portable/kit.js";
 import { openScratch } from "../../project/machine.js";
 import type { Member } from "../../project/project.js";
 import { quoted } from "../../toolchains/shell.js";
 import { APPLY_PATCH, referencePatch } from "../../workspace/reference.js";
-import type { Counts, ExchangeFormat, Selection } from "../format.js";
+import type { Counts, ExchangeFormat, ExportSelection } from "../format.js";
 import { Intake } from "../importing/intake.js";
 import { imageName, writeEnvironment } from "../portable/environment.js";
 import { writeFiles } from "../portable/files.js";
@@ -20,7 +20,7 @@ import { kitOf, writeBaseObjects } from "../portable/kit-files.js";
 import { type PortableTask, portableTasks } from "../portable/tasks.js";
 import { instanceId, plainName, refuseSelection } from "../selection.js";
 import { importInstances } from "../swebench/import-instances.js";
-import { type Instance, instanceRow } from "../swebench/instances.js";
+import { instanceRow, type SweBenchInstance } from "../swebench/instances.js";
 import { importScripted } from "./import-scripted.js";
 import { HARBOR, INSTANCE_FILE, taskToml } from "./layout.js";
 import { readHarborTask, type ScriptedTask, taskFolders } from "./read-task.js";
@@ -51,7 +51,7 @@ export const harbor: ExchangeFormat = {
   importer: { recognises: async (source) => taskFolders(source).length > 0, read: importTasks },
 };
 
-async function exportTasks(project: Member, path: string, selection: Selection): Promise<Counts> {
+async function exportTasks(project: Member, path: string, selection: ExportSelection): Promise<Counts> {
   refuseSelection("harbor", selection, "agents");
   const tasks = await portableTasks(project, selection);
   await using scratch = await openScratch(project.env);
@@ -140,7 +140,7 @@ function settingsOf(task: Task, { variant }: Request, { repository, config }: Me
 
 async function importTasks(project: Member, source: Source): Promise<Counts> {
   const intake = new Intake(project);
-  const instances: Instance[] = [];
+  const instances: SweBenchInstance[] = [];
   const scripted: ScriptedTask[] = [];
   for (const folder of taskFolders(source)) {
     const task = await readHarborTask(folder);

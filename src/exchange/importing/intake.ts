@@ -12,7 +12,7 @@ import { rejectionLog } from "../../store/logs.js";
 import type { Counts } from "../format.js";
 
 /** Why a task cannot run here. */
-export interface Refusal {
+export interface UnfitTask {
   why: string;
   log?: string;
 }
@@ -32,7 +32,7 @@ export class Intake {
   /** A task that is already here is never replaced, since trials may rest on it. */
   async validate<Job extends { id: string }>(
     jobs: Job[],
-    validate: (job: Job, machine: Machine) => Promise<Task | Refusal>,
+    validate: (job: Job, machine: Machine) => Promise<Task | UnfitTask>,
   ): Promise<void> {
     const { store, repository, signal } = this.project;
     const fresh: Job[] = [];

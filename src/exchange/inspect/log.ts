@@ -4,7 +4,7 @@ import type { Archive } from "../../formats/files/archive.js";
 import { hasKeys, parseDocument, shaped } from "../../formats/files/json.js";
 import type { Source } from "../../formats/files/source.js";
 
-const Sample = z.object({
+const InspectSample = z.object({
   id: z.union([z.string(), z.int()]).transform(String),
   epoch: z.number().default(1),
   scores: z.record(z.string(), z.object({ value: z.unknown() })).nullish(),
@@ -17,7 +17,7 @@ const Sample = z.object({
   limit: z.union([z.string(), z.object({ type: z.string() }).transform(({ type }) => type)]).nullish(),
   invalidation: z.unknown().optional(),
 });
-export type Sample = z.infer<typeof Sample>;
+export type InspectSample = z.infer<typeof InspectSample>;
 
 const Metrics = z.object({ accuracy: z.object({ value: z.number().nullable() }).optional() });
 
@@ -41,7 +41,7 @@ const Log = z.object({
     })
     .nullish(),
   samples: z
-    .array(Sample)
+    .array(InspectSample)
     .nullish()
     .transform((samples) => samples ?? []),
 });

@@ -1,14 +1,14 @@
 import { InputError } from "../../domain/errors.js";
 import { isRecord } from "../../domain/is-record.js";
-import { quoted } from "../../formats/files/json.js";
 import type { Source } from "../../formats/files/source.js";
 import { warning } from "../../formats/notice.js";
-import { choose } from "../../formats/results/choice.js";
-import { known } from "../../formats/results/known.js";
+import { chooseAmong } from "../../formats/results/choice.js";
 import type { Entry, ReadTrial, ResultsReader } from "../../formats/results/reader.js";
+import { known } from "../../formats/results/reader.js";
 import { isPartial, partialCreditNotices, totalCost } from "../../formats/results/scores.js";
 import { emptyVerdict, parseVerdict } from "../../formats/results/verdict.js";
-import { isLog, type Log, readLog, type Sample } from "./log.js";
+import { quoted } from "../../formats/wording.js";
+import { type InspectSample, isLog, type Log, readLog } from "./log.js";
 
 const LETTERS = new Map([
   ["C", 1],
@@ -28,7 +28,7 @@ export const inspectLog: ResultsReader = {
     const log = await readLog(source);
     const values = log.samples.map(valuesOf);
     const offered = [...new Set(values.flatMap((named) => [...named.keys()]))];
-    const scorer = choose({ kind: "scorer", place: source.name, offered, wanted: options.scorer });
+    const scorer = chooseAmong({ kind: "scorer", place: source.name, offered, wanted: options.scorer });
     if (scorer === undefined)
       return { notices: [warning(`${source.name} holds no scored sample, and was left out.`)] };
     const scored = log.samples.map((sample, at) => {
@@ -53,7 +53,7 @@ export const inspectLog: ResultsReader = {
 };
 
 /** A scorer that gives several values offers each as "scorer.key". */
-function valuesOf({ scores, invalidation }: Sample): Map<string, unknown> {
+function valuesOf({ scores, invalidation }: InspectSample): Map<string, unknown> {
   const values = new Map<string, unknown>();
   if (invalidation) return values;
   for (const [name, { value }] of Object.entries(scores ?? {})) {
@@ -79,7 +79,7 @@ function scoreOf(value: unknown, place: string): number | undefined {
   );
 }
 
-function trialOf(log: Log, sample: Sample, score: number | undefined, place: string): ReadTrial {
+function trialOf(log: Log, sample: InspectSample, score: number | undefined, place: string): ReadTrial {
   const cause = sample.limit
     ? `${sample.limit} limit`
     : sample.error?.split("\n")[0]?.slice(0, LONGEST_CAUSE);

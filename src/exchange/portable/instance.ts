@@ -3,10 +3,10 @@ import { basename } from "node:path";
 import type { Task } from "../../domain/task.js";
 import type { Repository } from "../../git/repository.js";
 import { referencePatch } from "../../workspace/reference.js";
-import type { Instance } from "../swebench/instances.js";
+import type { SweBenchInstance } from "../swebench/instances.js";
 
 /** Undefined where a patch is not UTF-8. The two patches share no file, so they apply in either order. */
-export async function instanceOf(task: Task, repository: Repository): Promise<Instance | undefined> {
+export async function instanceOf(task: Task, repository: Repository): Promise<SweBenchInstance | undefined> {
   const { id, base, commit, request, date } = task;
   const testsAlone = task.testFiles.filter((path) => !task.fixFiles.includes(path));
   const [patch, testPatch] = await Promise.all([

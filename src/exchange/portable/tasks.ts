@@ -7,7 +7,7 @@ import { withoutGone } from "../../project/keep-commits.js";
 import type { Member } from "../../project/project.js";
 import { Catalogue } from "../../requests/catalogue.js";
 import { keepMixes } from "../../requests/variants/keep-mixes.js";
-import type { Selection } from "../format.js";
+import type { ExportSelection } from "../format.js";
 import { instanceId, leftOut, tasksOf, variantsOf } from "../selection.js";
 import { takeBaselines } from "./baselines.js";
 
@@ -17,7 +17,7 @@ export interface PortableTask {
 }
 
 /** The selected tasks that tests grade, each with those of the variants that it has. */
-export async function portableTasks(project: Member, selection: Selection): Promise<PortableTask[]> {
+export async function portableTasks(project: Member, selection: ExportSelection): Promise<PortableTask[]> {
   const all = withoutGone(tasksOf(project.store, selection), project);
   const tested = all.filter(({ gradedBy }) => gradedBy === "tests");
   if (tested.length === 0)

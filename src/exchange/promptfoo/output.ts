@@ -3,8 +3,8 @@ import { digest } from "../../domain/digest.js";
 import { groupBy } from "../../domain/group-by.js";
 import { hasKeys, shaped } from "../../formats/files/json.js";
 import type { Source } from "../../formats/files/source.js";
-import { known } from "../../formats/results/known.js";
 import type { Entry, ReadTrial, ResultsReader } from "../../formats/results/reader.js";
+import { known } from "../../formats/results/reader.js";
 import { firstLine } from "../../formats/results/verdict.js";
 
 const Variables = z.record(z.string(), z.unknown()).nullish();

@@ -4,15 +4,15 @@ import { InputError, messageOf } from "../../domain/errors.js";
 import { isRecord } from "../../domain/is-record.js";
 import { hasKeys } from "../../formats/files/json.js";
 import { Source } from "../../formats/files/source.js";
-import { ARTIFACT, DATA_FILE, DROPPED_FILE, type Manifest } from "./schema.js";
+import { ARTIFACT, DATA_FILE, DROPPED_FILE, type RealSweManifest } from "./schema.js";
 
 type Kind = keyof typeof ARTIFACT;
 
 /** One data file, with the manifest that speaks of it. */
-export interface Part {
+export interface RealSwePart {
   kind: Kind;
   data: Source;
-  manifest: Manifest | undefined;
+  manifest: RealSweManifest | undefined;
 }
 
 /** Deep enough for the styles in a checkout of RealSWE. */
@@ -26,11 +26,11 @@ const TELLING_KEY: Record<Kind, string> = {
 const KINDS = Object.keys(ARTIFACT) as Kind[];
 
 /** The RealSWE files that `source` is or holds, told by their content. */
-export async function findParts(source: Source, depth = 0): Promise<Part[]> {
+export async function findParts(source: Source, depth = 0): Promise<RealSwePart[]> {
   const folder = source.isFolder ? source : Source.open(dirname(source.path));
   const manifest = await manifestIn(folder);
   const isWhole = source.isFolder || basename(source.path) === MANIFEST;
-  const parts: Part[] = [];
+  const parts: RealSwePart[] = [];
   for (const data of isWhole ? dataFilesIn(folder, manifest) : [source]) {
     const row = await data.json();
     const kind = KINDS.find((one) => hasKeys(row, "instance_id", TELLING_KEY[one]));
@@ -42,13 +42,13 @@ export async function findParts(source: Source, depth = 0): Promise<Part[]> {
   return parts;
 }
 
-function dataFilesIn(folder: Source, manifest: Manifest | undefined): Source[] {
+function dataFilesIn(folder: Source, manifest: RealSweManifest | undefined): Source[] {
   const names = new Set<string>([...Object.values(DATA_FILE), DROPPED_FILE]);
   if (typeof manifest?.data_file === "string") names.add(basename(manifest.data_file));
   return [...names].flatMap((name) => folder.find(name) ?? []);
 }
 
-async function manifestIn(folder: Source): Promise<Manifest | undefined> {
+async function manifestIn(folder: Source): Promise<RealSweManifest | undefined> {
   const file = folder.find(MANIFEST);
   const content = await file?.content();
   if (!file || content?.kind !== "text" || !content.text.includes("realswe_")) return undefined;

@@ -8,7 +8,7 @@ import type { Member } from "../../project/project.js";
 import { Catalogue, requestOf } from "../../requests/catalogue.js";
 import { OWN_SOURCE } from "../../requests/variants/deal.js";
 import { isTaken, mixVariant } from "../../requests/variants/variant.js";
-import type { Counts, ExchangeFormat, Selection } from "../format.js";
+import type { Counts, ExchangeFormat, ExportSelection } from "../format.js";
 import { writeFiles } from "../portable/files.js";
 import { refuseSelection } from "../selection.js";
 import { findParts } from "./find.js";
@@ -55,7 +55,7 @@ function countsOf({ families, styles, benchmarks }: Collection): Counts {
   return { family: families.length, style: styles.length, benchmark: benchmarks.length };
 }
 
-async function exportFamilies(project: Member, path: string, selection: Selection): Promise<Counts> {
+async function exportFamilies(project: Member, path: string, selection: ExportSelection): Promise<Counts> {
   refuseSelection("realswe", selection, "tasks", "requests", "agents");
   const { store } = project;
   const catalogue = new Catalogue(store);

@@ -12,8 +12,9 @@ import {
 import type { Weights } from "../../domain/mix.js";
 import { OWN_WORDS, type Style } from "../../domain/style.js";
 import type { ChangeType } from "../../domain/task.js";
-import { quoted, shaped } from "../../formats/files/json.js";
-import type { Part } from "./find.js";
+import { shaped } from "../../formats/files/json.js";
+import { quoted } from "../../formats/wording.js";
+import type { RealSwePart } from "./find.js";
 import {
   type Benchmark,
   BenchmarkManifest,
@@ -28,7 +29,7 @@ import {
 } from "./schema.js";
 
 /** Reads the parts into one collection. A style may also be for `known` families, which then join it. */
-export async function readRealSwe(parts: Part[], known: SourcedFamily[]): Promise<Collection> {
+export async function readRealSwe(parts: RealSwePart[], known: SourcedFamily[]): Promise<Collection> {
   const collection: Collection = { families: [], styles: [], benchmarks: [], manifests: {} };
   const families = new Map<string, SourcedFamily>();
   const earlier = new Map(known.map((family) => [family.id, family]));
@@ -50,7 +51,7 @@ export async function readRealSwe(parts: Part[], known: SourcedFamily[]): Promis
 }
 
 async function restyledBy(
-  part: Part,
+  part: RealSwePart,
   style: string,
   find: (id: string) => SourcedFamily | undefined,
 ): Promise<SourcedFamily[]> {
@@ -69,7 +70,7 @@ async function restyledBy(
 }
 
 async function rowsOf<Row extends { instance_id: string }>(
-  { data, manifest }: Part,
+  { data, manifest }: RealSwePart,
   schema: z.ZodType<Row>,
 ): Promise<{ row: Row; place: string }[]> {
   const seen = new Set<string>();
@@ -92,7 +93,7 @@ async function rowsOf<Row extends { instance_id: string }>(
   );
 }
 
-function manifestPlace({ data }: Pick<Part, "data">): string {
+function manifestPlace({ data }: Pick<RealSwePart, "data">): string {
   return `The manifest of ${data.name}`;
 }
 
@@ -116,7 +117,7 @@ function originOf(row: TaskRow, interfaceNote: string | null): Origin {
   };
 }
 
-async function familiesIn(part: Part): Promise<SourcedFamily[]> {
+async function familiesIn(part: RealSwePart): Promise<SourcedFamily[]> {
   return (await rowsOf(part, FamilyRow)).map(({ row, place }) => ({
     id: row.instance_id,
     type: row.issue_type,
@@ -129,14 +130,14 @@ async function familiesIn(part: Part): Promise<SourcedFamily[]> {
 }
 
 /** Without a manifest, a style or a benchmark is named after its folder. */
-function namedManifest(part: Part): unknown {
+function namedManifest(part: RealSwePart): unknown {
   const name = basename(dirname(part.data.path))
     .replace(/[^\w.-]+/g, "-")
     .replace(/^[_.-]+/, "");
   return { name, ...part.manifest };
 }
 
-function styleOf(part: Part): Style {
+function styleOf(part: RealSwePart): Style {
   const manifest = shaped(StyleManifest, namedManifest(part), manifestPlace(part));
   const { model, prompt, prompt_version, style } = manifest.generation ?? manifest;
   const { sentence_type: sentenceType, ...rest } = style ?? {};
@@ -148,7 +149,7 @@ function styleOf(part: Part): Style {
   };
 }
 
-async function benchmarkIn(part: Part): Promise<Benchmark> {
+async function benchmarkIn(part: RealSwePart): Promise<Benchmark> {
   const rows = (await rowsOf(part, BenchmarkRow)).map(({ row }) => row);
   const manifest = shaped(BenchmarkManifest, namedManifest(part), manifestPlace(part));
   const counted: Record<ChangeType, Weights> = { bug: {}, feature: {} };

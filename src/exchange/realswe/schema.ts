@@ -4,7 +4,7 @@ import { type Mix, Weights } from "../../domain/mix.js";
 import { DIMENSIONS, PlainName, type Style } from "../../domain/style.js";
 import { ChangeType } from "../../domain/task.js";
 
-export type Manifest = Record<string, unknown>;
+export type RealSweManifest = Record<string, unknown>;
 export type SourcedFamily = Family & { origin: Origin };
 export type Benchmark = Mix & { imported: NonNullable<Mix["imported"]> };
 
@@ -14,7 +14,7 @@ export interface Collection {
   styles: Style[];
   benchmarks: Benchmark[];
   /** Manifests as they were read, under `families` or `styles/NAME`, for what our vocabulary has no word for. */
-  manifests: Record<string, Manifest>;
+  manifests: Record<string, RealSweManifest>;
 }
 
 export const ARTIFACT = {

@@ -12,8 +12,8 @@ import {
   DROPPED_FILE,
   Extras,
   FIELD_ALIASES,
-  type Manifest,
   PRESERVE,
+  type RealSweManifest,
   type SourcedFamily,
 } from "./schema.js";
 
@@ -37,7 +37,12 @@ function jsonLines(rows: Row[]): string {
 }
 
 /** Python reads YAML 1.1, where a bare `no` or `1_000` is not a string. */
-function artifact(folder: string, kind: keyof typeof ARTIFACT, rows: Row[], manifest: Manifest): Files {
+function artifact(
+  folder: string,
+  kind: keyof typeof ARTIFACT,
+  rows: Row[],
+  manifest: RealSweManifest,
+): Files {
   const known = { format_version: 1, artifact: ARTIFACT[kind] };
   const whole = { ...known, ...manifest, instances: rows.length, data_file: DATA_FILE[kind] };
   return {
@@ -69,7 +74,7 @@ function familyRow(family: SourcedFamily): Row {
   };
 }
 
-function familyFiles(families: SourcedFamily[], earlier: Manifest | undefined): Files {
+function familyFiles(families: SourcedFamily[], earlier: RealSweManifest | undefined): Files {
   const kept = families.filter((family) => !family.excluded);
   const dropped = families.filter((family) => family.excluded);
   const selection = {
@@ -89,7 +94,7 @@ function familyFiles(families: SourcedFamily[], earlier: Manifest | undefined): 
   };
 }
 
-function styleFiles(style: Style, families: SourcedFamily[], earlier: Manifest | undefined): Files {
+function styleFiles(style: Style, families: SourcedFamily[], earlier: RealSweManifest | undefined): Files {
   const rows = families.flatMap(({ id, type, fields, styled }) => {
     const text = style.name === OWN_WORDS ? fields : styled[style.name];
     return text ? { instance_id: id, rephrased_fields: letters(text, type) } : [];

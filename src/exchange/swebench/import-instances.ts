@@ -10,11 +10,11 @@ import { commitStaged } from "../../workspace/imported-commits.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { Staging } from "../../workspace/staging.js";
 import { applyForeign } from "../importing/apply.js";
-import type { Intake, Refusal } from "../importing/intake.js";
-import type { Instance } from "./instances.js";
+import type { Intake, UnfitTask } from "../importing/intake.js";
+import type { SweBenchInstance } from "./instances.js";
 
 /** Makes a commit of each instance whose base is in the repository, and judges it as mining would. */
-export async function importInstances(instances: Instance[], intake: Intake): Promise<void> {
+export async function importInstances(instances: SweBenchInstance[], intake: Intake): Promise<void> {
   if (instances.length === 0) return;
   const { repository, config, store } = intake.project;
   const settings = await miningSettings(config, repository);
@@ -29,7 +29,7 @@ export async function importInstances(instances: Instance[], intake: Intake): Pr
 }
 
 /** Each with the full hash of its base. */
-async function withKnownBase(instances: Instance[], intake: Intake): Promise<Instance[]> {
+async function withKnownBase(instances: SweBenchInstance[], intake: Intake): Promise<SweBenchInstance[]> {
   const question = instances.map(({ base }) => `${base}^{commit}\n`).join("");
   const answer = await intake.project.repository.git(["cat-file", "--batch-check=%(objectname)"], question);
   const hashes = answer.toString().split("\n");
@@ -43,7 +43,7 @@ async function withKnownBase(instances: Instance[], intake: Intake): Promise<Ins
 }
 
 /** An export has an instance for each wording. As tasks, they would count one change several times. */
-function oneForEachChange(instances: Instance[], intake: Intake): Instance[] {
+function oneForEachChange(instances: SweBenchInstance[], intake: Intake): SweBenchInstance[] {
   const changes = groupBy(instances, ({ base, patch, testPatch }) => digest([base, patch, testPatch]));
   return [...changes.values()].flatMap((wordings) => {
     const [plainest, ...others] = wordings.sort((a, b) => a.id.length - b.id.length);
@@ -54,10 +54,10 @@ function oneForEachChange(instances: Instance[], intake: Intake): Instance[] {
 }
 
 async function validate(
-  instance: Instance,
+  instance: SweBenchInstance,
   settings: MiningSettings,
   ports: WorkspacePorts,
-): Promise<Task | Refusal> {
+): Promise<Task | UnfitTask> {
   const { id, base, request } = instance;
   const { repository } = ports;
   await using folder = await ports.scratch.folder("import");
@@ -78,7 +78,7 @@ async function validate(
 }
 
 /** Dependencies without a lockfile are resolved as of this date, and an issue may be years older than its fix. */
-async function dateOf({ base, date }: Instance, repository: Repository): Promise<string> {
+async function dateOf({ base, date }: SweBenchInstance, repository: Repository): Promise<string> {
   const seconds = await repository.git(["log", "-1", "--no-show-signature", "--format=%ct", base]);
   const baseTime = Number(seconds.toString()) * 1000;
   return new Date(Math.max(baseTime, date ? Date.parse(date) : 0)).toISOString();

@@ -5,7 +5,7 @@ import { loggedName } from "../../grading/portable/test-log.js";
 import { ID, patchIn, tableWith } from "./rows.js";
 
 /** A change to a repository, with its request. */
-export interface Instance {
+export interface SweBenchInstance {
   id: string;
   repository: string;
   base: string;
@@ -21,7 +21,7 @@ export function instanceTable(source: Source): Promise<Table | undefined> {
 }
 
 /** `hints_text` is never read: it is the discussion that led to the fix. */
-export function readInstances(table: Table): Instance[] {
+export function readInstances(table: Table): SweBenchInstance[] {
   const id = table.require([ID]);
   const base = table.require(["base_commit"]);
   const request = table.require(["problem_statement"]);
@@ -52,7 +52,7 @@ export function readInstances(table: Table): Instance[] {
 
 /** SWE-bench's twelve classic fields. Its datasets hold the lists of tests as JSON in a string. */
 export function instanceRow(
-  instance: Instance,
+  instance: SweBenchInstance,
   tests: { failToPass: string[]; passToPass: string[] },
 ): object {
   return {

@@ -2,7 +2,7 @@ import { isRecord } from "../../domain/is-record.js";
 import { hasKeys } from "../../formats/files/json.js";
 import type { Source } from "../../formats/files/source.js";
 import type { Column } from "../../formats/table/column.js";
-import { columnKey, type Row } from "../../formats/table/grid.js";
+import { columnKey, type TableRow } from "../../formats/table/grid.js";
 import { readTable } from "../../formats/table/read-table.js";
 import { recordGrid } from "../../formats/table/records.js";
 import { Table } from "../../formats/table/table.js";
@@ -36,7 +36,7 @@ async function keyedTable(column: string, source: Source): Promise<Table | undef
 }
 
 /** Untrimmed, since a patch may end in a blank line of context. Git needs the last line to be ended. */
-export function patchIn(column: Column, row: Row): string {
+export function patchIn(column: Column, row: TableRow): string {
   const text = row.cells[column.position] ?? "";
   if (text.trim() === "") return "";
   return text.endsWith("\n") ? text : `${text}\n`;

@@ -1,10 +1,10 @@
 import { appendFile } from "node:fs/promises";
 import { InputError } from "../../domain/errors.js";
-import { jsonLine } from "../../formats/files/json-lines.js";
+import { jsonLine } from "../../formats/files/json.js";
 import { KIT, VERDICT } from "../../grading/portable/kit.js";
 import { openScratch } from "../../project/machine.js";
 import type { Member } from "../../project/project.js";
-import type { Counts, ExchangeFormat, Selection } from "../format.js";
+import type { Counts, ExchangeFormat, ExportSelection } from "../format.js";
 import { Intake } from "../importing/intake.js";
 import { imageName } from "../portable/environment.js";
 import { instanceOf } from "../portable/instance.js";
@@ -29,7 +29,7 @@ export const swebench: ExchangeFormat = {
   },
 };
 
-async function exportInstances(project: Member, path: string, selection: Selection): Promise<Counts> {
+async function exportInstances(project: Member, path: string, selection: ExportSelection): Promise<Counts> {
   refuseSelection("swebench", selection, "agents");
   const { repository } = project;
   await using scratch = await openScratch(project.env);

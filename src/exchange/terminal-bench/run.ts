@@ -2,8 +2,8 @@ import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { hasKeys, shaped } from "../../formats/files/json.js";
 import { Source } from "../../formats/files/source.js";
-import { known } from "../../formats/results/known.js";
 import type { Entry, ReadTrial, ResultsReader } from "../../formats/results/reader.js";
+import { known } from "../../formats/results/reader.js";
 import { secondsBetween } from "../../formats/results/scores.js";
 import { emptyVerdict } from "../../formats/results/verdict.js";
 

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { InputError, messageOf } from "../../domain/errors.js";
 import { isRecord } from "../../domain/is-record.js";
+import { quoted } from "../wording.js";
 import { countLineBreaks, refuseHugeJson } from "./extent.js";
 import { LIMITS, refuseCount } from "./limits.js";
 
@@ -84,9 +85,9 @@ export function shaped<Shape>(schema: z.ZodType<Shape>, value: unknown, place: s
   );
 }
 
-const LONGEST_QUOTE = 80;
-
-export function quoted(value: unknown): string {
-  const text = JSON.stringify(value) ?? "missing";
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+/** In ASCII, since Python's readers split at Unicode's line breaks too, and decode by the locale. */
+export function jsonLine(row: object): string {
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(row).replace(/[^ -~]/g, escaped)}\n`;
 }

@@ -1,8 +1,8 @@
 import { InputError } from "../../domain/errors.js";
 import { unknownName } from "../../domain/unknown-name.js";
-import { someOf } from "./wording.js";
+import { someOf } from "../wording.js";
 
-export interface Choice {
+export interface Alternatives {
   /** Also the name of the flag. */
   kind: "scorer" | "split";
   place: string;
@@ -13,7 +13,7 @@ export interface Choice {
 }
 
 /** One of the scorers or splits that a source offers. Where that is a matter of taste, the user must say. */
-export function choose({ kind, place, offered, wanted, usual }: Choice): string | undefined {
+export function chooseAmong({ kind, place, offered, wanted, usual }: Alternatives): string | undefined {
   const named = (name: string | undefined): string | undefined =>
     offered.find((one) => one.toLowerCase() === name?.toLowerCase());
   if (offered.length === 0) return undefined;

@@ -1,7 +1,7 @@
 import { InputError } from "../../domain/errors.js";
 import { type Random, seededRandom, shuffled } from "../../stats/random.js";
-import { quoted } from "../files/json.js";
 import { LIMITS, refuseCount } from "../files/limits.js";
+import { quoted } from "../wording.js";
 import type { ReadTrial } from "./reader.js";
 
 interface Count extends Pick<ReadTrial, "task" | "place" | "suite"> {

@@ -3,15 +3,15 @@ import { isRecord } from "../../domain/is-record.js";
 import type { Source } from "../files/source.js";
 import { readTable } from "../table/read-table.js";
 import type { Table } from "../table/table.js";
-import { type Columns, columnsOf, expectedNames, type Layout } from "./layouts/columns.js";
+import { someOf } from "../wording.js";
+import { type Columns, columnsOf, expectedNames, type TableLayout } from "./layouts/columns.js";
 import { featuresLayout } from "./layouts/features.js";
 import { labelsLayout } from "./layouts/labels.js";
 import { longLayout } from "./layouts/long.js";
 import { wideLayout } from "./layouts/wide.js";
 import type { Reading, ReadOptions, ResultsReader } from "./reader.js";
-import { someOf } from "./wording.js";
 
-const LAYOUTS: Layout[] = [longLayout, wideLayout, labelsLayout, featuresLayout];
+const LAYOUTS: TableLayout[] = [longLayout, wideLayout, labelsLayout, featuresLayout];
 
 // Recognising a table takes all the work of parsing it.
 const parsed = new WeakMap<Source, Promise<Table>>();

@@ -1,8 +1,9 @@
 import { InputError } from "../../domain/errors.js";
 import { isRecord } from "../../domain/is-record.js";
-import { hasKeys, quoted } from "../files/json.js";
+import { hasKeys } from "../files/json.js";
 import { tidyName } from "../names.js";
 import { cellText } from "../table/grid.js";
+import { quoted } from "../wording.js";
 import { CountExpander } from "./counts.js";
 import type { Entry, ReadTrial, ResultsReader } from "./reader.js";
 import { parseVerdict, VERDICT_HELP } from "./verdict.js";

@@ -1,8 +1,8 @@
 import { InputError } from "../../domain/errors.js";
-import { quoted } from "../files/json.js";
 import { tidyName } from "../names.js";
+import { quoted } from "../wording.js";
 import { type DayOrder, dayOrderOf, parseDay } from "./dates.js";
-import { columnKey, type Row } from "./grid.js";
+import { columnKey, type TableRow } from "./grid.js";
 import { type DecimalMark, decimalMarkOf, parseNumber } from "./numbers.js";
 
 const BLANK = /^(|n\/?a|#n\/a|<na>|nan|nat|null|none|unknown|\?|[-–—])$/i;
@@ -16,7 +16,7 @@ export class Column {
   private orders: DayOrder[] | undefined;
 
   constructor(
-    private readonly table: { typed: boolean; rows: Row[]; placeOf(row: Row): string },
+    private readonly table: { typed: boolean; rows: TableRow[]; placeOf(row: TableRow): string },
     readonly name: string,
     readonly position: number,
   ) {
@@ -24,19 +24,19 @@ export class Column {
   }
 
   /** Without the space around it. In a CSV file, the line breaks inside a cell depend on where it was saved. */
-  text(row: Row): string {
+  text(row: TableRow): string {
     const text = row.cells[this.position]?.trim() ?? "";
     return this.table.typed || !text.includes("\r") ? text : text.replaceAll("\r\n", "\n");
   }
 
   /** Undefined for an empty cell and for "N/A" and its kin. */
-  optional(row: Row): string | undefined {
+  optional(row: TableRow): string | undefined {
     const text = this.text(row);
     return BLANK.test(text) ? undefined : text;
   }
 
   /** For a name or an id, which no row may lack. */
-  required(row: Row): string {
+  required(row: TableRow): string {
     const text = this.text(row);
     if (text === "") throw this.problem(row, "is empty", "Fill it in, or delete the row.");
     return tidyName(text);
@@ -52,7 +52,7 @@ export class Column {
     }
   }
 
-  number(row: Row): number | undefined {
+  number(row: TableRow): number | undefined {
     const text = this.optional(row);
     if (text === undefined) return undefined;
     this.marks ??= this.decimalMarks();
@@ -61,7 +61,7 @@ export class Column {
   }
 
   /** A calendar day in ISO 8601. */
-  date(row: Row): string | undefined {
+  date(row: TableRow): string | undefined {
     const text = this.optional(row);
     if (text === undefined) return undefined;
     this.orders ??= this.proven(dayOrderOf) ?? ["day-first", "month-first"];
@@ -70,7 +70,7 @@ export class Column {
   }
 
   /** An error about one cell. `complaint` follows the quoted value. */
-  problem(row: Row, complaint: string, next: string): InputError {
+  problem(row: TableRow, complaint: string, next: string): InputError {
     const text = this.text(row);
     const place = `${this.table.placeOf(row)}, column ${quoted(this.name)}`;
     return new InputError(`${place}: ${text === "" ? "the cell" : quoted(text)} ${complaint}.`, next);
@@ -81,7 +81,7 @@ export class Column {
     if (proven) return proven;
     // Where numbers are text, a comma in any column's shows that 1.234 may be over a thousand.
     const { rows, typed } = this.table;
-    const witnesses = (row: Row): string[] => (typed ? [this.text(row)] : row.cells);
+    const witnesses = (row: TableRow): string[] => (typed ? [this.text(row)] : row.cells);
     const mayBeComma = rows.some((row) => witnesses(row).some((cell) => NUMBER_WITH_COMMA.test(cell)));
     return mayBeComma ? [".", ","] : ["."];
   }
@@ -91,7 +91,7 @@ export class Column {
     return styles.size > 0 ? [...styles] : undefined;
   }
 
-  private only<Value>(row: Row, readings: (Value | undefined)[], kind: string, next: string): Value {
+  private only<Value>(row: TableRow, readings: (Value | undefined)[], kind: string, next: string): Value {
     const [value, other] = new Set(readings.filter((reading) => reading !== undefined));
     if (value === undefined) throw this.problem(row, `is not a ${kind}`, next);
     if (other !== undefined) throw this.problem(row, `could be ${value} or ${other}`, next);

@@ -1,13 +1,13 @@
 import Papa from "papaparse";
 import { InputError } from "../../domain/errors.js";
 import { refuseHugeTable } from "../files/extent.js";
-import { type Grid, isFilled, type Row } from "./grid.js";
+import { isFilled, type RawTable, type TableRow } from "./grid.js";
 import { findHeader, type HeaderGuess, ROWS_SEARCHED } from "./header.js";
 
 const SEPARATORS = [",", "\t", ";", "|"];
 const CHARACTERS_SEARCHED = 1_000_000;
 
-export function delimitedGrid(saved: string, file: string, expected: ReadonlySet<string>): Grid {
+export function delimitedGrid(saved: string, file: string, expected: ReadonlySet<string>): RawTable {
   // A return before a line feed stays. At a row's end it is trimmed as space, and in a patch it matters.
   const text = saved.replace(/\r(?!\r?\n)/g, "\n");
   const delimiter = separatorOf(text, expected);
@@ -38,6 +38,6 @@ function betterFirst(a: HeaderGuess, b: HeaderGuess): number {
   return Math.sign(b.alike) - Math.sign(a.alike) || b.known - a.known || b.alike - a.alike;
 }
 
-function filledRows(data: string[][]): Row[] {
+function filledRows(data: string[][]): TableRow[] {
   return data.map((cells, at) => ({ number: at + 1, cells })).filter(({ cells }) => cells.some(isFilled));
 }

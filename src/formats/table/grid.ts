@@ -1,15 +1,15 @@
 /** One row of cells, as text. `number` counts from 1, as an editor or a spreadsheet does. */
-export interface Row {
+export interface TableRow {
   number: number;
   cells: string[];
 }
 
 /** A file's cells before its header is known. */
-export interface Grid {
+export interface RawTable {
   /** The file, with the sheet where it has several. */
   place: string;
   unit: "row" | "line" | "record";
-  rows: Row[];
+  rows: TableRow[];
   /** The column names, where the format keeps them apart from the rows. */
   header?: string[];
   /** Numbers were stored as numbers, so a point is the decimal mark. */

@@ -1,4 +1,4 @@
-import { columnKey, isFilled, type Row } from "./grid.js";
+import { columnKey, isFilled, type TableRow } from "./grid.js";
 
 export const ROWS_SEARCHED = 50;
 
@@ -15,7 +15,7 @@ export interface HeaderGuess {
  * The header is the row with the most expected names, among those that are about as full as the data.
  * Titles and notes above it fill only a cell or two.
  */
-export function findHeader(rows: Row[], expected: ReadonlySet<string>): HeaderGuess {
+export function findHeader(rows: TableRow[], expected: ReadonlySet<string>): HeaderGuess {
   const top = rows.slice(0, ROWS_SEARCHED);
   const filled = top.map(({ cells }) => cells.filter(isFilled).length);
   const usual = filled.toSorted((a, b) => a - b)[Math.floor(filled.length * 0.75)] ?? 0;

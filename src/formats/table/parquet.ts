@@ -2,10 +2,10 @@ import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { LIMITS, refuseCount, refuseSize } from "../files/limits.js";
 import { unreadable } from "../files/source.js";
-import type { Grid } from "./grid.js";
+import type { RawTable } from "./grid.js";
 import { recordGrid } from "./records.js";
 
-export async function parquetGrid(bytes: Buffer, name: string): Promise<Grid> {
+export async function parquetGrid(bytes: Buffer, name: string): Promise<RawTable> {
   try {
     const file = new Uint8Array(bytes).buffer;
     const metadata = parquetMetadata(file);

@@ -1,8 +1,8 @@
 import { InputError } from "../../domain/errors.js";
 import { unknownName } from "../../domain/unknown-name.js";
-import { quoted } from "../files/json.js";
 import { Source } from "../files/source.js";
-import { columnKey, type Grid } from "./grid.js";
+import { quoted } from "../wording.js";
+import { columnKey, type RawTable } from "./grid.js";
 import { findHeader } from "./header.js";
 import { jsonGrid } from "./records.js";
 import { Table } from "./table.js";
@@ -24,7 +24,7 @@ export async function readTable(file: string | Source, options: TableOptions): P
   return new Table(grid, grid.header ? 0 : findHeader(grid.rows, expected).at);
 }
 
-async function gridOf(source: Source, expected: Set<string>, sheet: string | undefined): Promise<Grid> {
+async function gridOf(source: Source, expected: Set<string>, sheet: string | undefined): Promise<RawTable> {
   const content = await source.content();
   switch (content.kind) {
     case "folder":
@@ -45,7 +45,7 @@ async function gridOf(source: Source, expected: Set<string>, sheet: string | und
   }
 }
 
-function likeliestSheet(sheets: Map<string, Grid>, expected: Set<string>, file: string): Grid {
+function likeliestSheet(sheets: Map<string, RawTable>, expected: Set<string>, file: string): RawTable {
   const [best, second] = [...sheets]
     .map(([name, grid]) => ({ name, grid, known: findHeader(grid.rows, expected).known }))
     .sort((a, b) => b.known - a.known);

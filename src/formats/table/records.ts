@@ -1,11 +1,12 @@
 import { InputError } from "../../domain/errors.js";
 import { isRecord } from "../../domain/is-record.js";
-import { type JsonContent, quoted } from "../files/json.js";
+import type { JsonContent } from "../files/json.js";
 import { LIMITS, refuseCount } from "../files/limits.js";
-import { cellText, type Grid } from "./grid.js";
+import { quoted } from "../wording.js";
+import { cellText, type RawTable } from "./grid.js";
 
 /** JSON lines, an array of objects, or an object that wraps one such array. */
-export function jsonGrid({ documents }: JsonContent, file: string): Grid {
+export function jsonGrid({ documents }: JsonContent, file: string): RawTable {
   const list = documents.length === 1 ? listIn(documents[0]?.value) : undefined;
   if (list) return recordGrid(list, file);
   const records = documents.map(({ value }) => value);
@@ -20,7 +21,7 @@ function listIn(document: unknown): unknown[] | undefined {
   return values.length === 1 && Array.isArray(only) && only.every(isRecord) ? only : undefined;
 }
 
-export function recordGrid(records: unknown[], file: string, lines?: number[]): Grid {
+export function recordGrid(records: unknown[], file: string, lines?: number[]): RawTable {
   const unit = lines ? "line" : "record";
   const positions = new Map<string, number>();
   const rows = records.map((record, at) => {

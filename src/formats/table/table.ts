@@ -1,10 +1,10 @@
 import { InputError } from "../../domain/errors.js";
 import { unknownName } from "../../domain/unknown-name.js";
-import { quoted } from "../files/json.js";
 import { LIMITS, refuseCount } from "../files/limits.js";
 import { tidyName } from "../names.js";
+import { quoted } from "../wording.js";
 import { Column } from "./column.js";
-import { columnKey, type Grid, isFilled, type Row } from "./grid.js";
+import { columnKey, isFilled, type RawTable, type TableRow } from "./grid.js";
 
 /** A header and the rows under it, whatever file they came from. */
 export class Table {
@@ -13,16 +13,16 @@ export class Table {
   readonly typed: boolean;
   /** A column with cells but no name is called "column 3". */
   readonly columns: Column[];
-  readonly rows: Row[];
-  private readonly unit: Grid["unit"];
+  readonly rows: TableRow[];
+  private readonly unit: RawTable["unit"];
 
-  constructor(grid: Grid, headerAt: number) {
+  constructor(grid: RawTable, headerAt: number) {
     this.place = grid.place;
     this.typed = grid.typed;
     this.unit = grid.unit;
     const header = grid.header ?? grid.rows[headerAt]?.cells ?? [];
     // Files joined end to end repeat their header.
-    const repeatsHeader = ({ cells }: Row): boolean =>
+    const repeatsHeader = ({ cells }: TableRow): boolean =>
       header.every((name, at) => cells[at]?.trim() === name.trim());
     this.rows = grid.header ? grid.rows : grid.rows.slice(headerAt + 1).filter((row) => !repeatsHeader(row));
     refuseCount(this.place, header.length * this.rows.length, "cells", LIMITS.cells);
@@ -44,7 +44,7 @@ export class Table {
     return this.columns.map(({ name }) => name);
   }
 
-  placeOf(row: Row): string {
+  placeOf(row: TableRow): string {
     return `${this.place}, ${this.unit} ${row.number}`;
   }
 

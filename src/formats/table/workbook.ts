@@ -3,19 +3,19 @@ import { InputError } from "../../domain/errors.js";
 import { Archive } from "../files/archive.js";
 import { LIMITS, refuseCount } from "../files/limits.js";
 import { unreadable } from "../files/source.js";
-import { cellText, type Grid, isFilled } from "./grid.js";
+import { cellText, isFilled, type RawTable } from "./grid.js";
 
 /** The address in `<c r="B7">` or `<row r="7">`. */
 const CELL_OR_ROW = /<(?:\w+:)?(?:c|row) [^<>]*?\br="([A-Z]*)(\d+)"/g;
 
 /** The sheets that hold anything, by name. */
-export async function workbookGrids(bytes: Buffer, file: string): Promise<Map<string, Grid>> {
+export async function workbookGrids(bytes: Buffer, file: string): Promise<Map<string, RawTable>> {
   await checkSize(await Archive.open(bytes, file), file);
   // Numbers stay as they are written, so that a long id keeps its digits.
   const sheets = await readWorkbook(bytes, { parseNumber: (text) => text, trim: false }).catch((error) => {
     throw unreadable(file, error);
   });
-  const grids = new Map<string, Grid>();
+  const grids = new Map<string, RawTable>();
   for (const { sheet, data } of sheets) {
     const rows = data
       .map((cells, at) => ({ number: at + 1, cells: cells.map(cellText) }))

@@ -4,7 +4,7 @@ import type { Setup, Vote } from "../../domain/votes.js";
 import { firstSpellings, spellingKey, spellingNotices } from "../names.js";
 import { type Notice, warning } from "../notice.js";
 import type { Column } from "../table/column.js";
-import type { Row } from "../table/grid.js";
+import type { TableRow } from "../table/grid.js";
 import { readTable } from "../table/read-table.js";
 import type { Table } from "../table/table.js";
 import { winnerReader } from "./winner.js";
@@ -44,8 +44,8 @@ export async function readVotes(
   const setupB = setupReader(table, ["b", "right"]);
 
   const votes: Vote[] = [];
-  const blank: Row[] = [];
-  const mirrored: Row[] = [];
+  const blank: TableRow[] = [];
+  const mirrored: TableRow[] = [];
   for (const row of table.rows) {
     const a = left.required(row);
     const b = right.required(row);
@@ -65,7 +65,7 @@ export async function readVotes(
   return { votes, notices };
 }
 
-function textIn(column: Column | undefined, row: Row): string | undefined {
+function textIn(column: Column | undefined, row: TableRow): string | undefined {
   return column?.text(row) || undefined;
 }
 
@@ -85,7 +85,7 @@ function unifySpellings(votes: Vote[]): Notice[] {
 }
 
 /** A side's own column, such as template_a or left_template, or else the one that both sides share. */
-function setupReader(table: Table, side: string[]): (row: Row) => Setup | undefined {
+function setupReader(table: Table, side: string[]): (row: TableRow) => Setup | undefined {
   const find = (...names: string[]): Column | undefined => {
     const own = names.flatMap((name) => side.flatMap((mark) => [name + mark, mark + name]));
     return table.find([...own, ...names]);
@@ -96,7 +96,7 @@ function setupReader(table: Table, side: string[]): (row: Row) => Setup | undefi
   return (row) => ({ template: textIn(template, row), systemPrompt: textIn(systemPrompt, row) });
 }
 
-function leftOut(table: Table, rows: Row[], reason: string): Notice[] {
+function leftOut(table: Table, rows: TableRow[], reason: string): Notice[] {
   const [first] = rows;
   if (!first) return [];
   return [warning(`Left out ${counted(rows.length, "vote")} ${reason}, such as ${table.placeOf(first)}.`)];

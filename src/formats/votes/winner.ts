@@ -1,16 +1,16 @@
 import { InputError } from "../../domain/errors.js";
 import type { Vote } from "../../domain/votes.js";
-import { quoted } from "../files/json.js";
 import { spellingKey, tidyName } from "../names.js";
 import { parseVerdict } from "../results/verdict.js";
 import type { Column } from "../table/column.js";
-import { columnKey, type Row } from "../table/grid.js";
+import { columnKey, type TableRow } from "../table/grid.js";
 import type { Table } from "../table/table.js";
+import { quoted } from "../wording.js";
 
 type Winner = Vote["winner"];
 
 /** Undefined where nobody voted. `a` and `b` are the row's two models. */
-type WinnerOf = (row: Row, a: string, b: string) => Winner | undefined;
+type WinnerOf = (row: TableRow, a: string, b: string) => Winner | undefined;
 
 const WINNERS: Winner[] = ["a", "b", "tie"];
 const WORDS: Record<Winner, string[]> = {
@@ -49,7 +49,7 @@ export function winnerReader(table: Table, names: string[], sides: Record<"a" | 
 
 function namedWinner(
   column: Column,
-  row: Row,
+  row: TableRow,
   a: string,
   b: string,
   words: Map<string, Winner>,
@@ -69,7 +69,11 @@ function namedWinner(
   );
 }
 
-function markedWinner(table: Table, row: Row, marks: Record<Winner, Column | undefined>): Winner | undefined {
+function markedWinner(
+  table: Table,
+  row: TableRow,
+  marks: Record<Winner, Column | undefined>,
+): Winner | undefined {
   const [winner, second] = WINNERS.filter((one) => markIn(marks[one], row));
   if (second)
     throw new InputError(`${table.placeOf(row)}: two outcomes are marked.`, "Mark only one with 1.");
@@ -79,7 +83,7 @@ function markedWinner(table: Table, row: Row, marks: Record<Winner, Column | und
 }
 
 /** Null for an empty cell. */
-function markIn(column: Column | undefined, row: Row): boolean | null {
+function markIn(column: Column | undefined, row: TableRow): boolean | null {
   if (!column) return null;
   const verdict = parseVerdict(column.text(row));
   if (verdict) return verdict.resolved;

@@ -3,7 +3,7 @@ import type { Cleaned } from "../../workspace/cache/entries.js";
 
 const NOUNS = { environment: "environment", "failed-install": "failed install", downloads: "download cache" };
 
-export function renderCleaning({ cache, dryRun, removed, freedBytes, keptBytes, inUse }: Cleaned): string {
+export function cleaningText({ cache, dryRun, removed, freedBytes, keptBytes, inUse }: Cleaned): string {
   const things = Object.entries(NOUNS).flatMap(([kind, noun]) => {
     const amount = removed.filter((entry) => entry.kind === kind).length;
     return amount > 0 ? [counted(amount, noun)] : [];

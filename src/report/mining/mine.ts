@@ -9,9 +9,9 @@ const MOST_REJECTIONS_LISTED = 12;
 const FEW_TASKS = 20;
 const RETRY = "A change to mergerate.yaml tries them again. After any other mend, add --retry.";
 
-export function renderMining(result: MineResult, terminal: Terminal): string {
+export function miningText(result: MineResult, terminal: Terminal): string {
   const { tasks, rejected, diagnosis } = result;
-  const explanation = diagnosis ? renderDiagnosis(diagnosis, result.validated, terminal) : "";
+  const explanation = diagnosis ? diagnosisText(diagnosis, result.validated, terminal) : "";
   const isFirst = diagnosis !== undefined && blamesEnvironment(diagnosis.reason);
   return [
     isFirst ? explanation : "",
@@ -39,14 +39,14 @@ function repositoryParts(repositories: MinedRepository[], terminal: Terminal): s
   );
   const troubles = repositories.flatMap(({ name, problem, diagnosis, validated = 0 }) => {
     const text = diagnosis
-      ? renderDiagnosis(diagnosis, validated, terminal)
+      ? diagnosisText(diagnosis, validated, terminal)
       : paragraph(printable(problem ?? ""), terminal);
     return text.trim() ? `${terminal.colors.bold(`In ${printable(name)}:`)}\n${text}` : [];
   });
   return [...troubles, table([{ title: "repository" }, ...figures], rows, terminal)];
 }
 
-function renderDiagnosis(
+function diagnosisText(
   diagnosis: NonNullable<MineResult["diagnosis"]>,
   validated: number,
   terminal: Terminal,

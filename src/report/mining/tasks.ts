@@ -48,7 +48,7 @@ function commitName({ commit, repository }: Pick<RejectedCommit, "commit" | "rep
   return `${commit.slice(0, 10)}${repository === undefined ? "" : ` in ${printable(repository)}`}`;
 }
 
-export function renderTasks(tasks: TaskSummary[], terminal: Terminal): string {
+export function tasksText(tasks: TaskSummary[], terminal: Terminal): string {
   if (tasks.length === 0) return "There are no tasks yet. `mergerate mine` finds them.";
   const count = (isKind: (task: TaskSummary) => unknown): number => tasks.filter(isKind).length;
   const [dropped, twins] = [count((task) => task.dropped && !task.sameAs), count((task) => task.sameAs)];
@@ -61,7 +61,7 @@ export function renderTasks(tasks: TaskSummary[], terminal: Terminal): string {
   );
 }
 
-export function renderRejected(rejected: RejectedCommit[], { colors }: Terminal): string {
+export function rejectedText(rejected: RejectedCommit[], { colors }: Terminal): string {
   const entries = rejected.map(({ reason, title, detail, log, ...one }) =>
     [
       `${commitName(one)}  ${colors.bold(reason)}  ${printable(title)}`,
@@ -72,7 +72,7 @@ export function renderRejected(rejected: RejectedCommit[], { colors }: Terminal)
   return entries.join("\n") || "No commit has been rejected.";
 }
 
-export function renderTask({ task, flags }: { task: Task; flags: Flag[] }, terminal: Terminal): string {
+export function taskText({ task, flags }: { task: Task; flags: Flag[] }, terminal: Terminal): string {
   const { colors } = terminal;
   const section = (title: string, lines: string[]): string => {
     const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];

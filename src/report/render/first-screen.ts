@@ -11,7 +11,7 @@ import {
   type Terminal,
   table,
 } from "../terminal.js";
-import { type Layout, noticesText, outlineText } from "./text.js";
+import { noticesText, outlineText, type TextOptions } from "./text.js";
 
 const MOST_LINES = 30;
 const MOST_ROWS = 8;
@@ -21,7 +21,7 @@ const FEWEST_ROWS = 3;
 export function reportText(
   outline: Outline,
   terminal: Terminal,
-  layout: Layout & { details?: boolean | undefined },
+  layout: TextOptions & { details?: boolean | undefined },
 ): string {
   if (!layout.details && !layout.all) return firstScreen(outline, terminal);
   return blocks(demoLabel(outline.summary, terminal), outlineText(outline, terminal, layout));

@@ -16,7 +16,7 @@ import type { Findings } from "../findings.js";
 import { labelOf } from "../labels.js";
 import type { Outline } from "../outline.js";
 import { transcriptText } from "../transcript.js";
-import type { Attempt, MatrixData, PackedTask, ReportPageData, TaskPage } from "./page/page-data.js";
+import type { MatrixData, PackedTask, ReportPageData, ShownAttempt, TaskPage } from "./page/page-data.js";
 
 /** Up to this much of the tasks' pages stays plain text, which a search or a scanner for secrets can read. */
 const MOST_PLAIN_BYTES = 2_000_000;
@@ -153,7 +153,7 @@ async function taskPage(
         seconds = null,
         reviews = [],
         measures,
-      }): Attempt[] => {
+      }): ShownAttempt[] => {
         const trial = store.trials.get(trialId);
         if (!trial) return [];
         // A twin's trial was graded by the twin's tests.

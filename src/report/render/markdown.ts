@@ -1,4 +1,4 @@
-import type { Grid, GridCell } from "../../analysis/grid.js";
+import type { GridCell, TaskGrid } from "../../analysis/grid.js";
 import { counted } from "../../domain/figures.js";
 import { DEMO_LABEL, type Outline, type Section, type Sheet, sheet, withCommands } from "../outline.js";
 
@@ -37,7 +37,7 @@ function body({ text = [], tables = [], grid, notes = [] }: Section): string {
   return [...text.map(prose), ...filled.flatMap(tableOf), list(notes)].filter(Boolean).join("\n\n");
 }
 
-function gridSheet({ systems, rows }: Grid): Sheet {
+function gridSheet({ systems, rows }: TaskGrid): Sheet {
   const cellOf = (cell: GridCell | null): string => {
     if (!cell) return "not run";
     return cell.scored === 0 ? "no verdict" : `${cell.passes} of ${cell.scored}`;

@@ -1,5 +1,5 @@
 import stringWidth from "string-width";
-import type { Grid, GridCell } from "../../analysis/grid.js";
+import type { GridCell, TaskGrid } from "../../analysis/grid.js";
 import { counted } from "../../domain/figures.js";
 import { sentences } from "../../domain/phrases.js";
 import type { Outline, Section, Sheet } from "../outline.js";
@@ -15,7 +15,7 @@ import {
   table,
 } from "../terminal.js";
 
-export interface Layout {
+export interface TextOptions {
   /** List every row, however long that makes the output. */
   all?: boolean | undefined;
 }
@@ -29,7 +29,7 @@ const ROOM_FOR_TASK = 30;
 export function outlineText(
   { headline, notices, sections }: Outline,
   terminal: Terminal,
-  layout: Layout = {},
+  layout: TextOptions = {},
 ): string {
   return blocks(
     conclusionText([headline.title, ...headline.text], terminal),
@@ -47,7 +47,7 @@ export function noticesText(notices: Outline["notices"], terminal: Terminal): st
 }
 
 /** Each section opens with its title, and its finer points follow as a list. */
-export function sectionsText(sections: Section[], terminal: Terminal, layout: Layout = {}): string {
+export function sectionsText(sections: Section[], terminal: Terminal, layout: TextOptions = {}): string {
   return blocks(
     ...sections.map(({ title, text = [], tables = [], folded, grid, notes = [] }) => {
       const drawn = blocks(
@@ -67,7 +67,7 @@ export function sectionsText(sections: Section[], terminal: Terminal, layout: La
 export function sheetText(
   { columns, rows, legend, mostRows = Infinity }: Sheet,
   terminal: Terminal,
-  { all }: Layout = {},
+  { all }: TextOptions = {},
 ): string {
   if (rows.length === 0) return "";
   const shown = all || rows.length <= mostRows + 2 ? rows : rows.slice(0, mostRows);
@@ -84,7 +84,7 @@ export function sheetText(
 }
 
 /** Tasks down and agents across. */
-function gridText(grid: Grid, terminal: Terminal, { all }: Layout): string {
+function gridText(grid: TaskGrid, terminal: Terminal, { all }: TextOptions): string {
   if (grid.rows.length === 0) return "";
   const { rows } = grid;
   const shown = all ? rows : rows.slice(0, MOST_TASKS);

@@ -11,13 +11,13 @@ import { barelyTried, capSentences } from "./conclusion.js";
 import { mergeConclusion, provisionalSentence } from "./merge-conclusion.js";
 
 /** Any figures with their conclusion, and the rest of a report where the trials are our own. */
-export type Subject = Figures & { conclusion: string[] } & Partial<Omit<OwnFigures, "coreRun">>;
+export type HeadlineFigures = Figures & { conclusion: string[] } & Partial<Omit<OwnFigures, "coreRun">>;
 
 type Tile = Headline["figures"][number];
 type Proof = NonNullable<Grounds["proof"]>;
 
 /** The recommendation, or where there is nothing to choose from, what is known. */
-export function headlineOf(subject: Subject): Headline {
+export function headlineOf(subject: HeadlineFigures): Headline {
   const { recommendation, tasksPerMonth } = subject;
   if (recommendation) return answerOf(recommendation, groundsOf(subject, recommendation), tasksPerMonth);
   const [title = "", ...text] = [...claimsOf(subject), ...controlsAmiss(subject)];
@@ -26,7 +26,7 @@ export function headlineOf(subject: Subject): Headline {
 }
 
 /** The statistics behind the recommendation. */
-export function claimsSection(subject: Subject): Section[] {
+export function claimsSection(subject: HeadlineFigures): Section[] {
   const { recommendation } = subject;
   if (!recommendation) return [];
   const { pick, expectedLoss, chanceBest, chanceNearBest, worth, withoutPrior } = recommendation;
@@ -47,7 +47,13 @@ export function claimsSection(subject: Subject): Section[] {
 }
 
 /** From the evidence that `choosePick` went by. */
-function claimsOf({ review, conclusion, ledByRace, provisional, heldByCaps = [] }: Subject): string[] {
+function claimsOf({
+  review,
+  conclusion,
+  ledByRace,
+  provisional,
+  heldByCaps = [],
+}: HeadlineFigures): string[] {
   if (review?.decision) return [...mergeConclusion(review), ...capSentences(heldByCaps)];
   return sentences(
     ...conclusion,
@@ -56,7 +62,7 @@ function claimsOf({ review, conclusion, ledByRace, provisional, heldByCaps = [] 
   );
 }
 
-export function groundsOf(subject: Subject, recommendation: Recommendation): Grounds {
+export function groundsOf(subject: HeadlineFigures, recommendation: Recommendation): Grounds {
   const { review, race, ledByRace, supply } = subject;
   const [first = null] = sentences(
     ledByRace && race?.finished === false && "The race is unfinished, and the same command resumes it.",
@@ -81,12 +87,12 @@ export function groundsOf(subject: Subject, recommendation: Recommendation): Gro
 }
 
 /** Those that dropped trials could put level with the pick. The threats on tests are to the leader on pass rate. */
-function threatening({ review, decision, ledByRace, recommendation }: Subject): string[] {
+function threatening({ review, decision, ledByRace, recommendation }: HeadlineFigures): string[] {
   const onTests = !ledByRace && decision.leader === recommendation?.pick ? decision.threats : [];
   return (review?.decision?.threats ?? onTests).map(({ rival }) => rival);
 }
 
-function cautionsOf(subject: Subject, { evidence }: Recommendation): string[] {
+function cautionsOf(subject: HeadlineFigures, { evidence }: Recommendation): string[] {
   const { decision, review, ledByRace } = subject;
   const unpriced = evidence.systems.filter(({ cost }) => cost === null).map(({ name }) => name);
   const notCompared = review?.decision?.notCompared ?? [];
@@ -104,7 +110,7 @@ function cautionsOf(subject: Subject, { evidence }: Recommendation): string[] {
   );
 }
 
-function measured({ review, race, ledByRace, tasks, pieces }: Subject): string {
+function measured({ review, race, ledByRace, tasks, pieces }: HeadlineFigures): string {
   if (review?.decision) return `merge rates, from ${counted(review.reviews, "blind review")}`;
   if (ledByRace) return `the tests, in a race over ${counted(race?.tasks ?? 0, "task")}`;
   const related = pieces < tasks ? ` from ${counted(pieces, "piece")} of work` : "";
@@ -112,7 +118,7 @@ function measured({ review, race, ledByRace, tasks, pieces }: Subject): string {
 }
 
 /** What the tests of significance say of the agent that is recommended, on the same basis. */
-function proofOf(subject: Subject, { pick, runnerUp, basis }: Recommendation): Proof {
+function proofOf(subject: HeadlineFigures, { pick, runnerUp, basis }: Recommendation): Proof {
   const { review, race, ledByRace, decision, shortlist } = subject;
   const about = (leader: string | null, established: boolean, inDoubt: string[]): Proof =>
     leader === pick ? { pick, established, inDoubt } : { pick, established: false, inDoubt: [] };
@@ -142,7 +148,7 @@ function aheadIn({ lead }: Figures["decision"]): Proof["ahead"] {
   return by > 0 && Number.isInteger(by) ? { of: lead.b, by, tasks: lead.tasks } : undefined;
 }
 
-function tilesOf(agent: string, { systems, review }: Subject): Tile[] {
+function tilesOf(agent: string, { systems, review }: HeadlineFigures): Tile[] {
   const tested = systems.find(({ name }) => name === agent);
   const merges = review?.decision && review.agents.find(({ name }) => name === agent);
   const solved = typeof tested?.score === "number" && {

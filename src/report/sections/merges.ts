@@ -9,7 +9,7 @@ import type { AnyFindings } from "../findings.js";
 import { liveConclusion, liveName, liveRate } from "../live.js";
 import { rateWhisker, rateWithRange, type Section, sheet } from "../outline.js";
 
-export const HUMAN = "the human's fix";
+const HUMAN = "the human's fix";
 
 type Panel = IntervalsData["panels"][number];
 type Author = MergeRate & { name: string; muted: boolean; stopped?: boolean };

@@ -1,4 +1,4 @@
-import type { Lookup } from "../../analysis/lookup.js";
+import type { TrialLookup } from "../../analysis/lookup.js";
 import { Race, type RaceRules } from "../../analysis/racing/race.js";
 import type { Move, Policy, ResultsSoFar, Round } from "../policy.js";
 import { inTurn } from "./grid.js";
@@ -31,7 +31,7 @@ export class RacePolicy implements Policy {
 
   next(results: ResultsSoFar): Move {
     const { race, rules, setting } = this;
-    const lookup: Lookup = (task, agent, attempt) => {
+    const lookup: TrialLookup = (task, agent, attempt) => {
       const result = results.get({ task, agent, variant: setting.variant, attempt });
       return result === "running" ? undefined : result;
     };

@@ -3,7 +3,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { counted } from "../../domain/figures.js";
 import { type DiffFile, type DiffSize, sizeOf } from "./files.js";
 import { Rows } from "./rows.js";
-import { type Row, segmentsOf } from "./segments.js";
+import { type DiffRow, segmentsOf } from "./segments.js";
 
 const STEP = 20;
 const MOST_UNLISTED = 3;
@@ -81,7 +81,7 @@ function File({ file, expanded }: { file: DiffFile; expanded: boolean }): JSX.El
 }
 
 interface FoldProps {
-  rows: Row[];
+  rows: DiffRow[];
   path: string;
   isFirst: boolean;
   isLast: boolean;

@@ -3,7 +3,7 @@ import { refractor } from "refractor";
 import jsx from "refractor/jsx";
 import toml from "refractor/toml";
 import tsx from "refractor/tsx";
-import type { Row } from "./segments.js";
+import type { DiffRow } from "./segments.js";
 
 for (const grammar of [jsx, tsx, toml]) refractor.register(grammar);
 
@@ -30,10 +30,10 @@ export interface Piece {
 }
 
 /** Each row's code in colour. The old and the new text are read apart, since only each alone is a program. */
-export function highlighted(rows: Row[], path: string): Map<Row, Piece[] | undefined> {
+export function highlighted(rows: DiffRow[], path: string): Map<DiffRow, Piece[] | undefined> {
   const extension = path.split(".").at(-1)?.toLowerCase() ?? "";
   const language = LANGUAGES.get(extension) ?? extension;
-  const coloured = new Map<Row, Piece[] | undefined>();
+  const coloured = new Map<DiffRow, Piece[] | undefined>();
   if (!refractor.registered(language)) return coloured;
   for (const otherSide of rows.some(({ sign }) => sign === "-") ? ["+", "-"] : ["-"]) {
     const side = rows.filter(({ sign, text }) => sign !== otherSide && text.length <= LONGEST_LINE);

@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
-import type { Row } from "./segments.js";
+import type { DiffRow } from "./segments.js";
 
 /** The offsets in a line at which a change begins and ends. */
-export type Span = [number, number];
+export type ChangedSpan = [number, number];
 
 /** A long word is cut up, so that one changed letter in a hash or a key can be found. */
 const WORD = /[\p{L}\p{N}_]{1,12}|./gsu;
@@ -11,8 +11,8 @@ const MOST_EDITS = 300;
 const MOST_MARKED = 0.7;
 
 /** What changed within the lines, for each run of removed lines and the added lines that follow it. */
-export function changedSpans(rows: Row[]): Map<Row, Span[]> {
-  const spans = new Map<Row, Span[]>();
+export function changedSpans(rows: DiffRow[]): Map<DiffRow, ChangedSpan[]> {
+  const spans = new Map<DiffRow, ChangedSpan[]>();
   const signs = rows.map(({ sign }) => sign).join("");
   for (const { index, 0: run } of signs.matchAll(/-+\+*/g)) {
     if (!run.endsWith("+")) continue;
@@ -36,12 +36,12 @@ export function changedSpans(rows: Row[]): Map<Row, Span[]> {
   return spans;
 }
 
-function wordsOf(rows: Row[]): string[] {
+function wordsOf(rows: DiffRow[]): string[] {
   return rows.flatMap(({ text }) => [...(text.match(WORD) ?? []), "\n"]);
 }
 
-function spansByLine(words: { text: string; isNew: boolean }[]): Span[][] {
-  const lines: Span[][] = [[]];
+function spansByLine(words: { text: string; isNew: boolean }[]): ChangedSpan[][] {
+  const lines: ChangedSpan[][] = [[]];
   let offset = 0;
   for (const { text, isNew } of words) {
     const last = lines.at(-1)?.at(-1);

@@ -1,15 +1,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { highlighted, type Piece } from "./highlight.js";
-import { changedSpans, type Span } from "./marks.js";
-import type { Row } from "./segments.js";
+import { type ChangedSpan, changedSpans } from "./marks.js";
+import type { DiffRow } from "./segments.js";
 
 const ROWS_IN_BLOCK = 200;
 const ROW_HEIGHT_REM = 1.35;
 const TONES = { "+": "good", "-": "bad", " ": "" };
 
 /** Lines of a diff, in blocks. Every line is on the page for searching, and a block is coloured as it comes near. */
-export function Rows({ rows, path }: { rows: Row[]; path: string }): JSX.Element {
+export function Rows({ rows, path }: { rows: DiffRow[]; path: string }): JSX.Element {
   return useMemo(
     () => (
       <>
@@ -22,7 +22,7 @@ export function Rows({ rows, path }: { rows: Row[]; path: string }): JSX.Element
   );
 }
 
-function Block({ rows, path }: { rows: Row[]; path: string }): JSX.Element {
+function Block({ rows, path }: { rows: DiffRow[]; path: string }): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(false);
   useEffect(() => {
@@ -61,7 +61,7 @@ function Block({ rows, path }: { rows: Row[]; path: string }): JSX.Element {
 }
 
 /** A line's coloured pieces, cut where a changed span begins or ends. */
-function marked(pieces: Piece[], spans: Span[]): ComponentChildren {
+function marked(pieces: Piece[], spans: ChangedSpan[]): ComponentChildren {
   let offset = 0;
   return pieces.map(({ text, classes }) => {
     const start = offset;

@@ -1,6 +1,6 @@
 import type { DiffFile } from "./files.js";
 
-export interface Row {
+export interface DiffRow {
   sign: "+" | "-" | " ";
   text: string;
   /** Line numbers in the old and the new file. */
@@ -13,7 +13,7 @@ export interface Row {
 /** A hunk, or the unchanged lines between two, which stay folded until they are asked for. */
 export interface Segment {
   folded: boolean;
-  rows: Row[];
+  rows: DiffRow[];
 }
 
 /** Characters that take no room or reorder the text, so that a line would not read as it runs. */
@@ -24,7 +24,7 @@ export function segmentsOf({ hunks, base }: DiffFile): Segment[] {
   const segments: Segment[] = [];
   let before = 1;
   let after = 1;
-  const numbered = (line: string): Row => {
+  const numbered = (line: string): DiffRow => {
     const text = line.slice(1).replace(/\r$/, "").replace(INVISIBLE, codePoint);
     if (line.startsWith("+")) return { sign: "+", text, after: after++ };
     if (line.startsWith("-")) return { sign: "-", text, before: before++ };
@@ -39,7 +39,7 @@ export function segmentsOf({ hunks, base }: DiffFile): Segment[] {
   const mixesEndings = new Set(hunks.flatMap(({ lines }) => lines.flatMap(endingOf))).size > 1;
   for (const { oldStart, lines } of hunks) {
     foldUpTo(oldStart);
-    const rows = lines.flatMap((line, at): Row[] => {
+    const rows = lines.flatMap((line, at): DiffRow[] => {
       if (line.startsWith("\\")) return [];
       const row = numbered(line);
       const [ending] = endingOf(line, at, lines);

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { InputError } from "../../../domain/errors.js";
 import { groupBy } from "../../../domain/group-by.js";
 import { isPlain } from "../../../domain/trial.js";
-import { jsonLine } from "../../../formats/files/json-lines.js";
+import { jsonLine } from "../../../formats/files/json.js";
 import type { Member } from "../../../project/project.js";
-import type { Counts, ExchangeFormat, Selection } from "../../format.js";
+import type { Counts, ExchangeFormat, ExportSelection } from "../../format.js";
 import { instanceId, leftOut, requireSome, selectedTrials } from "../../selection.js";
 import { importPredictions } from "./import.js";
 import { type Prediction, predictionRow, readPredictions } from "./rows.js";
@@ -22,7 +22,7 @@ export const predictions: ExchangeFormat = {
   },
 };
 
-async function exportPredictions(project: Member, path: string, selection: Selection): Promise<Counts> {
+async function exportPredictions(project: Member, path: string, selection: ExportSelection): Promise<Counts> {
   const trials = selectedTrials(project, selection).filter(({ trial }) => isPlain(trial));
   const made = trials.flatMap(({ trial, task, request, system }): Prediction[] => {
     if (trial.patch === null) return [];

@@ -5,12 +5,17 @@ import { isRecord } from "../../../domain/is-record.js";
 import { hasKeys, shaped } from "../../../formats/files/json.js";
 import { Source } from "../../../formats/files/source.js";
 import { info, type Notice, warning } from "../../../formats/notice.js";
-import { choose } from "../../../formats/results/choice.js";
-import { known } from "../../../formats/results/known.js";
+import { chooseAmong } from "../../../formats/results/choice.js";
 import type { Entry, Reading, ReadTrial, ResultsReader } from "../../../formats/results/reader.js";
-import { someOf } from "../../../formats/results/wording.js";
-import { readMetadata } from "./metadata.js";
-import { detailedTrials, InstanceDetails, percentClaim, submissionLabels } from "./submission.js";
+import { known } from "../../../formats/results/reader.js";
+import { someOf } from "../../../formats/wording.js";
+import {
+  detailedTrials,
+  InstanceDetails,
+  percentClaim,
+  readMetadata,
+  submissionLabels,
+} from "./submission.js";
 
 const SPLIT_SIZES = new Map([
   ["verified", 500],
@@ -53,7 +58,7 @@ export const swebenchExperiments: ResultsReader = {
     if (isSubmission(source)) return readSubmissions([source]);
     const splits = isSplit(source) ? [] : splitsIn(source);
     const offered = splits.map(({ path }) => basename(path));
-    const name = choose({
+    const name = chooseAmong({
       kind: "split",
       place: source.name,
       offered,

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { counted } from "../../../domain/figures.js";
 import { hasKeys, shaped } from "../../../formats/files/json.js";
 import { info, type Notice, warning } from "../../../formats/notice.js";
-import { choose } from "../../../formats/results/choice.js";
-import { known } from "../../../formats/results/known.js";
+import { chooseAmong } from "../../../formats/results/choice.js";
 import type { Entry, ResultsReader } from "../../../formats/results/reader.js";
-import { someOf } from "../../../formats/results/wording.js";
+import { known } from "../../../formats/results/reader.js";
+import { someOf } from "../../../formats/wording.js";
 import { detailedTrials, InstanceDetails, percentClaim, submissionLabels } from "./submission.js";
 
 const Listing = z.object({
@@ -34,7 +34,7 @@ export const swebenchLeaderboard: ResultsReader = {
     const items = (await source.documents()).flatMap(({ value }) => itemsOf(value));
     const boards = hasKeys(items[0], "results") ? shaped(Boards, items, source.name) : [];
     const offered = boards.map(({ name }) => name);
-    const split = choose({
+    const split = chooseAmong({
       kind: "split",
       place: source.name,
       offered,

@@ -2,11 +2,12 @@ import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
-import { hasKeys, quoted, shaped } from "../../../formats/files/json.js";
+import { hasKeys, shaped } from "../../../formats/files/json.js";
 import { Source } from "../../../formats/files/source.js";
 import { info, type Notice, warning } from "../../../formats/notice.js";
 import type { ResultsReader } from "../../../formats/results/reader.js";
 import { emptyVerdict, type ReadOutcome } from "../../../formats/results/verdict.js";
+import { quoted } from "../../../formats/wording.js";
 
 const Ids = z.array(z.string()).default([]);
 

@@ -1,10 +1,9 @@
 import { InputError } from "../../../domain/errors.js";
-import { counted } from "../../../domain/figures.js";
+import { counted, percent } from "../../../domain/figures.js";
 import type { Observation, Results } from "../../../domain/results.js";
-import { info, type Notice } from "../../notice.js";
+import { info, type Notice, warning } from "../../notice.js";
+import { quoted, someOf } from "../../wording.js";
 import type { Entry, Found } from "../reader.js";
-import { someOf } from "../wording.js";
-import { reconciled } from "./claims.js";
 import { joinFeatures, joinLabels } from "./join.js";
 import { observationsOf } from "./observations.js";
 import { checkOverlap } from "./overlap.js";
@@ -73,4 +72,24 @@ function causeNotices(observations: Observation[]): Notice[] {
     ...describe(failures, "counted as failed, because an agent can bring the cause about"),
     ...describe(unscored, "stayed unscored"),
   ];
+}
+
+/** Warns of each score that its instances do not bear out, and drops entries whose instances are plainly broken. */
+function reconciled(entries: Entry[], notices: Notice[]): Entry[] {
+  return entries.filter(({ claim, trials, system }) => {
+    if (!claim) return true;
+    const solved = trials.filter(({ resolved }) => resolved).length;
+    const judged = trials.filter(({ resolved, cause }) => resolved !== null && !cause).length;
+    // Sources differ on whether a trial without a verdict counts.
+    const rates = [solved / trials.length, solved / judged];
+    if (rates.some((rate) => Math.abs(rate - claim.rate) <= claim.tolerance + 1e-9)) return true;
+    const shown = `${solved} solved of ${trials.length}, ${percent(solved / trials.length)}`;
+    const outcome = solved > 0 ? "The instances were used." : "The entry was left out.";
+    notices.push(
+      warning(
+        `${claim.place} gives ${quoted(system.name)} ${percent(claim.rate)}, but its instances show ${shown}. ${outcome}`,
+      ),
+    );
+    return solved > 0;
+  });
 }

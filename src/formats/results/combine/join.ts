@@ -1,8 +1,8 @@
 import type { Observation, ResultSystem, ResultTask } from "../../../domain/results.js";
 import { spellingKey } from "../../names.js";
 import { type Notice, warning } from "../../notice.js";
+import { someOf } from "../../wording.js";
 import type { Entry, Found } from "../reader.js";
-import { someOf } from "../wording.js";
 
 /** A table of labels overrides what the results say of themselves. */
 export function joinLabels(entries: Entry[], found: Found[], notices: Notice[]): ResultSystem[] {

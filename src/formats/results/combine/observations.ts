@@ -2,9 +2,9 @@ import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
 import { groupBy } from "../../../domain/group-by.js";
 import type { Observation } from "../../../domain/results.js";
-import { quoted } from "../../files/json.js";
 import { LIMITS, refuseCount } from "../../files/limits.js";
 import { type Notice, warning } from "../../notice.js";
+import { quoted } from "../../wording.js";
 import type { Entry, ReadTrial } from "../reader.js";
 
 interface Seen {

@@ -1,9 +1,8 @@
 import { InputError } from "../../../domain/errors.js";
 import { counted } from "../../../domain/figures.js";
-import { quoted } from "../../files/json.js";
 import { type Notice, warning } from "../../notice.js";
+import { quoted, someOf } from "../../wording.js";
 import type { Entry } from "../reader.js";
-import { someOf } from "../wording.js";
 
 interface Coverage {
   name: string;

@@ -1,8 +1,8 @@
 import { sep } from "node:path";
 import { counted } from "../../../domain/figures.js";
 import { groupBy } from "../../../domain/group-by.js";
-import { quoted } from "../../files/json.js";
 import { type Notice, warning } from "../../notice.js";
+import { quoted } from "../../wording.js";
 import type { Entry, Predictions } from "../reader.js";
 
 interface Match {

@@ -1,14 +1,14 @@
 import type { Column } from "../../table/column.js";
-import type { Row } from "../../table/grid.js";
+import type { TableRow } from "../../table/grid.js";
 import { parseVerdict, type ReadOutcome, VERDICT_HELP } from "../verdict.js";
 
-export function verdictIn(column: Column, row: Row): ReadOutcome {
+export function verdictIn(column: Column, row: TableRow): ReadOutcome {
   const verdict = parseVerdict(column.text(row));
   if (verdict) return verdict;
   throw column.problem(row, "is not a verdict", VERDICT_HELP);
 }
 
-export function amountIn(column: Column | undefined, row: Row): number | undefined {
+export function amountIn(column: Column | undefined, row: TableRow): number | undefined {
   const amount = column?.number(row);
   if (column && amount !== undefined && amount < 0) {
     throw column.problem(row, "is negative", "Leave the cell empty where the figure is unknown.");
@@ -17,7 +17,7 @@ export function amountIn(column: Column | undefined, row: Row): number | undefin
 }
 
 /** True where the cell says yes, and otherwise absent. */
-export function markIn(column: Column | undefined, row: Row): true | undefined {
+export function markIn(column: Column | undefined, row: TableRow): true | undefined {
   return (column && parseVerdict(column.text(row))?.resolved) || undefined;
 }
 
@@ -28,7 +28,7 @@ const UNITS = [
 ];
 
 /** A number in the unit that the header names, or a time such as 1:02:03. */
-export function secondsIn(column: Column | undefined, row: Row): number | undefined {
+export function secondsIn(column: Column | undefined, row: TableRow): number | undefined {
   if (!column) return undefined;
   const [, hours, minutes, seconds] = /^(\d+):(\d\d):(\d\d(?:\.\d+)?)$/.exec(column.text(row)) ?? [];
   if (seconds) return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);

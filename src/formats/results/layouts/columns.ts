@@ -33,7 +33,11 @@ type Role = keyof typeof NAMES;
 export type Columns = { [Key in Role]?: Column | undefined };
 
 /** How to read the table, if it has this layout. */
-export type Layout = (table: Table, columns: Columns, options: ReadOptions) => (() => Reading) | undefined;
+export type TableLayout = (
+  table: Table,
+  columns: Columns,
+  options: ReadOptions,
+) => (() => Reading) | undefined;
 
 export function expectedNames(options: ReadOptions): string[] {
   const mapped = Object.values(options.columns ?? {}).flatMap((name) => name ?? []);

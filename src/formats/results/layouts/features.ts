@@ -1,19 +1,19 @@
 import type { ResultTask } from "../../../domain/results.js";
-import type { Row } from "../../table/grid.js";
-import { known } from "../known.js";
-import type { Columns, Layout } from "./columns.js";
+import type { TableRow } from "../../table/grid.js";
+import { known } from "../reader.js";
+import type { Columns, TableLayout } from "./columns.js";
 
 const CHANGED_LINE = /^(?!\+\+\+ |--- )[-+]/gm;
 
 /** A row for each task, such as a SWE-bench instance. A bare list of ids says which tasks there are. */
-export const featuresLayout: Layout = (table, columns) => {
+export const featuresLayout: TableLayout = (table, columns) => {
   const { task, system, model, repository, request, size, patch, type } = columns;
   const described = repository || request || size || patch || type || columns.package;
   if (!task || system || model || !(described || table.columns.length === 1)) return undefined;
   return () => ({ features: table.rows.map((row) => featuresOf(task.required(row), row, columns)) });
 };
 
-export function featuresOf(id: string, row: Row, columns: Columns): ResultTask {
+export function featuresOf(id: string, row: TableRow, columns: Columns): ResultTask {
   const patch = columns.patch?.optional(row);
   const type = columns.type?.text(row).toLowerCase();
   // A size such as "small" is no count of lines.

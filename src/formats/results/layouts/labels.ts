@@ -1,11 +1,11 @@
 import type { ResultSystem } from "../../../domain/results.js";
-import type { Row } from "../../table/grid.js";
-import { known } from "../known.js";
+import type { TableRow } from "../../table/grid.js";
+import { known } from "../reader.js";
 import { markIn } from "./cells.js";
-import type { Columns, Layout } from "./columns.js";
+import type { Columns, TableLayout } from "./columns.js";
 
 /** A row for each system, with its model, harness or date. */
-export const labelsLayout: Layout = (table, columns) => {
+export const labelsLayout: TableLayout = (table, columns) => {
   const { system, task, model, harness, date, bestOfSeveral } = columns;
   if (!system || task || !(model || harness || date || bestOfSeveral)) return undefined;
   // Names that repeat beside a verdict are results whose task column has gone unrecognised.
@@ -14,7 +14,7 @@ export const labelsLayout: Layout = (table, columns) => {
   return () => ({ labels: table.rows.map((row) => labelsOf(system.required(row), row, columns)) });
 };
 
-export function labelsOf(name: string, row: Row, columns: Columns): ResultSystem {
+export function labelsOf(name: string, row: TableRow, columns: Columns): ResultSystem {
   return {
     name,
     ...known({

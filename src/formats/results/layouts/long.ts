@@ -1,30 +1,31 @@
+import { basename, extname } from "node:path";
 import { InputError } from "../../../domain/errors.js";
-import { quoted } from "../../files/json.js";
-import { info } from "../../notice.js";
+import { counted } from "../../../domain/figures.js";
+import { spellingKey } from "../../names.js";
+import { info, type Notice, warning } from "../../notice.js";
 import type { Column } from "../../table/column.js";
-import type { Row } from "../../table/grid.js";
+import type { TableRow } from "../../table/grid.js";
 import type { Table } from "../../table/table.js";
+import { quoted } from "../../wording.js";
 import { CountExpander } from "../counts.js";
 import type { Entry, Reading, ReadTrial } from "../reader.js";
 import { emptyVerdict, parseVerdict } from "../verdict.js";
 import { amountIn, secondsIn, verdictIn } from "./cells.js";
-import type { Columns, Layout } from "./columns.js";
+import type { Columns, TableLayout } from "./columns.js";
 import { featuresOf } from "./features.js";
 import { labelsOf } from "./labels.js";
-import { byPurpose } from "./purposes.js";
-import { systemNamer } from "./system-names.js";
 import { isMatrixTotal, totalRows } from "./totals.js";
 import { wideLayout } from "./wide.js";
 
 type Where = Pick<ReadTrial, "task" | "place" | "suite">;
-type TrialsOf = (row: Row, system: string, where: Where) => ReadTrial[];
+type TrialsOf = (row: TableRow, system: string, where: Where) => ReadTrial[];
 
 /** These may say only that the run came to its end. */
 const OF_THE_RUN = ["status", "success"];
 const OF_THE_TASK = /pass|solve|correct|merge|accept|reward|score|result|outcome|verdict/;
 
 /** A row for each trial, or for each count of trials. */
-export const longLayout: Layout = (table, columns, options) => {
+export const longLayout: TableLayout = (table, columns, options) => {
   const { task, resolved, successes, trials } = columns;
   if (!task) return undefined;
   if (successes && trials) return () => readRows(table, columns, task, countsIn(table, successes, trials));
@@ -43,7 +44,7 @@ function isSum(table: Table, column: Column): boolean {
 function refuseRivalVerdicts(table: Table, chosen: Column): void {
   if (!OF_THE_RUN.includes(chosen.key)) return;
   for (const rival of table.columns.filter(({ key }) => OF_THE_TASK.test(key))) {
-    const resolvedBy = (column: Column, row: Row): boolean | null | undefined =>
+    const resolvedBy = (column: Column, row: TableRow): boolean | null | undefined =>
       parseVerdict(column.text(row))?.resolved;
     const disputed = table.rows.find(
       (row) => resolvedBy(chosen, row) === true && resolvedBy(rival, row) === false,
@@ -73,7 +74,7 @@ function readRows(table: Table, columns: Columns, task: Column, trialsOf: Trials
   const rows = table.rows.filter((row) => !totals.has(row) && !leftOut.has(row));
   const nameOf = systemNamer(table, columns, rows);
   const entries = new Map<string, Entry>();
-  const firstRows = new Map<string, Row>();
+  const firstRows = new Map<string, TableRow>();
   for (const row of rows) {
     const name = nameOf(row);
     const where = {
@@ -106,7 +107,7 @@ function readRows(table: Table, columns: Columns, task: Column, trialsOf: Trials
   };
 }
 
-function trialOf(row: Row, columns: Columns, resolved: Column, where: Where): ReadTrial {
+function trialOf(row: TableRow, columns: Columns, resolved: Column, where: Where): ReadTrial {
   const verdict = verdictIn(resolved, row);
   const given = verdict.resolved === null ? columns.cause?.optional(row) : undefined;
   const outcome = given ? emptyVerdict(given) : verdict;
@@ -122,4 +123,62 @@ function trialOf(row: Row, columns: Columns, resolved: Column, where: Where): Re
     seconds: secondsIn(columns.seconds, row),
     steps: amountIn(columns.steps, row),
   };
+}
+
+/**
+ * Our own CSV of trials says why each was run. Those that were chosen on earlier results enter no rate, and a race
+ * stopped on what it saw, so only a test that holds over every look suits it.
+ */
+function byPurpose(table: Table): { leftOut: Set<TableRow>; growing: boolean; notices: Notice[] } {
+  const purpose = table.find(["ending"]) && table.find(["purpose"]);
+  const rowsFor = (...purposes: string[]): TableRow[] =>
+    purpose ? table.rows.filter((row) => purposes.includes(purpose.text(row).toLowerCase())) : [];
+  const [chosen, raced] = [rowsFor("rerun", "core"), rowsFor("race")];
+  const notices: Notice[] = [];
+  if (chosen.length > 0)
+    notices.push(
+      warning(`${table.place}: left out ${counted(chosen.length, "trial")} chosen on earlier results.`),
+    );
+  if (raced.length > 0) {
+    notices.push(
+      warning(
+        `${table.place} holds ${counted(raced.length, "trial")} of a race, which stopped on what it saw. The claims allow for that, but a stopped agent's rate may run low.`,
+      ),
+    );
+  }
+  return { leftOut: new Set(chosen), growing: raced.length > 0, notices };
+}
+
+/** A system is a model with a harness, so one name that spans several of either is several systems. */
+function systemNamer(
+  table: Table,
+  { system, harness, model }: Columns,
+  rows: TableRow[],
+): (row: TableRow) => string {
+  const labels = [harness, model].flatMap((column) => column ?? []);
+  if (!system && labels.length === 0) {
+    const [file = ""] = table.place.split(", sheet ");
+    return () => basename(file, extname(file));
+  }
+  const varying = system ? labels.filter((label) => variesWithin(system, label, rows)) : labels;
+  return (row) => {
+    const parts = [system?.required(row), ...varying.map((label) => label.optional(row))].filter(Boolean);
+    if (parts.length > 0) return parts.join(" + ");
+    throw new InputError(
+      `${table.placeOf(row)}: the column ${quoted(labels[0]?.name)} is empty.`,
+      "Fill it in, or delete the row.",
+    );
+  };
+}
+
+function variesWithin(system: Column, label: Column, rows: TableRow[]): boolean {
+  const seen = new Map<string, string>();
+  return rows.some((row) => {
+    const text = label.optional(row);
+    const value = text && spellingKey(text);
+    if (value === undefined) return false;
+    const earlier = seen.get(system.text(row)) ?? value;
+    seen.set(system.text(row), earlier);
+    return earlier !== value;
+  });
 }

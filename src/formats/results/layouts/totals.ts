@@ -1,10 +1,10 @@
 import { groupBy } from "../../../domain/group-by.js";
-import { quoted } from "../../files/json.js";
 import { type Notice, warning } from "../../notice.js";
 import type { Column } from "../../table/column.js";
-import type { Row } from "../../table/grid.js";
+import type { TableRow } from "../../table/grid.js";
 import { decimalMarkOf, parseNumber } from "../../table/numbers.js";
 import type { Table } from "../../table/table.js";
+import { quoted } from "../../wording.js";
 import type { ReadTrial } from "../reader.js";
 
 function isTotal(name: string): boolean {
@@ -13,11 +13,11 @@ function isTotal(name: string): boolean {
 
 /** Those of a run of rows that are totals. "sum" or "mean" between other rows is the name of a task. */
 export function totalsAmong(
-  rows: Row[],
-  nameOf: (row: Row) => string,
+  rows: TableRow[],
+  nameOf: (row: TableRow) => string,
   soundsTotal: (name: string) => boolean,
-): Row[] {
-  const isOrdinary = (row: Row): boolean => !soundsTotal(nameOf(row));
+): TableRow[] {
+  const isOrdinary = (row: TableRow): boolean => !soundsTotal(nameOf(row));
   const first = rows.findIndex(isOrdinary);
   const last = rows.findLastIndex(isOrdinary);
   return rows.filter((row, at) => {
@@ -27,8 +27,8 @@ export function totalsAmong(
 }
 
 /** In a long table, each system's rows may have totals of their own. */
-export function totalRows({ rows }: Table, system: Column | undefined, task: Column): Set<Row> {
-  const nameOf = (row: Row): string => task.text(row) || (system?.text(row) ?? "");
+export function totalRows({ rows }: Table, system: Column | undefined, task: Column): Set<TableRow> {
+  const nameOf = (row: TableRow): string => task.text(row) || (system?.text(row) ?? "");
   const runs = [...groupBy(rows, (row) => system?.text(row) ?? "").values()];
   const totals = new Set(runs.flatMap((run) => totalsAmong(run, nameOf, isTotal)));
   if (totals.size === 0) return totals;

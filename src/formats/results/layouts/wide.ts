@@ -1,15 +1,14 @@
 import { InputError } from "../../../domain/errors.js";
-import { quoted } from "../../files/json.js";
 import { LIMITS, refuseCount } from "../../files/limits.js";
 import { type Notice, warning } from "../../notice.js";
 import type { Column } from "../../table/column.js";
-import type { Row } from "../../table/grid.js";
+import type { TableRow } from "../../table/grid.js";
 import type { Table } from "../../table/table.js";
+import { quoted, someOf } from "../../wording.js";
 import type { Entry, Reading, ReadTrial } from "../reader.js";
 import { parseVerdict } from "../verdict.js";
-import { someOf } from "../wording.js";
 import { verdictIn } from "./cells.js";
-import type { Columns, Layout } from "./columns.js";
+import type { Columns, TableLayout } from "./columns.js";
 import { featuresOf } from "./features.js";
 import { labelsOf } from "./labels.js";
 import { checkTotal, isMatrixTotal, totalsAmong } from "./totals.js";
@@ -21,7 +20,7 @@ const INDEX = /^(column 1|unnamed: 0|index|#)$/i;
 const CELLS_TO_TELL = 200;
 
 /** A row for each task and a column for each system, or the other way round. */
-export const wideLayout: Layout = (table, columns) => {
+export const wideLayout: TableLayout = (table, columns) => {
   const { task, system, model } = columns;
   if (task && (system || model)) return undefined;
   const key = task ?? system ?? model;
@@ -30,7 +29,7 @@ export const wideLayout: Layout = (table, columns) => {
   const others = table.columns.filter(
     (column) => !labels.has(column) && !isMatrixTotal(column.name) && !INDEX.test(column.name),
   );
-  const nameOf = (row: Row): string => (key ?? table.columns[0])?.text(row) ?? "";
+  const nameOf = (row: TableRow): string => (key ?? table.columns[0])?.text(row) ?? "";
   const totals = new Set(totalsAmong(table.rows, nameOf, isMatrixTotal));
   const rows = table.rows.filter((row) => !totals.has(row));
   const verdicts = others.filter((column) => holdsVerdicts(column, rows));
@@ -56,7 +55,7 @@ export const wideLayout: Layout = (table, columns) => {
 };
 
 /** Half is enough, so that a mistyped verdict is reported and does not drop its column. */
-function holdsVerdicts(column: Column, rows: Row[]): boolean {
+function holdsVerdicts(column: Column, rows: TableRow[]): boolean {
   const filled: string[] = [];
   for (const row of rows) {
     const text = column.optional(row);
@@ -79,8 +78,8 @@ interface Matrix {
   columns: Columns;
   /** Names each row. */
   key: Column;
-  rows: Row[];
-  totals: Set<Row>;
+  rows: TableRow[];
+  totals: Set<TableRow>;
   verdicts: Column[];
 }
 
@@ -120,7 +119,7 @@ function checkTotals(
   byRow: ReadTrial[][],
   byColumn: ReadTrial[][],
 ): Notice[] {
-  const check = (column: Column, row: Row, trials: ReadTrial[] = []): Notice[] =>
+  const check = (column: Column, row: TableRow, trials: ReadTrial[] = []): Notice[] =>
     checkTotal(column.text(row), trials, `${table.placeOf(row)}, column ${quoted(column.name)}`);
   return [
     ...table.columns

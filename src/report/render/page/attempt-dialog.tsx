@@ -4,7 +4,7 @@ import { FAILURE_MEANINGS } from "../../../domain/failure.js";
 import { counted, duration, usd } from "../../../domain/figures.js";
 import { Diff } from "../../../ui/diff/diff.js";
 import type { DiffFile } from "../../../ui/diff/files.js";
-import type { Attempt, MatrixData, TaskPage } from "./page-data.js";
+import type { MatrixData, ShownAttempt, TaskPage } from "./page-data.js";
 
 const MOST_FAILING_SHOWN = 30;
 /** What scrolls must be reached by keyboard. */
@@ -71,7 +71,7 @@ function Patch({ title, files }: { title: string; files: DiffFile[] | null }): J
   );
 }
 
-function AttemptView({ attempt, page }: { attempt: Attempt; page: TaskPage }): JSX.Element {
+function AttemptView({ attempt, page }: { attempt: ShownAttempt; page: TaskPage }): JSX.Element {
   const { outcome, failure, output, patch, failing, remarks, concerns, reviews, transcript } = attempt;
   const [tone, words] = OUTCOMES[outcome ?? "ungraded"];
   return (

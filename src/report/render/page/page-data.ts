@@ -5,7 +5,7 @@ import type { DiffFile } from "../../../ui/diff/files.js";
 import type { Outline } from "../../outline.js";
 
 /** One of our own trials, as the dialog shows it. */
-export interface Attempt
+export interface ShownAttempt
   extends Pick<TrialEvidence, "outcome" | "failure" | "remarks" | "failing" | "output"> {
   system: string;
   attempt: number;
@@ -27,7 +27,7 @@ export interface TaskPage {
   /** Null where the repository has lost the task's commits. */
   fix: DiffFile[] | null;
   hiddenTests: DiffFile[] | null;
-  attempts: Attempt[];
+  attempts: ShownAttempt[];
   patches: Record<string, DiffFile[]>;
 }
 

@@ -106,10 +106,10 @@ test("tasks of one ticket, one pull request or the same lines are one piece of w
     fixFiles: Object.keys(files),
     testFiles: [],
   }));
-  const identities = await Promise.all(
-    tasks.map(async (task) => ({ task: task.id, ...(await identityOf(task, repository)) })),
-  );
-  expect(Object.fromEntries(piecesOfWork(tasks, identities))).toEqual({
+  await using place = storedTrials();
+  for (const task of tasks)
+    place.store.identities.put({ task: task.id, ...(await identityOf(task, repository)) });
+  expect(Object.fromEntries(piecesOfWork(place.store, tasks))).toEqual({
     t0: "t0",
     t1: "t0",
     t2: "t2",

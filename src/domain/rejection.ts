@@ -7,6 +7,7 @@ export const REASONS = {
   "no-fix": "changes no code besides its tests",
   "too-large": "is too large for one request",
   "no-request": "has no message to make a request from",
+  "browser-tests": "has only tests that drive a browser",
   "no-runner": "has tests that no known runner claims",
   "missing-tool": "needs a program or library that this machine lacks",
   submodule: "needs a submodule",
@@ -54,7 +55,7 @@ export function blamesEnvironment(reason: Reason): boolean {
 
 /** Whether a commit was passed over for what it holds, before anything was installed or run. */
 export function isUntested(reason: Reason): boolean {
-  return ["no-parent", "no-tests", "no-fix", "too-large", "no-request"].includes(reason);
+  return ["no-parent", "no-tests", "no-fix", "too-large", "no-request", "browser-tests"].includes(reason);
 }
 
 /** These are mended from outside the settings, so each mining tries them again. */

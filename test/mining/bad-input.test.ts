@@ -86,3 +86,15 @@ it("points to a later Node where this one lacks a flag of the tests", async () =
   await using repo = withHistory({ "package.json": JSON.stringify({ type: "module", scripts }) });
   expect((await mergerate(repo, ["mine"])).stdout).toMatch(/bad\soption.*later\sNode/s);
 });
+
+it("does not blame the environment for commits that only browser tests cover", async () => {
+  await using repo = withHistory();
+  const opens = 'import { test } from "@playwright/test";\ntest("opens", () => {});\n';
+  repo.commit("Show a on the page", { "a.js": "export const a = 3;", "e2e/home.test.js": opens });
+  const { exitCode, stdout } = await mergerate(repo, ["mine", "HEAD", "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    rejected: [{ reason: "browser-tests" }],
+    diagnosis: { lostToEnvironment: 0 },
+  });
+  expect(exitCode).toBe(0);
+});

@@ -308,6 +308,16 @@ describe("commands are written out", () => {
     expect(values(stated)).toEqual({ MODE: "test", WORKERS: "4" });
   });
 
+  test("through make's `if`, unless only running it would tell", async () => {
+    const lines = [
+      "node a.js $(if $(CI),,--log)",
+      "node b.js $(if $(NO),x,$(if $(CI),y,z))",
+      "node c.js $(if $(shell id),x)",
+    ];
+    const Makefile = `test:\n${[...lines, "pytest"].map((line) => `\t${line}\n`).join("")}`;
+    expect(commands((await inCi(["make test"], { Makefile })).steps)).toEqual(["node a.js", "node b.js y"]);
+  });
+
   test("through shell scripts, with their arguments, functions, conditions and documents", async () => {
     const stated = await inCi(["uv run bash scripts/test.sh postgres -x"], {
       "scripts/test.sh": `#!/usr/bin/env bash
@@ -407,6 +417,13 @@ commands = sphinx-build docs out
       { kind: "mysql", port: 3307, rootPassword: "r" },
     ]);
     expect(await servicesOf("sudo systemctl start postgresql.service")).toMatchObject([{ kind: "postgres" }]);
+
+    const fresh = await inCi([
+      "docker start db || (docker run -d postgres && sleep 2 && node create.js)",
+      "pytest",
+    ]);
+    expect(fresh.services).toMatchObject([{ kind: "postgres" }]);
+    expect(commands(fresh.steps)).toEqual(["node create.js"]);
 
     const inside = await inCi(['docker compose run --rm app sh -c "./manage.py migrate && pytest"'], compose);
     expect(inside.services).toMatchObject([{ kind: "postgres", host: "db", port: undefined }]);

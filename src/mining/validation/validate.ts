@@ -1,12 +1,15 @@
 import { counted } from "../../domain/figures.js";
 import type { Task } from "../../domain/task.js";
 import type { Repository } from "../../git/repository.js";
+import type { Snapshot } from "../../git/snapshot.js";
 import { gradePatch } from "../../grading/grade.js";
 import { judge, reasonAgainst } from "../../grading/judge.js";
 import { withTestTree } from "../../grading/run-tests.js";
 import { Missing } from "../../sandbox/missing-tool.js";
 import { checkOf } from "../../toolchains/checks.js";
-import { BASE_MANIFESTS, isWithin } from "../../toolchains/folders.js";
+import { BASE_MANIFESTS, isWithin, testsConcerned } from "../../toolchains/folders.js";
+import { isBrowserTest } from "../../toolchains/javascript/test-files.js";
+import { hasTestName } from "../../toolchains/test-users.js";
 import type { Change } from "../../toolchains/toolchain.js";
 import { InstallFailure } from "../../workspace/install.js";
 import { findLeak } from "../../workspace/leaks.js";
@@ -77,7 +80,7 @@ async function taskFrom({ settings, ...spec }: CommitSpec, ports: WorkspacePorts
   }).catch(async (error: unknown) => {
     throw error instanceof Rejected ? await blameAbsentContent(error, tests, after, repository) : error;
   });
-  if (!task) throw new Rejected("no-runner", `No test runner was found for ${JSON.stringify(tests[0])}.`);
+  if (!task) throw await lackOfRunner(tests, after);
   const judged = await forReviewIfUntested(task, split.code, change, ports);
   return judged.gradedBy === "review" ? judged : withDependencyNames(judged, ports);
 }
@@ -102,6 +105,15 @@ function refuseIncomplete({ tests, hasTests, code, manifests }: Split, gradedBy:
     throw new Rejected("no-tests", tests.length > 0 ? "It only deletes tests." : "It changes no test.");
   if (code.length + manifests.length === 0)
     throw new Rejected("no-fix", "It changes no code besides its tests.");
+}
+
+/** Browser tests are told apart, since no setting is amiss where a project has some. */
+async function lackOfRunner(changed: string[], tree: Snapshot): Promise<Rejected> {
+  const named = [...tree.files.keys()].filter((path) => hasTestName(path) || /\.cy\.\w+$/.test(path));
+  const [test = ""] = testsConcerned(changed, named);
+  return (await isBrowserTest(test, tree))
+    ? new Rejected("browser-tests", `${JSON.stringify(test)} needs a browser and the running application.`)
+    : new Rejected("no-runner", `No test runner was found for ${JSON.stringify(changed[0])}.`);
 }
 
 /** Only the hidden tests are run. The others wait for the baseline, which a task that is never run never pays for. */

@@ -10,7 +10,7 @@ import {
   withStatedInvocations,
 } from "./invocations.js";
 import { RUNNERS } from "./runners/index.js";
-import { isImportedBy, readersOf, testFilesAmong, testsByDistance } from "./test-files.js";
+import { isBrowserTest, isImportedBy, readersOf, testFilesAmong, testsByDistance } from "./test-files.js";
 import { type Package, packageOf, requirementsFor, type Workspace } from "./workspace.js";
 
 /** The test files that one invocation runs for a change. */
@@ -29,6 +29,8 @@ export async function selectTests(
   const { tree } = workspace;
   const isInside = (path: string): boolean => packageOf(path, workspace) === owner;
   const touched = change.testPaths.filter((path) => isInside(path) && tree.files.has(path));
+  const forBrowser = await Promise.all(touched.map((path) => isBrowserTest(path, tree)));
+  if (touched.length > 0 && forBrowser.every(Boolean)) return [];
   const nearby = testsByDistance(change, isInside);
   const invocations =
     configured.length > 0

@@ -6,20 +6,25 @@ import { DEFINES_TESTS, isNamedAsTest, roleOf, SCRIPT } from "./roles.js";
 const DATA_FOLDER = /(^|\/)(_*fixtures?_*|__mocks__|_*snapshots_*|tap-snapshots|node_modules|templates?)\//;
 const EXPORTS = /^(export\s|module\.exports\b|exports\.)/m;
 const OTHER_RUNNER = /['"](@playwright\/test|cypress|tsd)['"]|\bcy\.\w+\(/;
+const DRIVES_BROWSER = /(from\s*|require\()['"]@playwright\/test['"]|\bcy\.visit\(/;
+
+/** Whether it is a test for Playwright or Cypress. Those need a browser and the running application, and we start neither. */
+export async function isBrowserTest(path: string, tree: Snapshot): Promise<boolean> {
+  return SCRIPT.test(path) && DRIVES_BROWSER.test((await tree.read(path)) ?? "");
+}
 
 /** The files among `paths` that define tests. A helper or fixture that is passed to a runner may count as a test. */
 export async function testFilesAmong(paths: string[], tree: Snapshot, named: Set<string>): Promise<string[]> {
   const scripts = paths.filter(
     (path) => SCRIPT.test(path) && !path.endsWith(".d.ts") && tree.files.has(path) && !DATA_FOLDER.test(path),
   );
-  const answers = await Promise.all(
-    scripts.map((path) => named.has(path) || /\.test\.\w+$/.test(path) || definesTests(path, tree)),
-  );
+  const answers = await Promise.all(scripts.map((path) => named.has(path) || definesTests(path, tree)));
   return scripts.filter((_, at) => answers[at]);
 }
 
 async function definesTests(path: string, tree: Snapshot): Promise<boolean> {
   const text = (await tree.read(path)) ?? "";
+  if (/\.test\.\w+$/.test(path)) return !DRIVES_BROWSER.test(text);
   if (OTHER_RUNNER.test(text)) return false;
   if (EXPORTS.test(text) && /help|util|support|shared|common|setup|\/_[^/]*$/i.test(path)) return false;
   // A module such as openapi-spec.js is named like a test, and exports what no test would.

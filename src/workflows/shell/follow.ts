@@ -71,9 +71,20 @@ class Reading {
     // These change the shell, and what follows them is only for their failure.
     if (first && node.operators[0] === "||" && /^(cd|pushd|source|\.) /.test(text))
       return this.one(first, shell);
+    if (first && node.operators.lastIndexOf("||") === 0 && (await this.isNeverRun(first, shell)))
+      return this.all(node.commands, shell);
     return isAlternative || /^(\[|test )/.test(text)
       ? this.whole(node, shell)
       : this.all(node.commands, shell);
+  }
+
+  /** What we never run cannot succeed, so its alternative is taken, as in `docker start db || make database`. */
+  private async isNeverRun(node: SyntaxNode, shell: Shell): Promise<boolean> {
+    const calls = await this.one(
+      node,
+      subshell(shell, { job: { ...shell.job, variables: [], services: [] } }),
+    );
+    return calls.length > 0 && calls.every(({ purpose }) => purpose === "publish");
   }
 
   private async conditional(node: If, shell: Shell): Promise<Call[]> {

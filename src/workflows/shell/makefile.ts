@@ -143,6 +143,7 @@ export class Makefile {
     if (this.expansionsLeft-- <= 0 || open.includes(name) || open.length > 30) return UNKNOWN;
     const inner = (text: string): string => this.expand(text, automatic, [...open, name]);
     if (/^shell\s/.test(name)) return `$(${inner(name.slice("shell ".length))})`;
+    if (/^if\s/.test(name)) return branchOf(argumentsOf(name.slice("if ".length)), inner);
     const [, item, list = "", body = ""] = /^foreach\s+(\w+),([^,]*),(.*)/.exec(name) ?? [];
     const withItem = (word: string): string =>
       this.expand(body, { ...automatic, [item ?? ""]: word }, [...open, name]);
@@ -162,6 +163,27 @@ function closingOf(text: string, start: number): number {
     if (text[at] === (opening === "(" ? ")" : "}") && --depth === 0) return at;
   }
   return text.length;
+}
+
+/** `$(if test,then,otherwise)`, which is unknown where the test would have to be run. */
+function branchOf([test = "", then = "", ...otherwise]: string[], expand: (text: string) => string): string {
+  const value = expand(test).trim();
+  if (value.includes(UNKNOWN) || value.includes("$(")) return UNKNOWN;
+  return expand(value === "" ? otherwise.join(",") : then);
+}
+
+/** A function's arguments: its text, cut at the commas that no reference holds. */
+function argumentsOf(text: string): string[] {
+  const found: string[] = [];
+  let start = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === "$") at = closingOf(text, at + 1);
+    else if (text[at] === ",") {
+      found.push(text.slice(start, at));
+      start = at + 1;
+    }
+  }
+  return [...found, text.slice(start)];
 }
 
 /** Continued lines are joined. Comments, empty lines and the definitions of macros are left out. */

@@ -1,6 +1,7 @@
 import { InputError } from "../domain/errors.js";
 import type { ResultSystem } from "../domain/results.js";
 import { columnsOf, expectedNames } from "./results/layouts/columns.js";
+import { isTotal, totalsAmong } from "./results/layouts/totals.js";
 import { wideLayout } from "./results/layouts/wide.js";
 import type { Column } from "./table/column.js";
 import type { TableRow } from "./table/grid.js";
@@ -28,13 +29,16 @@ export async function readScoreTable(
   const names = system ?? table.find(["name"]) ?? model;
   const scores = table.find(SCORES);
   if (task || !names || !scores) return undefined;
+  const sums = new Set(
+    totalsAmong(table.rows, (row) => names.text(row) || (row.cells[0] ?? "").trim(), isTotal),
+  );
   const read = table.rows.flatMap((row) => {
-    const score = scoreIn(scores, row);
+    const score = sums.has(row) ? undefined : scoreIn(scores, row);
     return score === undefined ? [] : { row, score };
   });
-  const saysPercent = [scores.name, ...read.map(({ row }) => scores.text(row))].join().includes("%");
-  const aboveOne = read.find(({ score }) => score > 1);
-  const mayCount = aboveOne && !saysPercent && read.every(({ score }) => Number.isInteger(score));
+  const isPercentage = (row: TableRow): boolean => `${scores.name}${scores.text(row)}`.includes("%");
+  const aboveOne = read.find(({ row, score }) => score > 1 && !isPercentage(row));
+  const mayCount = aboveOne && read.every(({ row, score }) => Number.isInteger(score) && !isPercentage(row));
   // A matrix of results may end on a column that adds its row up.
   if (mayCount && wideLayout(table, columns, {})) return undefined;
   const counts = mayCount && COUNTS.includes(scores.key);
@@ -45,8 +49,8 @@ export async function readScoreTable(
       "could be a count or a percentage",
       "Write it like 0.72 or 72%, or add a column `tasks`.",
     );
-  const whole = saysPercent || aboveOne ? 100 : 1;
   return read.map(({ row, score }) => {
+    const whole = aboveOne || isPercentage(row) ? 100 : 1;
     const share = score / (totals ? (totals.number(row) ?? 0) : whole);
     if (!(share <= 1)) throw scores.problem(row, ...NO_RATE);
     return {

@@ -2,7 +2,10 @@ export type DecimalMark = "." | ",";
 
 const PLAIN = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const EITHER_WAY = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
-const GROUPED = { ".": /^[-+]?\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?$/, ",": /^[-+]?\d{1,3}(\.\d{3})+(,\d*)?$/ };
+const GROUPED = {
+  ".": /^[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$/,
+  ",": /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/,
+};
 
 function bare(text: string): string {
   return text.replace(/US\$|USD|[$\s'’]/gi, "").replace("−", "-");

@@ -7,7 +7,7 @@ import type { Table } from "../../table/table.js";
 import { quoted } from "../../wording.js";
 import type { ReadTrial } from "../reader.js";
 
-function isTotal(name: string): boolean {
+export function isTotal(name: string): boolean {
   return /^(grand )?(totals?|sum|mean|average|avg|overall):?$/i.test(name);
 }
 

@@ -55,7 +55,13 @@ async function coordinate(trials: number, slots: number): Promise<void> {
 
   const executor = remoteExecutor({
     dispatcher,
-    sourcesOf: async () => ({ objectFormat: "sha1", shallow: "", bundles: [] }),
+    sourcesOf: async () => ({
+      objectFormat: "sha1",
+      shallow: "",
+      bundles: [],
+      downloadsKey: "bench",
+      repositories: 1,
+    }),
     orderOf: (name) => ({
       order: { name, settings: {}, caps: Config.parse({}).caps, prices: {} },
       fingerprint: name,

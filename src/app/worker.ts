@@ -34,8 +34,8 @@ export async function worker(options: CommonOptions & WorkerOptions): Promise<Wo
   using redis = await connect(options.redis, env, emit);
 
   await using scratch = await openScratch(env);
-  const machineFor = (repository: Repository, ownDownloads?: string): Promise<Machine> =>
-    openMachine({ ...context, config, repository }, ownDownloads);
+  const machineFor = (repository: Repository, downloadsKey?: string): Promise<Machine> =>
+    openMachine({ ...context, config, repository }, downloadsKey);
   const empty = await scratch.folder("empty");
   await using bare = await machineFor(await createMirror(empty.path, { objectFormat: "sha1", shallow: "" }));
   await using mirrors = new Mirrors(redis, scratch, machineFor);

@@ -18,12 +18,12 @@ export interface Machine extends WorkspacePorts, AsyncDisposable {
 /** This machine's sandbox, cache and scratch space, ready to work on a project. No sandbox, no run. */
 export async function openMachine(
   project: Pick<Member, "repository" | "config" | "env" | "emit" | "signal" | "inFolder">,
-  ownDownloads = downloadsKeyOf(project),
+  downloadsKey = downloadsKeyOf(project.repository),
 ): Promise<Machine> {
   const { repository, config, env, emit, signal } = project;
   const scratch = await openScratch(env);
   try {
-    const environments = new Environments({ config, env, emit }, ownDownloads);
+    const environments = new Environments({ config, env, emit }, downloadsKey);
     const cache = new Cache(cacheFolder(env), scratch, config.cacheGb * 1e9);
     return {
       sandbox: await chooseSandbox(sandboxNeeds(project, scratch)),
@@ -44,12 +44,9 @@ export async function openMachine(
   }
 }
 
-/** Downloads may hold a repository's private packages, and its installs can read them all. So in a folder each has its own. */
-export function downloadsKeyOf({
-  repository,
-  inFolder,
-}: Pick<Member, "repository" | "inFolder">): string | undefined {
-  return inFolder && digest(repository.common);
+/** An install can read and change every download, private packages and compiled code too, so each repository has its own. */
+export function downloadsKeyOf({ common }: Repository): string {
+  return digest(common);
 }
 
 export function openScratch(env: Variables): Promise<Scratch> {

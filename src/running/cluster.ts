@@ -7,7 +7,7 @@ import type { Task } from "../domain/task.js";
 import type { Validators } from "../mining/judge.js";
 import { Baselined, type BaselineSpec } from "../mining/validation/baseline.js";
 import { Validation } from "../mining/validation/verdict.js";
-import { downloadsKeyOf, openScratch } from "../project/machine.js";
+import { openScratch } from "../project/machine.js";
 import { type Member, memberOf, membersOf, type Project } from "../project/project.js";
 import { connect, shownAddress } from "../queue/connection.js";
 import { Dispatcher } from "../queue/dispatcher.js";
@@ -50,8 +50,7 @@ async function openCluster(project: Project, url: string): Promise<Cluster> {
   const cover: Cluster["cover"] = async (member, commits) => {
     const sources = await shared.get(member.repository)?.cover(commits);
     if (!sources) throw new Error(`${member.repository.root} is not shared with the workers.`);
-    const downloads = downloadsKeyOf(member);
-    return downloads ? { ...sources, inFolder: { downloads, repositories: members.length } } : sources;
+    return { ...sources, repositories: members.length };
   };
   const dispatcher = stack.use(await Dispatcher.open(redis, digest([hostname(), store.folder]), emit));
   const { workers, slots } = dispatcher.roster;

@@ -51,10 +51,10 @@ export class Environments {
   private readonly availability = new Map<string, Promise<boolean>>();
   private readonly failures = new Map<string, InstallFailure>();
 
-  /** With `ownDownloads`, installs keep their downloads under that key, apart from every other repository's. */
+  /** Installs keep their downloads under `downloadsKey`, apart from every other repository's. */
   constructor(
     private readonly host: Host,
-    private readonly ownDownloads?: string,
+    private readonly downloadsKey: string,
   ) {
     this.folders = new CachedFolders(cacheFolder(host.env));
     this.services = new ServiceSupply(this.folders, host);
@@ -201,8 +201,7 @@ export class Environments {
       const message = `Installing ${set.toolchain} dependencies${granted.length > 0 ? `, with ${granted.join(", ")}` : ""}`;
       emit({ type: "stage", message });
     }
-    const own = this.ownDownloads === undefined ? "" : `-${this.ownDownloads}`;
-    const downloads = join(cacheFolder(env), "downloads", `${set.toolchain}${own}`);
+    const downloads = join(cacheFolder(env), "downloads", `${set.toolchain}-${this.downloadsKey}`);
     const folders = { tree: join(folder, "tree"), home: join(folder, "home"), downloads };
     return await install({ ...job, folders, grant }, ports);
   }

@@ -1,6 +1,6 @@
 // needs: sandbox
 
-import { existsSync, readdirSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -43,6 +43,17 @@ it("evicts the least recently used environment past the cap, and installs it aga
   const recent = await machine.cache.during(() => ensure("recent"));
   expect([old, recent].map((one) => existsSync(folderOf(one)))).toEqual([false, true]);
   expect(existsSync(join((await ensure("old")).mounts[1].source, "data"))).toBe(true);
+});
+
+it("shows no install the downloads of another repository", async () => {
+  await using first = testRepository();
+  await using second = testRepository();
+  for (const { path } of [first, second]) {
+    await using machine = await testMachine({ path, home: first.home });
+    const leave = `ls /mergerate/downloads > deps/found; touch /mergerate/downloads/private # ${path}`;
+    const { mounts } = await machine.environments.ensure(recipeWith(leave), machine);
+    expect(readFileSync(join(mounts[1].source, "found"), "utf8")).toBe("");
+  }
 });
 
 it("cleans what no running command may be using, and never the store", async () => {

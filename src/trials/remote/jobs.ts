@@ -12,8 +12,10 @@ export const Sources = z.object({
   objectFormat: z.enum(["sha1", "sha256"]),
   shallow: z.string(),
   bundles: z.array(z.string()),
-  /** For one of a folder's repositories: the key of its own downloads, and how many the command takes turns with. */
-  inFolder: z.object({ downloads: z.string().regex(/^\w+$/), repositories: z.number().int() }).optional(),
+  /** Keeps the repository's downloads apart from every other's. */
+  downloadsKey: z.string().regex(/^\w+$/),
+  /** How many repositories the command takes turns with. */
+  repositories: z.number().int().default(1),
 });
 export type Sources = z.infer<typeof Sources>;
 

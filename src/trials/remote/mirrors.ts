@@ -12,7 +12,7 @@ import type { Sources } from "./jobs.js";
 
 type OpenMachine = (
   repository: Repository,
-  ownDownloads?: string,
+  downloadsKey: string,
 ) => Promise<WorkspacePorts & AsyncDisposable>;
 
 interface Mirror {
@@ -54,13 +54,10 @@ export class Mirrors implements AsyncDisposable {
   }
 
   private async create(sources: Sources): Promise<Mirror> {
-    const kept = Math.max(MOST_IDLE, sources.inFolder?.repositories ?? 0);
+    const kept = Math.max(MOST_IDLE, sources.repositories);
     await this.close([...this.mirrors].filter(([, { users }]) => users === 0).slice(0, -kept));
     const folder = await this.scratch.folder("mirror");
-    const machine = await this.openMachine(
-      await createMirror(folder.path, sources),
-      sources.inFolder?.downloads,
-    );
+    const machine = await this.openMachine(await createMirror(folder.path, sources), sources.downloadsKey);
     return { folder, machine, bundles: new Set(), users: 0 };
   }
 

@@ -6,6 +6,7 @@ import { InputError } from "../../domain/errors.js";
 import type { Emit } from "../../domain/events.js";
 import type { Scratch } from "../../files/scratch.js";
 import type { Repository } from "../../git/repository.js";
+import { downloadsKeyOf } from "../../project/machine.js";
 import { withinSeconds } from "../../queue/connection.js";
 import { removeFile, uploadFile } from "../../queue/files.js";
 import { beyond, shapeOf, writeBundle } from "../../workspace/bundles.js";
@@ -35,10 +36,12 @@ export class SharedSources implements AsyncDisposable {
 
   /** Makes sure that Redis holds these commits with their history. Mining goes newest first, so one bundle mostly does. */
   cover(commits: string[]): Promise<Sources> {
+    const { redis, repository } = this.ports;
     return this.inTurn(async () => {
       await this.bundle(commits.filter((commit) => !this.covered.has(commit)));
-      for (const { id, path } of this.bundles) await uploadFile(this.ports.redis, id, path);
-      return Sources.parse({ ...shapeOf(this.ports.repository), bundles: this.bundles.map(({ id }) => id) });
+      for (const { id, path } of this.bundles) await uploadFile(redis, id, path);
+      const bundles = this.bundles.map(({ id }) => id);
+      return Sources.parse({ ...shapeOf(repository), bundles, downloadsKey: downloadsKeyOf(repository) });
     });
   }
 

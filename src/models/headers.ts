@@ -1,5 +1,6 @@
 import type { Variables } from "../config/folders.js";
 import type { ProviderSettings } from "../domain/provider.js";
+import { isSecretName } from "./redact.js";
 
 const VARIABLE = /\$(?:\{(\w+)\}|([A-Za-z_]\w*))/g;
 const SECRET_HEADER = /auth|key|token|secret|password|cookie/;
@@ -34,7 +35,10 @@ export function extraHeaders(provider: string, settings: ProviderSettings, env: 
   const secret = all.filter(([name]) => SECRET_HEADER.test(name));
   return {
     headers: Object.fromEntries(all),
-    secrets: secret.map(([, value]) => value.replace(/^(Bearer|Basic) /i, "")),
+    secrets: [
+      ...secret.map(([, value]) => value.replace(/^(Bearer|Basic) /i, "")),
+      ...variables.filter(isSecretName).flatMap((variable) => env[variable]?.trim() || []),
+    ],
     unset: variables.find((variable) => !env[variable]),
   };
 }

@@ -163,6 +163,22 @@ test("a pinned version is installed into the cache once, and runs though PATH ha
   expect(bench.events.filter(({ message }) => message?.includes("@google/gemini-cli"))).toHaveLength(1);
 });
 
+test("a token in the instructions reaches neither the request nor the store", async () => {
+  writeFiles(bench.repo.path, { "careless.md": `Call the API with ${TEST_KEY}.` });
+  const agent = await resolveAgent("it", ports({ harness: "bash", instructions: "careless.md" }));
+  expect(agent.instructionsText).toBe("Call the API with [redacted].");
+});
+
+test("a sandbox that shares the loopback with a proxy is refused, unless the user chose it", async () => {
+  const sharing = (proxy, settings) => {
+    const given = ports({ harness: "bash" }, { ...settings, env: { HTTPS_PROXY: proxy } });
+    return { ...given, sandbox: { ...given.sandbox, privateLoopback: false } };
+  };
+  for (const proxy of ["http://me@127.0.0.1:3128", "localhost:3128"])
+    expect(await complaint("it", sharing(proxy))).toMatch(/proxy in HTTPS_PROXY.*Podman/);
+  await resolveAgent("it", sharing("localhost:3128", { sandbox: "sandbox-runtime" }));
+});
+
 test("the fingerprint follows all that affects a result, and not the name or the key", async () => {
   const print = async (...args) => (await resolveAgent("it", ports(...args))).fingerprint;
   const plain = { harness: "bash", model: "gpt-5.5" };
@@ -202,8 +218,8 @@ test("the catalogue lists what is installed, with a default model that has a key
   const { agents } = ports({}, { env: { ANTHROPIC_API_KEY: "", GEMINI_API_KEY: "" } });
   const installed = await installedAgents(agents);
   expect(installed.map(({ name, hasKey }) => [name, hasKey])).toEqual([
-    ["codex:gpt-6.1-sol", true],
-    ["bash:gpt-6.1-sol", true],
+    ["codex:gpt-6.2-sol", true],
+    ["bash:gpt-6.2-sol", true],
   ]);
   for (const name of ["claude-code", "codex", "gemini-cli"])
     expect(roughTrialCost(describeAgent(name, ports({}).agents), agents)).toBeGreaterThan(0);

@@ -169,6 +169,14 @@ test("extra headers are sent, and a secret one is never relayed", async () => {
   expect(body).not.toContain(SECRET);
 });
 
+test("a secret variable is kept secret under any header's name", () => {
+  const [anthropic] = listProviders(
+    { anthropic: { headers: { "x-tenant": "a/$TEAM_TOKEN" } } },
+    { TEAM_TOKEN: SECRET },
+  );
+  expect(anthropic.secrets).toEqual([SECRET]);
+});
+
 describe("settings", () => {
   const providerOf = (name, settings, env) => requireProvider(listProviders(settings, env), name, "It");
   const vertex = (CLOUD_ML_REGION) => ({

@@ -5,8 +5,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
-import type { Findings } from "../src/analysis/findings.js";
 import { packagePath } from "../src/files/package-root.js";
+import type { Findings } from "../src/report/findings.js";
 import { median } from "../src/stats/summary.js";
 
 const ROUNDS = 5;

@@ -36,7 +36,7 @@ const contenders = [{ name: "copy and delete", work: plainCopy, times: [] as num
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["auto"]) {
   const [backEnd, image] = name.split("=");
   const config = Config.parse({ sandbox: backEnd, image });
-  const sandbox = await chooseSandbox({ config, env: process.env, scratch, hidden: [] });
+  const sandbox = await chooseSandbox({ config, env: process.env, scratch, hidden: [], languages: [] });
   contenders.push({ name, work: () => oneBox(sandbox, config), times: [] });
 }
 for (let round = 0; round < ROUNDS; round++) {

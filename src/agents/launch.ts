@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
 import type { DescribedAgent } from "../domain/agent.js";
-import { Api } from "../domain/provider.js";
-import type { Provider } from "../domain/provider.ts";
+import { Api, type Provider } from "../domain/provider.js";
 import type { Command } from "../sandbox/sandbox.js";
 import { quoted } from "../toolchains/shell.js";
 import { DUMMY_KEY, type InHome, type Launch } from "./harness.js";

@@ -7,6 +7,7 @@ import type { Agent } from "../domain/agent.js";
 import { digest } from "../domain/digest.js";
 import { InputError } from "../domain/errors.js";
 import { INSIDE } from "../domain/inside.js";
+import { writeWhole } from "../files/write-whole.js";
 import { git } from "../git/git.js";
 import { ModelAccess } from "../models/access.js";
 import { callOf, type ScriptedRequest, shellCall } from "../models/scripted/request.js";
@@ -75,8 +76,7 @@ export async function proveAgent(agent: Agent, place: ProofPlace, ports: AgentPo
   const tree = workplace.mounts.find(({ target }) => target === INSIDE.workspace)?.source ?? "";
   const fault = faultOf(run, { secret, servers, edited: existsSync(join(tree, EDITED)) });
   if (fault) throw failure(agent, harness, fault);
-  await mkdir(dirname(passed), { recursive: true });
-  await writeFile(passed, "");
+  writeWhole(passed, "");
 }
 
 async function emptyRepository(

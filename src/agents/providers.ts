@@ -1,8 +1,7 @@
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
-import type { Provider } from "../domain/provider.js";
-import { Api } from "../domain/provider.js";
-import { hasKey, makerOf, requireProvider } from "../models/providers.js";
+import { Api, type Provider } from "../domain/provider.js";
+import { hasKey, requireProvider, splitProvider } from "../models/providers.js";
 import type { Harness } from "./harness.js";
 import type { AgentHost } from "./host.js";
 
@@ -26,9 +25,9 @@ export function chooseProvider(
   { model, provider }: { model: string; provider?: string | undefined },
   { models }: AgentHost,
 ): { model: string; provider: string } {
-  const prefix = provider ? undefined : models.providers.find(({ name }) => model.startsWith(`${name}/`));
-  if (prefix) return { provider: prefix.name, model: model.slice(prefix.name.length + 1) };
-  return { model, provider: provider ?? makerOf(model) ?? harness.apis[0] };
+  if (provider) return { model, provider };
+  const split = splitProvider(model, models.providers);
+  return { model: split.model, provider: split.provider?.name ?? harness.apis[0] };
 }
 
 export function speaks(harness: Harness, provider: string, { models }: AgentHost): boolean {

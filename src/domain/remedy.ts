@@ -17,6 +17,7 @@ const ADVICE: Record<Remedy, string> = {
 export function withRemedy(request: string, remedy: Remedy): string {
   return `${request}\n\n---\n${ADVICE[remedy]}`;
 }
+
 /** `opus+ask` is the agent `opus` with that remedy. */
 export function splitRemedy(name: string): { plain: string; remedy: Remedy | undefined } {
   const remedy = Remedy.options.find((option) => name.endsWith(`+${option}`));

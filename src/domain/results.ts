@@ -1,7 +1,6 @@
 import type { Review } from "./review.js";
 import type { ChangeType } from "./task.js";
-import type { Ending, Provenance } from "./trial.js";
-import { isPlainPurpose } from "./trial.js";
+import { type Ending, isPlainPurpose, type Provenance } from "./trial.js";
 
 /** A model with a harness, as a leaderboard or our own store names it. */
 export interface ResultSystem {

@@ -1,8 +1,7 @@
 import { userConfigFile, type Variables } from "../config/folders.js";
 import { InputError } from "../domain/errors.js";
 import { plainModelName } from "../domain/model-name.js";
-import type { Provider } from "../domain/provider.js";
-import { type Api, CloudName, type ProviderSettings } from "../domain/provider.js";
+import { type Api, CloudName, type Provider, type ProviderSettings } from "../domain/provider.js";
 import { named } from "../domain/unknown-name.js";
 import { isLoopback } from "../network/loopback.js";
 import { CLOUDS } from "./clouds/registry.js";

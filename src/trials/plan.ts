@@ -5,8 +5,7 @@ import { ASSUMED_RATE, PRICE_ADVICE } from "../models/prices/prices.js";
 import { sum } from "../stats/summary.js";
 import type { Ledger } from "./ledger.js";
 import { type SetupSurvey, setupLines } from "./plan-setup.js";
-import type { PlannedTrial, PlannedTrials } from "./planned.js";
-import { callsNoModel, type PlannedAgent } from "./planned.js";
+import { callsNoModel, type PlannedAgent, type PlannedTrial, type PlannedTrials } from "./planned.js";
 
 export interface PlanInput {
   plannedTrials: PlannedTrials;

@@ -38,7 +38,6 @@ export const aider: Harness = {
         model,
         "--yes-always",
         "--no-pretty",
-
         "--no-auto-commits",
         "--no-dirty-commits",
         "--no-gitignore",

@@ -31,9 +31,9 @@ export const miniSweAgent: Harness = {
     const config = { run: { task: request }, model: { cost_tracking: "ignore_errors", ...calls } };
     return {
       args: [
-        // Its own limit of $3 is lifted, since caps are equal for all agents.
         "--yolo",
         "--exit-immediately",
+        // Its own limit of $3 is lifted, since caps are equal for all agents.
         "--cost-limit",
         "0",
         "--model",

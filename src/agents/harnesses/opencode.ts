@@ -52,11 +52,11 @@ export const opencode: Harness = {
     };
     return {
       args: [
-        // Without a title it calls another model to make one up.
         "run",
         "--format",
         "json",
         "--auto",
+        // Without a title it calls another model to make one up.
         "--title",
         "trial",
         "--model",

@@ -1,11 +1,10 @@
-import { mkdir, rename, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
 import type { MatchLogic, ModelInfo, Provider as Seller } from "@pydantic/genai-prices";
 import { fetch } from "undici";
 import { z } from "zod";
 import type { Variables } from "../../config/folders.js";
 import { InputError, MergerateError, messageOf } from "../../domain/errors.js";
 import { today } from "../../domain/today.js";
+import { writeWhole } from "../../files/write-whole.js";
 import { deadline } from "../../network/deadline.js";
 import { dispatcherFor } from "../../network/dispatcher.js";
 import { genaiPrices, type PriceTable, RATE_KEYS, tableFile } from "./table.js";
@@ -49,11 +48,7 @@ export async function refreshTable(source: string, env: Variables, signal?: Abor
   const count = sellers.flatMap(({ models }) => models).length;
   if (count === 0) throw new MergerateError(`${source} holds no prices in the form of genai-prices.`, NEXT);
 
-  const path = tableFile(env);
-  const draft = `${path}.${process.pid}`;
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(draft, JSON.stringify({ date: today(), sellers } satisfies PriceTable));
-  await rename(draft, path);
+  writeWhole(tableFile(env), JSON.stringify({ date: today(), sellers } satisfies PriceTable));
   return count;
 }
 

@@ -1,7 +1,7 @@
 import type { Agent } from "../domain/agent.js";
 import { SERVICE_FAILED } from "../domain/inside.js";
 import type { Ending } from "../domain/trial.js";
-import type { Session, Stop } from "../models/gateway/session.js";
+import type { EarlyEnding, Session } from "../models/gateway/session.js";
 import { lastWords, type Said } from "../sandbox/output.js";
 import type { Exit } from "../sandbox/sandbox.js";
 import { errorPatternOf, missingScript } from "./command.js";
@@ -12,7 +12,7 @@ const NOT_STARTED = [126, 127];
 export interface EndingSigns {
   agent: Agent;
   session: Session;
-  stop: Stop | undefined;
+  stop: EarlyEnding | undefined;
   /** Undefined when the gateway stopped the agent. */
   exit: Exit | undefined;
   /** Already redacted. */
@@ -41,7 +41,7 @@ export function endingOf(evidence: EndingSigns): Conclusion {
     const detail = `The agent's output matches its errorPattern: ${JSON.stringify(match[0].slice(0, 200))}.`;
     return { ending: "error", detail };
   }
-  if (session.ledger.steps.length === 0) return withoutModel(evidence, own);
+  if (session.meter.steps.length === 0) return withoutModel(evidence, own);
   const onlyAside = own.ending !== "finished" && !session.conversations.reachedMain;
   return { ...own, errorIfUnchanged: failure?.detail ?? (onlyAside ? notStarted(evidence) : undefined) };
 }

@@ -23,7 +23,7 @@ import { providersOf } from "./providers.js";
 import { harnessOf } from "./registry.js";
 import { type AgentRun, runAgent, type Workplace } from "./run-agent.js";
 import { settingsAt } from "./setup/files.js";
-import { NO_SETUP, type Server } from "./setup/setup.js";
+import { type AgentServer, NO_SETUP } from "./setup/setup.js";
 
 const CAPS = { usd: 1000, steps: 8, seconds: 600 };
 const EDITED = "proof-of-edit.txt";
@@ -38,7 +38,7 @@ export interface ProofPlace {
   image?: string | undefined;
   /** For an agent with servers, which may need the project's dependencies. */
   workplace?: () => Promise<Workplace & AsyncDisposable>;
-  servers?: Server[];
+  servers?: AgentServer[];
 }
 
 /**
@@ -109,7 +109,7 @@ function callingOnly(url: string, agent: Agent, host: AgentHost): AgentHost {
 }
 
 /** Keeps what the harness sends to the server, which shows whether it ever asked for the tools. */
-function recorded(server: Server, at: number): Server {
+function recorded(server: AgentServer, at: number): AgentServer {
   const { command = "", args = [] } = server;
   return { ...server, command: "sh", args: ["-c", `tee -a ~/.proof-${at} | "$@"`, "sh", command, ...args] };
 }
@@ -147,7 +147,7 @@ function editInWords(prompt: string): string {
 
 function faultOf(
   { ending, detail, transcript }: AgentRun,
-  { secret, servers, edited }: { secret: string; servers: Server[]; edited: boolean },
+  { secret, servers, edited }: { secret: string; servers: AgentServer[]; edited: boolean },
 ): string | undefined {
   if (ending === "error" || ending === "crashed") return `it did not get through. ${detail}`;
   const calls = transcript.steps.flatMap((step) => step.calls);

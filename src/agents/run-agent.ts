@@ -6,7 +6,7 @@ import type { Service } from "../domain/service.js";
 import type { Transcript } from "../domain/transcript.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { type Gateway, openGateway, type Route } from "../models/gateway/gateway.js";
-import type { Budget, Session } from "../models/gateway/session.js";
+import type { Session, TrialBudget } from "../models/gateway/session.js";
 import { redact } from "../models/redact.js";
 import { lastWords, Output } from "../sandbox/output.js";
 import type { Box, Command, Exit, Mount } from "../sandbox/sandbox.js";
@@ -43,7 +43,7 @@ export interface Workplace {
 }
 
 export interface RunPorts extends AgentPorts {
-  budget?: Budget | undefined;
+  budget?: TrialBudget | undefined;
   /** What else this trial's agent may call on its gateway. */
   routes?: Route[] | undefined;
 }
@@ -85,16 +85,16 @@ export async function runAgent(spec: Work, place: Workplace, ports: RunPorts): P
   if (stop instanceof Error) throw stop;
   const clean = (text: string): string => redact(text, models.secrets);
   const said = { stdout: clean(stdout), stderr: clean(stderr) };
-  const { usage } = session.ledger;
+  const { usage } = session.meter;
   const { seen } = session.conversations;
-  const steps = mapTexts(session.ledger.steps, (text) => clip(clean(text)));
+  const steps = mapTexts(session.meter.steps, (text) => clip(clean(text)));
   return {
     ...mapTexts({ ...endingOf({ agent, session, stop, exit, said }), usage, seen }, clean),
     seconds,
     uses: countUses(
       setup.parts,
       offers,
-      session.ledger.steps.flatMap(({ calls }) => calls),
+      session.meter.steps.flatMap(({ calls }) => calls),
     ),
     trusted: harnessOf(agent) && setup.trusted,
     notes: notesOn(agent, session, stdout).map(clean),
@@ -199,25 +199,25 @@ const NOTABLE_COST_GAP = 0.1;
 
 /** What a reader of the trial should know of its model calls. */
 function notesOn(agent: Agent, session: Session, stdout: string): string[] {
-  const { ledger, clock } = session;
+  const { meter, clock } = session;
   const notes = [...session.notes];
-  const fetched = ledger.steps
+  const fetched = meter.steps
     .flatMap(({ calls }) => calls)
     .flatMap(({ input }) => FETCHING.exec(input)?.[0] ?? []);
   const { failure } = session.conversations;
   if (failure?.aside && !session.notes.has(failure.detail)) notes.push(failure.detail);
   if (fetched.length > 0)
     notes.push(`Tried to reach the network, which is closed: ${JSON.stringify(fetched[0])}.`);
-  if (ledger.estimated > 0)
+  if (meter.estimated > 0)
     notes.push(
-      `The provider gave no final count for ${counted(ledger.estimated, "call")}, so those tokens are estimated from their size.`,
+      `The provider gave no final count for ${counted(meter.estimated, "call")}, so those tokens are estimated from their size.`,
     );
   if (clock.pausedSeconds >= 1)
     notes.push(
       `Waited ${duration(clock.pausedSeconds)} for the provider, which is not counted as the agent's time.`,
     );
 
-  const { cost } = ledger.usage;
+  const { cost } = meter.usage;
   const claimed = harnessOf(agent)?.reportedCost?.(stdout);
   if (cost !== null && claimed !== undefined && Math.abs(claimed - cost) > NOTABLE_COST_GAP * cost)
     notes.push(`${agent.harness} puts its cost at ${usd(claimed)}, and the gateway metered ${usd(cost)}.`);

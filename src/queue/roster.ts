@@ -5,16 +5,16 @@ import { keys } from "./keys.js";
 
 const SILENCE_SECONDS = 10;
 
-export interface Member {
+export interface RosterEntry {
   name: string;
   slots: number;
 }
 
-export async function answerRoll(redis: Redis, { name, slots }: Member): Promise<void> {
+export async function answerRoll(redis: Redis, { name, slots }: RosterEntry): Promise<void> {
   await redis.zadd(keys.workers, await now(redis), `${slots}/${name}`);
 }
 
-export async function leaveRoster(redis: Redis, { name, slots }: Member): Promise<void> {
+export async function leaveRoster(redis: Redis, { name, slots }: RosterEntry): Promise<void> {
   await redis.zrem(keys.workers, `${slots}/${name}`);
 }
 

@@ -4,14 +4,14 @@ import type { Scratch } from "../files/scratch.js";
 import { diskGauge } from "./limits/disk.js";
 import { blockedMountPoint } from "./mount-points.js";
 import type { Box, BoxSpec, Command, Exit, Mount } from "./sandbox.js";
-import { type Launch, supervise } from "./supervise.js";
+import { type RunningCommand, supervise } from "./supervise.js";
 
 /** A back end's share of a box. */
 export interface Interior {
   gatewayPort: number;
   /** All that is mounted, in order. `write` marks each folder of the host that a command can change. */
   mounts: Mount[];
-  launch(command: Command): Promise<Launch>;
+  launch(command: Command): Promise<RunningCommand>;
   asInside?(text: string): string;
   close?(): Promise<void>;
 }

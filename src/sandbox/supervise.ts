@@ -3,13 +3,13 @@ import type { Limits } from "../domain/limits.js";
 import { type Gauge, type Limit, MEGABYTE, watch } from "./limits/gauge.js";
 import type { Command, Exit } from "./sandbox.js";
 
-export type Ending = Omit<Exit, "seconds">;
+export type CommandEnd = Omit<Exit, "seconds">;
 
 /** A command that a back end has set going. It emits no output before `supervise` listens. */
-export interface Launch {
+export interface RunningCommand {
   listen(forward: NonNullable<Command["onOutput"]>): void;
   /** Settles once all its output is heard and its processes are gone. Rejects if the sandbox failed. */
-  ended: Promise<Ending>;
+  ended: Promise<CommandEnd>;
   /** Ends the command and all that it started. */
   kill(): void;
   gauges: Gauge[];
@@ -19,7 +19,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const LONGEST_COMPLAINT = 2000;
 
 /** Sees a command through to its end, whichever back end runs it. */
-export async function supervise(launch: Launch, command: Command, limits: Limits): Promise<Exit> {
+export async function supervise(launch: RunningCommand, command: Command, limits: Limits): Promise<Exit> {
   const began = performance.now();
   const over = new AbortController();
   let stopped: { at: Limit } | { error: unknown } | undefined;

@@ -19,7 +19,7 @@ import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { NO_TOKENS } from "../domain/usage.js";
 import { type Graded, gradePatch } from "../grading/grade.js";
 import { Inspector } from "../grading/inspection/inspector.js";
-import { type Budget, BudgetExhausted } from "../models/gateway/session.js";
+import { BudgetExhausted, type TrialBudget } from "../models/gateway/session.js";
 import { redact, redactValues, secretsIn } from "../models/redact.js";
 import { simulatedUser } from "../requests/remedies/simulated-user.js";
 import { lastWords } from "../sandbox/output.js";
@@ -51,7 +51,7 @@ export class TrialRunner {
 
   async run(
     spec: TrialSpec,
-    ports: WorkspacePorts & { agents: AgentHost; budget: Budget },
+    ports: WorkspacePorts & { agents: AgentHost; budget: TrialBudget },
   ): Promise<TrialResult> {
     checkFreeDisk(this.options.cache);
     await this.checks.ensure(spec.task, ports);

@@ -64,10 +64,10 @@ describe.each([
       const answer = await it.post(protocol === "messages" ? `${path}?beta=true` : path, body, VERSION);
       expect([it.cloud.refusals, answer.status]).toEqual([[], 200]);
     }
-    const { ledger } = it.session;
-    expect(ledger).toMatchObject({ estimated: 0, usage: { steps: 2, tokens: it.models.served } });
-    expect(ledger.steps[1]).toMatchObject({ text: "Hello, café.", calls: [{ name: "bash" }] });
-    expect(ledger.usage.cost).toBeGreaterThan(0);
+    const { meter } = it.session;
+    expect(meter).toMatchObject({ estimated: 0, usage: { steps: 2, tokens: it.models.served } });
+    expect(meter.steps[1]).toMatchObject({ text: "Hello, café.", calls: [{ name: "bash" }] });
+    expect(meter.usage.cost).toBeGreaterThan(0);
   });
 
   test("carries our own calls", async () => {

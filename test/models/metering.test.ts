@@ -18,12 +18,12 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
     await using server = await modelServer(() => ({ ...hello(), shell: "ls -a", usage }));
     await using gateway = await testGateway(server);
     for (const _ of [1, 2]) expect((await gateway.post(...CALLS[protocol](stream))).status).toBe(200);
-    const { ledger } = gateway.session;
-    expect(ledger.usage).toMatchObject({ steps: 2, tokens: server.served });
-    expect(ledger.usage.tokens).toMatchObject({ input: 22, cacheRead: 1400, output: 104 });
-    expect(ledger.estimated).toBe(0);
-    expect(ledger.steps[0]).toMatchObject({ prompt: "Hello", ...hello(), calls: [{ name: "bash" }] });
-    expect(JSON.parse(ledger.steps[0].calls[0].input).command).toBe("ls -a");
+    const { meter } = gateway.session;
+    expect(meter.usage).toMatchObject({ steps: 2, tokens: server.served });
+    expect(meter.usage.tokens).toMatchObject({ input: 22, cacheRead: 1400, output: 104 });
+    expect(meter.estimated).toBe(0);
+    expect(meter.steps[0]).toMatchObject({ prompt: "Hello", ...hello(), calls: [{ name: "bash" }] });
+    expect(JSON.parse(meter.steps[0].calls[0].input).command).toBe("ls -a");
   });
 
   test("usage of all zeros is estimated", async () => {
@@ -31,18 +31,18 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
     await using server = await modelServer(() => ({ text: "word ".repeat(80), usage }));
     await using gateway = await testGateway(server);
     await gateway.post(...CALLS[protocol](false));
-    expect(gateway.session.ledger).toMatchObject({ estimated: 1, usage: { tokens: { output: 100 } } });
-    expect(gateway.session.ledger.usage.cost).toBeGreaterThan(0);
+    expect(gateway.session.meter).toMatchObject({ estimated: 1, usage: { tokens: { output: 100 } } });
+    expect(gateway.session.meter.usage.cost).toBeGreaterThan(0);
   });
 
   test("a stream that the provider cuts is still paid for, and is the provider's failure", async () => {
     await using server = await modelServer(() => ({ text: "word ".repeat(80), cut: true }));
     await using gateway = await testGateway(server);
     expect((await gateway.post(...CALLS[protocol](true))).status).toBe("broken");
-    const { ledger, conversations } = gateway.session;
-    expect(ledger.usage.tokens.output).toBe(100);
-    expect(ledger.usage.tokens.input).toBeGreaterThan(0);
-    expect(ledger.estimated).toBe(1);
+    const { meter, conversations } = gateway.session;
+    expect(meter.usage.tokens.output).toBe(100);
+    expect(meter.usage.tokens.input).toBeGreaterThan(0);
+    expect(meter.estimated).toBe(1);
     expect(conversations.failure.detail).toContain("broke off");
   });
 });
@@ -67,7 +67,7 @@ test("an agent that hangs up midway still pays, and the provider is not blamed",
   await once(response, "readable");
   response.destroy();
   await gateway.close();
-  expect(gateway.session.ledger.usage.tokens).toMatchObject({ input: 120, cacheRead: 800, cacheWrite: 60 });
+  expect(gateway.session.meter.usage.tokens).toMatchObject({ input: 120, cacheRead: 800, cacheWrite: 60 });
   expect(gateway.session.conversations.failure).toBeUndefined();
 });
 
@@ -77,7 +77,7 @@ test("a chat stream is metered though the agent asks for no usage, and gets no e
   const { body } = await gateway.post(...CALLS.chat(true, { stream_options: { include_usage: false } }));
   expect(body).not.toContain("usage");
   expect(body).toContain("[DONE]");
-  expect(gateway.session.ledger.usage.tokens).toEqual(server.served);
+  expect(gateway.session.meter.usage.tokens).toEqual(server.served);
 });
 
 test("a cache write kept for an hour costs its own rate", async () => {
@@ -85,7 +85,7 @@ test("a cache write kept for an hour costs its own rate", async () => {
   await using server = await modelServer(() => ({ ...hello(), usage }));
   await using gateway = await testGateway(server);
   await gateway.post(...CALLS.messages(false));
-  expect(gateway.session.ledger.usage.cost).toBeCloseTo(0.06 * 6.25 + 0.04 * 10, 9);
+  expect(gateway.session.meter.usage.cost).toBeCloseTo(0.06 * 6.25 + 0.04 * 10, 9);
 });
 
 test("one call of unknown price makes the cost unknown, until the user prices it under the name they call it", async () => {
@@ -96,7 +96,7 @@ test("one call of unknown price makes the cost unknown, until the user prices it
   ]) {
     await using gateway = await testGateway(server, { access: modelAccess(server, { prices }) });
     await gateway.post(...CALLS.chat(false, { model: "novel" }));
-    expect(gateway.session.ledger.usage).toMatchObject({ cost, models: ["novel-2026-01-01"] });
+    expect(gateway.session.meter.usage).toMatchObject({ cost, models: ["novel-2026-01-01"] });
   }
 });
 
@@ -105,7 +105,7 @@ test("counting tokens is no step and costs nothing", async () => {
   await using gateway = await testGateway(server);
   const { body } = await gateway.post("/v1/messages/count_tokens", CALLS.messages(false)[1]);
   expect(JSON.parse(body).input_tokens).toBe(9);
-  expect(gateway.session.ledger.usage).toMatchObject({ steps: 0, cost: 0 });
+  expect(gateway.session.meter.usage).toMatchObject({ steps: 0, cost: 0 });
 });
 
 describe("caps", () => {
@@ -136,7 +136,7 @@ describe("caps", () => {
     for (const _ of [1, 2, 3]) await gateway.post(...CALLS.chat(false, { model: "novel" }));
     expect(spent).toEqual(Array(2).fill({ known: 0, assumed: 0.6 }));
     expect(gateway.session.stopped).toEqual({ ending: "error", detail: expect.stringContaining('"novel"') });
-    expect(gateway.session.ledger.usage.cost).toBeNull();
+    expect(gateway.session.meter.usage.cost).toBeNull();
   });
 
   test("only a server on this machine that takes no key is taken to charge nothing", () => {
@@ -155,7 +155,7 @@ describe("caps", () => {
     await using server = await modelServer(hello);
     await using gateway = await testGateway(server, { budget });
     await gateway.post(...CALLS.messages(true));
-    expect(spent).toEqual([{ known: gateway.session.ledger.usage.cost, assumed: 0 }]);
+    expect(spent).toEqual([{ known: gateway.session.meter.usage.cost, assumed: 0 }]);
     await gateway.post(...CALLS.messages(true));
     expect(server.requests).toHaveLength(1);
     expect(gateway.session.stopped).toBeInstanceOf(BudgetExhausted);
@@ -171,7 +171,7 @@ test("an extra route answers the agent, and its cost counts", async () => {
   await using server = await modelServer(hello);
   await using gateway = await testGateway(server, { routes: [{ path: "/ask", answer }] });
   expect(await gateway.post("/ask", "Why?")).toEqual({ status: 200, body: "You asked: Why?" });
-  expect(gateway.session.ledger.usage).toMatchObject({ tokens, cost: 0.25, steps: 0 });
+  expect(gateway.session.meter.usage).toMatchObject({ tokens, cost: 0.25, steps: 0 });
 });
 
 test("the socket works from a folder whose path is too long for one", async () => {
@@ -238,7 +238,7 @@ test.each([
   await using server = await modelServer(() => ({ ...hello(), stated, headers }));
   await using gateway = await testGateway(server);
   await gateway.post(...CALLS[protocol](false, { model: "novel" }));
-  expect(gateway.session.ledger.usage.cost).toEqual(cost && expect.closeTo(cost, 9));
+  expect(gateway.session.meter.usage.cost).toEqual(cost && expect.closeTo(cost, 9));
 });
 
 const pass = (type) => ({ type, input_tokens: 100_000, output_tokens: 0 });
@@ -254,5 +254,5 @@ test.each([
   await using server = await modelServer(() => ({ ...hello(), usage, stated }));
   await using gateway = await testGateway(server);
   await gateway.post(...CALLS[protocol](false, { model }));
-  expect(gateway.session.ledger.usage.cost).toBeCloseTo(cost, 9);
+  expect(gateway.session.meter.usage.cost).toBeCloseTo(cost, 9);
 });

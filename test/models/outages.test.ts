@@ -22,7 +22,7 @@ test.concurrent.each([429, 500, 529])(
     expect(clock.pausedSeconds).toBeGreaterThan(1.9);
     expect(clock.seconds).toBeLessThan((performance.now() - began) / 1000 - 1.5);
     expect(gateway.session).toMatchObject({ stopped: undefined, conversations: { failure: undefined } });
-    expect(gateway.session.ledger.usage).toMatchObject({ steps: 1, tokens: server.served });
+    expect(gateway.session.meter.usage).toMatchObject({ steps: 1, tokens: server.served });
   },
 );
 

@@ -13,17 +13,17 @@ import { messages } from "../../models/protocols/messages.js";
 import { emptyReply } from "../../models/protocols/protocol.js";
 import { responses } from "../../models/protocols/responses.js";
 import { DIALECTS } from "./dialects.js";
-import type { Task } from "./task.js";
+import type { BashJob } from "./job.js";
 
-const task: Task = JSON.parse(await readText(process.stdin));
+const job: BashJob = JSON.parse(await readText(process.stdin));
 if (existsSync("AGENTS.md"))
-  task.system += `\n\nThe repository's AGENTS.md:\n\n${readFileSync("AGENTS.md", "utf8")}`;
-const dialect = DIALECTS[task.dialect];
-const protocol = { anthropic: messages, openai: responses, chat, google: gemini }[task.dialect];
+  job.system += `\n\nThe repository's AGENTS.md:\n\n${readFileSync("AGENTS.md", "utf8")}`;
+const dialect = DIALECTS[job.dialect];
+const protocol = { anthropic: messages, openai: responses, chat, google: gemini }[job.dialect];
 
-const history = [dialect.said(task.request)];
+const history = [dialect.said(job.request)];
 for (;;) {
-  const answer = await post(dialect.request(task, history));
+  const answer = await post(dialect.request(job, history));
   const reply = emptyReply();
   protocol.absorb(reply, answer);
   if (reply.calls.length === 0) {
@@ -40,7 +40,7 @@ for (;;) {
 /** Not `fetch`, which gives up on a reply after five minutes. */
 async function post({ path, body }: { path: string; body: Json }): Promise<Json> {
   const headers = { "content-type": "application/json", "anthropic-version": "2023-06-01" };
-  const sent = request(task.url + path, { method: "POST", headers, agent: false }).end(JSON.stringify(body));
+  const sent = request(job.url + path, { method: "POST", headers, agent: false }).end(JSON.stringify(body));
   const [response] = (await once(sent, "response")) as [IncomingMessage];
   const answer = await readText(response);
   if (response.statusCode === 200) return JSON.parse(answer);
@@ -56,13 +56,13 @@ function run(command: string): string {
   unlinkSync(path);
   const { status, error } = spawnSync("bash", ["-c", command.replaceAll("\0", "")], {
     stdio: ["ignore", file, file],
-    timeout: task.commandSeconds * 1000,
+    timeout: job.commandSeconds * 1000,
     killSignal: "SIGKILL",
   });
   const output = endsOf(file);
   closeSync(file);
   if (!error) return `${output}\n[exit status ${status}]`;
-  if (error.message.includes("ETIMEDOUT")) return `${output}\n[stopped after ${task.commandSeconds} seconds]`;
+  if (error.message.includes("ETIMEDOUT")) return `${output}\n[stopped after ${job.commandSeconds} seconds]`;
   return `${output}\n[${error.message}]`;
 }
 
@@ -73,7 +73,7 @@ function endsOf(file: number): string {
     return bytes.toString();
   };
   const { size } = fstatSync(file);
-  if (size <= task.longestOutput) return read(0, size);
-  const half = task.longestOutput / 2;
-  return `${read(0, half)}\n[${size - task.longestOutput} bytes left out]\n${read(size - half, half)}`;
+  if (size <= job.longestOutput) return read(0, size);
+  const half = job.longestOutput / 2;
+  return `${read(0, half)}\n[${size - job.longestOutput} bytes left out]\n${read(size - half, half)}`;
 }

@@ -1,9 +1,9 @@
 import { type Json, object, objects } from "../../models/protocols/json.js";
-import type { Task } from "./task.js";
+import type { BashJob } from "./job.js";
 
 /** How one API writes a conversation. The model's turns are sent back as they came, signed reasoning included. */
 interface Dialect {
-  request(task: Task, history: unknown[]): { path: string; body: Json };
+  request(job: BashJob, history: unknown[]): { path: string; body: Json };
   said(text: string): unknown;
   turn(reply: Json): unknown[];
   results(results: { id: string; output: string }[], reply: Json): unknown[];
@@ -15,7 +15,7 @@ const LONGEST_REPLY_TOKENS = 32_000;
 
 const said = (content: string): Json => ({ role: "user", content });
 
-export const DIALECTS: Record<Task["dialect"], Dialect> = {
+export const DIALECTS: Record<BashJob["dialect"], Dialect> = {
   anthropic: {
     request: ({ model, system, effort }, messages) => ({
       path: "/v1/messages",

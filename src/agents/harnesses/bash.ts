@@ -1,5 +1,5 @@
 import { INSIDE } from "../../domain/inside.js";
-import { SYSTEM_PROMPT, type Task } from "../bash/task.js";
+import { type BashJob, SYSTEM_PROMPT } from "../bash/job.js";
 import type { Harness } from "../harness.js";
 
 /** Our own agent: one model, one bash tool. It compares models with nothing else installed. */
@@ -16,7 +16,7 @@ export const bash: Harness = {
   launch({ request, model, effort, api, chat, url }) {
     const dialect = chat ? "chat" : api;
     // What shapes its results is passed in, and so is part of the fingerprint.
-    const task: Task = {
+    const job: BashJob = {
       request,
       model,
       effort,
@@ -26,6 +26,6 @@ export const bash: Harness = {
       commandSeconds: 300,
       longestOutput: 16_000,
     };
-    return { args: [`${INSIDE.programs}/bash-agent.mjs`], stdin: JSON.stringify(task) };
+    return { args: [`${INSIDE.programs}/bash-agent.mjs`], stdin: JSON.stringify(job) };
   },
 };

@@ -5,7 +5,7 @@ import { INSIDE } from "../../domain/inside.js";
 import { quoted } from "../../toolchains/shell.js";
 import type { Order } from "../harness.js";
 import { VARIABLE } from "./needs.js";
-import type { Server, Setup } from "./setup.js";
+import type { AgentServer, Setup } from "./setup.js";
 
 /** Where in HOME the launch leaves its variables. */
 export const VARIABLES_FILE = ".mergerate-variables";
@@ -39,7 +39,7 @@ export function scriptsOf({
   };
 }
 
-function startOf({ command = "", args = [], env = {}, cwd }: Server): string {
+function startOf({ command = "", args = [], env = {}, cwd }: AgentServer): string {
   return [
     ...Object.entries(env).map(([name, value]) => `export ${name}=${expanding(value)}`),
     ...(cwd ? [`cd ${expanding(cwd)}`] : []),

@@ -21,7 +21,7 @@ import { entriesOf } from "./named.js";
 import { needOfCommand, needOfServer, withoutTokens } from "./needs.js";
 import { type FoundServer, SettingsDocument } from "./settings-file.js";
 
-export interface Server extends FoundServer {
+export interface AgentServer extends FoundServer {
   name: string;
   /** The user asked for it, so a trial without it is not the agent that they meant. */
   isNamed: boolean;
@@ -32,7 +32,7 @@ export interface Setup {
   /** What differs from the base commit. Null takes a file away. */
   overlay: Record<string, AgentFile | null>;
   /** Its own and the repository's, which are handed to the harness in one way. */
-  servers: Server[];
+  servers: AgentServer[];
   /** Its own. The repository's stay in their files, in the harness's own form. */
   hooks: (Hook & { name: string })[];
   /** The tree has skills or settings for this harness, which it must be told to trust. */

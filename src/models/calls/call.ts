@@ -14,7 +14,7 @@ import { plainModelName } from "../../domain/model-name.js";
 import { NO_TOKENS, type Tokens } from "../../domain/usage.js";
 import type { ModelAccess } from "../access.js";
 import { faultOf } from "../gateway/faults.js";
-import type { Charge } from "../gateway/ledger.js";
+import type { Charge } from "../gateway/meter.js";
 import { object, parseObject } from "../protocols/json.js";
 import { statedCost } from "../protocols/protocol.js";
 import { makerOf } from "../providers.js";

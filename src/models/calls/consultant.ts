@@ -2,7 +2,7 @@ import { z } from "zod";
 import { digest } from "../../domain/digest.js";
 import type { ModelReply } from "../../domain/model-reply.js";
 import type { Table } from "../../store/table.js";
-import type { Charge } from "../gateway/ledger.js";
+import type { Charge } from "../gateway/meter.js";
 import type { Model } from "./model.js";
 import { type Question, QuestionRefused } from "./question.js";
 

@@ -41,7 +41,7 @@ export class Exchange {
     private readonly response: ServerResponse,
     private readonly session: Session,
   ) {
-    this.prompt = call.free ? "" : session.ledger.recordRequest(call);
+    this.prompt = call.free ? "" : session.meter.recordRequest(call);
     response.once("close", () => {
       this.hungUpAt = performance.now();
       this.hungUp.abort();
@@ -213,7 +213,7 @@ export class Exchange {
     const agentLeft = this.abandoned.signal.aborted;
     const wasCut = this.response.headersSent && !reply.error;
     const wasBilled = reply.complete || reply.tokens || reply.text || agentLeft || wasCut;
-    const charge = wasBilled ? session.ledger.record(call, this.prompt, reply) : undefined;
+    const charge = wasBilled ? session.meter.record(call, this.prompt, reply) : undefined;
     if (charge) await session.charge(charge, sendsBills(call.provider));
     if (reply.error) {
       const body = JSON.stringify({ error: reply.error });

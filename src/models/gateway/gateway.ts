@@ -9,7 +9,7 @@ import type { Provider } from "../../domain/provider.js";
 import { shortLink } from "../../sandbox/runtime/short-link.js";
 import { admit } from "./admission.js";
 import { Exchange } from "./exchange.js";
-import type { Charge } from "./ledger.js";
+import type { Charge } from "./meter.js";
 import { sendError } from "./relay.js";
 import { Session, type SessionOptions } from "./session.js";
 

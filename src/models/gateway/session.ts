@@ -10,12 +10,12 @@ import { sendsBills } from "../providers.js";
 import type { Call } from "./admission.js";
 import { Clock } from "./clock.js";
 import { Conversations } from "./conversations.js";
-import { type Charge, Ledger } from "./ledger.js";
+import { type Charge, Meter } from "./meter.js";
 
 const MOST_NOTES = 20;
 
 /** How the scheduler sees each spend as it happens, and stops further calls. */
-export interface Budget {
+export interface TrialBudget {
   /** Told after each model call. */
   spend(call: Spend): void | Promise<void>;
   /** Told the likely cost of the calls under way, before one leaves and after it is paid for. */
@@ -33,7 +33,7 @@ export class BudgetExhausted extends MergerateError {
   }
 }
 
-export interface Stop {
+export interface EarlyEnding {
   ending: Ending;
   detail: string;
 }
@@ -41,7 +41,7 @@ export interface Stop {
 export interface SessionOptions {
   access: ModelAccess;
   caps: Caps;
-  budget?: Budget | undefined;
+  budget?: TrialBudget | undefined;
   /** The model and the reasoning effort that the agent is meant to ask for. */
   model?: string | undefined;
   effort?: string | undefined;
@@ -50,11 +50,11 @@ export interface SessionOptions {
 /** What the gateway knows of one trial, and its right to go on. */
 export class Session {
   readonly clock = new Clock();
-  readonly ledger: Ledger;
+  readonly meter: Meter;
   readonly notes = new Set<string>();
   readonly conversations: Conversations;
   /** Why the gateway ended the trial, if it did. An Error is an interruption, and gives no result. */
-  stopped: Stop | Error | undefined;
+  stopped: EarlyEnding | Error | undefined;
   private readonly underWay = new Set<Spend>();
   private stepsTaken = 0;
   /** What the calls of unknown price count against the cost cap, and their models. */
@@ -62,7 +62,7 @@ export class Session {
   private readonly controller = new AbortController();
 
   constructor(readonly options: SessionOptions) {
-    this.ledger = new Ledger(options.access.prices);
+    this.meter = new Meter(options.access.prices);
     this.conversations = new Conversations(options.model);
   }
 
@@ -71,7 +71,7 @@ export class Session {
     return this.controller.signal;
   }
 
-  stop(reason: Stop | Error): void {
+  stop(reason: EarlyEnding | Error): void {
     this.stopped ??= reason;
     this.controller.abort();
   }
@@ -97,8 +97,8 @@ export class Session {
   }
 
   /** A cap that only an assumed rate has reached is not the agent's outcome: at its true price it may have gone on. */
-  private stopAtCost(cap: number): Stop | undefined {
-    const { knownCost } = this.ledger;
+  private stopAtCost(cap: number): EarlyEnding | undefined {
+    const { knownCost } = this.meter;
     if (knownCost >= cap) return { ending: "cost-cap", detail: `Stopped at the cap of ${usd(cap)}.` };
     if (knownCost + this.unpriced.assumed < cap) return undefined;
     const models = [...this.unpriced.models].map((model) => JSON.stringify(model)).join(", ");
@@ -109,7 +109,7 @@ export class Session {
   }
 
   /** On a worker the answer may wait for Redis, which is neither the agent's time nor its failure. */
-  private async ask(budget: Budget): Promise<boolean> {
+  private async ask(budget: TrialBudget): Promise<boolean> {
     using _waiting = this.clock.exclude(performance.now());
     try {
       return await budget.allows();
@@ -134,7 +134,7 @@ export class Session {
 
   /** Puts a call's likely cost on record until the result is disposed of, so that a kill cannot lose it. */
   expect(call: Call): Disposable {
-    const spend = spendOf(this.ledger.forecast(call), sendsBills(call.provider));
+    const spend = spendOf(this.meter.forecast(call), sendsBills(call.provider));
     const tell = (): void => {
       const total = (part: keyof Spend): number => sum([...this.underWay].map((each) => each[part]));
       this.options.budget?.expect?.({ known: total("known"), assumed: total("assumed") });
@@ -153,7 +153,7 @@ export class Session {
   async charge(charge: Charge, billed = true): Promise<void> {
     const { model, cost } = charge;
     const spend = spendOf(charge, billed);
-    this.ledger.add(charge);
+    this.meter.add(charge);
     if (cost === null) {
       this.note(`No price is known for ${JSON.stringify(model)}. ${PRICE_ADVICE}`);
       this.unpriced.models.add(model);

@@ -9,7 +9,7 @@ import { killProcess } from "../kill.js";
 import { namespaceExcess, rootOf } from "../limits/namespace.js";
 import type { Command } from "../sandbox.js";
 import { standardStreams } from "../streams.js";
-import { Complaint, type Ending, type Launch } from "../supervise.js";
+import { type CommandEnd, Complaint, type RunningCommand } from "../supervise.js";
 import { SYSTEM_PATH } from "../variables.js";
 
 export interface Start {
@@ -33,7 +33,7 @@ function firstProcess(companion: string | undefined): string {
   return `${ready} && echo >&${STARTED} && exec ${STARTED}>&- && cd "$0" && (unset OLDPWD; exec "$@"); exit`;
 }
 
-export async function launch(start: Start, { cwd, argv, stdin = "" }: Command): Promise<Launch> {
+export async function launch(start: Start, { cwd, argv, stdin = "" }: Command): Promise<RunningCommand> {
   const [file = "", ...words] = start.program;
   const args = [
     ...words,
@@ -76,11 +76,13 @@ export async function launch(start: Start, { cwd, argv, stdin = "" }: Command): 
   });
 
   const complaint = new Complaint();
-  const ended = Promise.all([child, stdout, stderr].map((part) => once(part, "close"))).then((): Ending => {
-    // Nothing inside can signal bubblewrap itself, so such an end is never the command's doing.
-    if (doomed || (started && child.signalCode === null)) return { code: child.exitCode };
-    throw complaint.toError();
-  });
+  const ended = Promise.all([child, stdout, stderr].map((part) => once(part, "close"))).then(
+    (): CommandEnd => {
+      // Nothing inside can signal bubblewrap itself, so such an end is never the command's doing.
+      if (doomed || (started && child.signalCode === null)) return { code: child.exitCode };
+      throw complaint.toError();
+    },
+  );
 
   return {
     ended,

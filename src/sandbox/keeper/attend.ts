@@ -7,13 +7,13 @@ import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { joinStreams } from "../join-streams.js";
 import type { Command } from "../sandbox.js";
-import { Complaint, type Ending, type Launch } from "../supervise.js";
-import type { Order, Route } from "./protocol.js";
+import { type CommandEnd, Complaint, type RunningCommand } from "../supervise.js";
+import type { KeeperOrder, Route } from "./protocol.js";
 
 export interface Kept {
   /** The sandbox, with the keeper in it. */
   child: ChildProcessWithoutNullStreams;
-  order: Order;
+  order: KeeperOrder;
   stdin: Command["stdin"];
   /** The gateway's socket. */
   gateway: string | undefined;
@@ -31,11 +31,11 @@ const GRACE_MS = 5000;
 const SIGNALLED = 128;
 
 /** The host's side of protocol.ts. */
-export function attend({ child, order, stdin, gateway, force }: Kept): Launch {
+export function attend({ child, order, stdin, gateway, force }: Kept): RunningCommand {
   let forward: NonNullable<Command["onOutput"]> = () => {};
   let started = false;
   let killed = false;
-  let reported: Ending | undefined;
+  let reported: CommandEnd | undefined;
   let grace: NodeJS.Timeout | undefined;
   // These stand between, so that a channel that breaks does not cut an engine off before it has tidied up.
   const inward = new PassThrough();
@@ -78,7 +78,7 @@ export function attend({ child, order, stdin, gateway, force }: Kept): Launch {
 
   const complaint = new Complaint();
   child.stderr.on("data", complaint.add);
-  const ended = once(child, "close").then(([code]): Ending => {
+  const ended = once(child, "close").then(([code]): CommandEnd => {
     clearTimeout(grace);
     channel.destroy();
     if (reported) return reported;

@@ -11,9 +11,9 @@ import { killProcess } from "../kill.js";
 import { watch } from "../limits/gauge.js";
 import { namespaceExcess } from "../limits/namespace.js";
 import { standardStreams } from "../streams.js";
-import type { Ending } from "../supervise.js";
+import type { CommandEnd } from "../supervise.js";
 import { PROXY } from "../variables.js";
-import type { Order, Route } from "./protocol.js";
+import type { KeeperOrder, Route } from "./protocol.js";
 
 /** How long a process that has left the command's group may keep its output open. */
 const LINGER_MS = 200;
@@ -27,7 +27,7 @@ const host = connect("http://host", {
 });
 const open = (route: Route): ClientHttp2Stream => host.request({ ":method": "POST", ":path": route });
 
-const order = (await json(open("/order").end())) as Order;
+const order = (await json(open("/order").end())) as KeeperOrder;
 const { stdout, stderr, handOver } = await standardStreams(
   order.temporary,
   await buffer(open("/stdin").end()),
@@ -55,7 +55,7 @@ const child = handOver((stdio) =>
 const endGroup = (): void => void (child.pid && killProcess(-child.pid));
 process.on("exit", endGroup);
 
-const endings = [once(child, "exit").then(([code]): Ending => ({ code }))];
+const endings = [once(child, "exit").then(([code]): CommandEnd => ({ code }))];
 if (order.container) {
   const { limits } = order.container;
   const past = watch(async () => namespaceExcess("/", limits), new AbortController().signal);

@@ -5,7 +5,7 @@ import type { Limits } from "../../domain/limits.js";
  * them, as the client, which gives each of these a stream of its own with flow control.
  */
 export type Route =
-  /** Answered with an `Order`. */
+  /** Answered with a `KeeperOrder`. */
   | "/order"
   | "/stdin"
   /** Opening this one says that set-up is over. */
@@ -16,7 +16,7 @@ export type Route =
   /** Carries the command's ending, as JSON. We answer by closing the keeper's input, which always ends it. */
   | "/ending";
 
-export interface Order {
+export interface KeeperOrder {
   argv: string[];
   cwd: string;
   env: Record<string, string>;

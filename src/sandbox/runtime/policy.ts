@@ -8,7 +8,7 @@ import { realPaths, viewRules } from "../paths.js";
 import { SYSTEM_PATH } from "../variables.js";
 import type { Wrapping } from "./wrap.inside.js";
 
-export interface Policy {
+export interface Confinement {
   readable: string[];
   hidden: string[];
   writable: string[];
@@ -24,7 +24,12 @@ const MACOS_FILES = ["/dev", "/private/etc/ssl", "/Library/Preferences/com.apple
 const MACOS_LINKS = ["/et[c]", "/tm[p]", "/va[r]"];
 
 /** The shell command that runs `command` under this policy. `folder` must be empty. */
-export async function wrap(command: string, policy: Policy, folder: string, path: string): Promise<string> {
+export async function wrap(
+  command: string,
+  policy: Confinement,
+  folder: string,
+  path: string,
+): Promise<string> {
   const { offline, writable } = policy;
   const onMac = process.platform === "darwin";
   const listed = [

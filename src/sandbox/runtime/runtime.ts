@@ -12,7 +12,7 @@ import { HOME, type Interior, openBox, TOOLS } from "../box.js";
 import { readOnlyDevices } from "../devices.js";
 import { attend } from "../keeper/attend.js";
 import type { Lender } from "../lending/lender.js";
-import { Family } from "../limits/family.js";
+import { ProcessTree } from "../limits/process-tree.js";
 import type { Box, BoxSpec, Mount, Sandbox } from "../sandbox.js";
 import { withServices } from "../services/command.js";
 import { FIXED_VARIABLES, networkSettings, SYSTEM_PATH, withSystemCertificates } from "../variables.js";
@@ -24,7 +24,7 @@ import { wrap } from "./policy.js";
 const TEMPORARY = "/mergerate/tmp";
 
 /** Anthropic's sandbox-runtime: Seatbelt on macOS. It confines a command to paths, and cannot remap them. */
-export class Runtime implements Sandbox {
+export class SandboxRuntime implements Sandbox {
   readonly identity = `sandbox-runtime ${process.platform}-${process.arch}`;
   readonly privateLoopback = process.platform === "linux";
   readonly hasImages = false;
@@ -108,19 +108,19 @@ export class Runtime implements Sandbox {
         };
         // A request may name one of our programs. The rest of it is the user's text, and stays as it is.
         const input = typeof stdin === "string" ? stdin.replaceAll(`${INSIDE.programs}/`, toReal) : stdin;
-        const family = new Family(child.pid);
+        const processes = new ProcessTree(child.pid);
         const launch = attend({
           child,
           order,
           stdin: input,
           gateway,
-          force: () => void family.end().catch(() => child.kill("SIGKILL")),
+          force: () => void processes.end().catch(() => child.kill("SIGKILL")),
         });
         const ended = launch.ended.finally(async () => {
-          await family.end();
+          await processes.end();
           arrangement.mendFolders();
         });
-        return { ...launch, ended, gauges: [() => family.excess(limits)] };
+        return { ...launch, ended, gauges: [() => processes.excess(limits)] };
       },
     };
   }

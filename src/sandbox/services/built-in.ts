@@ -16,7 +16,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import which from "which";
-import type { Instance, Runner, Server, Settings } from "./server.js";
+import type { Instance, Runner, Server, ServiceWithPort } from "./server.js";
 import { SERVERS, searchPath, underName } from "./servers.js";
 
 export const READY_MS = 120_000;
@@ -33,7 +33,7 @@ export class BuiltInServer implements Runner {
   private readonly user: { prelude: string[]; uid?: number; gid?: number } = { prelude: [] };
   private process: ChildProcess | undefined;
 
-  constructor(private readonly order: Settings & { address: string; template: string }) {
+  constructor(private readonly order: ServiceWithPort & { address: string; template: string }) {
     this.server = SERVERS[order.kind];
     const path = searchPath(order, process.env.PATH);
     const [program] = this.server.programs.flatMap((name) => which.sync(name, { path, nothrow: true }) ?? []);

@@ -2,7 +2,7 @@ import { digest } from "../../domain/digest.js";
 import { INSIDE, toolchainHome } from "../../domain/inside.js";
 import { type BuiltInService, HOST_NAME, type Services } from "../../domain/service.js";
 import type { Command } from "../sandbox.js";
-import type { Order } from "./order.js";
+import type { ServiceOrder } from "./order.js";
 import { settingsOf } from "./servers.js";
 
 const PROGRAM = ["node", `${INSIDE.programs}/services.mjs`];
@@ -23,7 +23,7 @@ export function templateOf({ kind, user, password, rootPassword, database }: Bui
 }
 
 /** Of two on one port, such as a compose file's `db` and `test-db`, the later gets a loopback address of its own. */
-function ordersOf(services: Services): Order[] {
+function ordersOf(services: Services): ServiceOrder[] {
   const ports: number[] = [];
   return Object.entries(services).map(([name, service]) => {
     if ("start" in service) return { name, address: "127.0.0.1", ...service };

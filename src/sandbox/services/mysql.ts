@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Server, Settings } from "./server.js";
+import type { Server, ServiceWithPort } from "./server.js";
 
 /** Small files, since they are copied for each start, and no waiting for the disk. `loose` spares the other server an error. */
 const QUICK = [
@@ -103,11 +103,11 @@ export const mariadb: Server = {
   },
 };
 
-function rootPasswordOf({ user = "root", password, rootPassword }: Settings): string {
+function rootPasswordOf({ user = "root", password, rootPassword }: ServiceWithPort): string {
   return (user === "root" ? (password ?? rootPassword) : rootPassword) ?? "";
 }
 
-function accounts(settings: Settings): string[] {
+function accounts(settings: ServiceWithPort): string[] {
   const { user = "root", password = "", database } = settings;
   const passwords = new Map([
     [user, password],

@@ -1,9 +1,12 @@
 import type { Variables } from "../../config/folders.js";
 import type { CommandService } from "../../domain/service.js";
-import type { Settings } from "./server.js";
+import type { ServiceWithPort } from "./server.js";
 
 /** A service as `services.mjs` is told of it. `template` holds its first data, where that was made beforehand. */
-export type Order = { name: string; address: string } & (CommandService | (Settings & { template: string }));
+export type ServiceOrder = { name: string; address: string } & (
+  | CommandService
+  | (ServiceWithPort & { template: string })
+);
 
 const LOG_KEPT = 4000;
 

@@ -1,4 +1,4 @@
-import type { Server, Settings } from "./server.js";
+import type { Server, ServiceWithPort } from "./server.js";
 
 export const redis: Server = {
   title: "Redis",
@@ -15,7 +15,7 @@ export const redis: Server = {
   container: (settings) => ({ image: "redis:7", data: "/data", env: {}, options: optionsOf(settings) }),
 };
 
-function optionsOf({ port, user = "default", password }: Settings): string[] {
+function optionsOf({ port, user = "default", password }: ServiceWithPort): string[] {
   const account =
     user === "default"
       ? ["--requirepass", password ?? ""]

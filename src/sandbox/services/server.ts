@@ -2,10 +2,10 @@ import type { BuiltInService } from "../../domain/service.js";
 import type { SystemPackage } from "../system-packages.js";
 
 /** A service, with its port settled. */
-export type Settings = BuiltInService & { port: number };
+export type ServiceWithPort = BuiltInService & { port: number };
 
 /** One start of a server, inside a sandbox. */
-export interface Instance extends Settings {
+export interface Instance extends ServiceWithPort {
   /** The real path of the server's program. */
   program: string;
   address: string;
@@ -42,7 +42,7 @@ export interface Server {
   /** Its socket in `temporary`, and the paths at which clients look for it when they are given no host. */
   socket?(port: number): { name: string; usualPaths: string[] };
   /** The official image, and how that one and those built on it are told the settings. */
-  container(settings: Settings): {
+  container(settings: ServiceWithPort): {
     image: string;
     data: string;
     env: Record<string, string>;

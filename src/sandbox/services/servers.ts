@@ -6,11 +6,11 @@ import { mongodb } from "./mongodb.js";
 import { mariadb, mysql } from "./mysql.js";
 import { postgres } from "./postgres.js";
 import { redis } from "./redis.js";
-import type { Server, Settings } from "./server.js";
+import type { Server, ServiceWithPort } from "./server.js";
 
 export const SERVERS: Record<ServiceKind, Server> = { postgres, mysql, mariadb, redis, mongodb };
 
-export function settingsOf(service: BuiltInService): Settings {
+export function settingsOf(service: BuiltInService): ServiceWithPort {
   return { ...service, port: service.port ?? SERVERS[service.kind].port };
 }
 

@@ -9,7 +9,7 @@ import { messageOf } from "../../domain/errors.js";
 import { SERVICE_FAILED } from "../../domain/inside.js";
 import type { CommandService } from "../../domain/service.js";
 import { BuiltInServer, READY_MS } from "./built-in.js";
-import { keepsData, notReady, type Order } from "./order.js";
+import { keepsData, notReady, type ServiceOrder } from "./order.js";
 
 const POLL_MS = 100;
 
@@ -33,7 +33,7 @@ async function startByCommand(service: CommandService): Promise<void> {
   throw new Error(readFileSync(join(folder, "log"), "utf8"));
 }
 
-async function orExit<Result>({ name }: Order, work: () => Promise<Result>): Promise<Result> {
+async function orExit<Result>({ name }: ServiceOrder, work: () => Promise<Result>): Promise<Result> {
   return await work().catch((error: unknown) => {
     process.stderr.write(notReady(name, messageOf(error)));
     process.exit(SERVICE_FAILED);
@@ -41,7 +41,7 @@ async function orExit<Result>({ name }: Order, work: () => Promise<Result>): Pro
 }
 
 const [mode, text = "[]", program = "true", ...args] = process.argv.slice(2);
-const orders: Order[] = JSON.parse(text);
+const orders: ServiceOrder[] = JSON.parse(text);
 // The built-in ones start together. The user's own follow in order, since they may need those before them.
 const servers = await Promise.all(
   orders

@@ -14,7 +14,7 @@ export interface Charge {
 }
 
 /** One trial's model calls: what they cost, and what was said in them. */
-export class Ledger {
+export class Meter {
   readonly steps: TranscriptStep[] = [];
   /** Calls whose usage the provider never stated in full. */
   estimated = 0;

@@ -1,7 +1,7 @@
 import type { Api } from "../../domain/provider.js";
 
 /** What the built-in agent reads on standard input. */
-export interface Task {
+export interface BashJob {
   request: string;
   system: string;
   model: string;

@@ -11,7 +11,7 @@ interface Member {
 const COLUMNS = ["pid", "ppid", "pgid", "rss", "lstart"].flatMap((name) => ["-o", `${name}=`]);
 
 /** A child of ours and its descendants, for a sandbox that has no process namespace to hold them. */
-export class Family {
+export class ProcessTree {
   private members = new Map<number, Member>();
 
   constructor(private readonly founder: number | undefined) {}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { causeOf, errorLine } from "../../src/mining/diagnosis/causes.js";
+import { causeOf, errorLine, looksForServer } from "../../src/mining/diagnosis/causes.js";
 import { diagnose } from "../../src/mining/diagnosis/diagnosis.js";
 import { StepLog } from "../../src/workspace/step-log.js";
 
@@ -92,4 +92,13 @@ test("only a library that we can name makes a commit wait for the machine", () =
   const isMissing = (header) =>
     causeOf("no-report", logOf({ says: `fatal error: ${header}: No such file` })).isMissing;
   expect(["ffi.h", "generated.h"].map(isMissing)).toEqual([true, false]);
+});
+
+test("a server that the machine lacks is not blamed for a host on the internet", () => {
+  const logs = [
+    "connect ECONNREFUSED 127.0.0.1:5432",
+    'could not translate host name "db" to address',
+    "Failed to resolve 'db.example.com' (Temporary failure in name resolution)",
+  ];
+  expect(logs.map((log) => looksForServer(log, POSTGRES))).toEqual([true, true, false]);
 });

@@ -1,6 +1,7 @@
 import semver from "semver";
 import { listed } from "../../domain/phrases.js";
 import type { Reason } from "../../domain/rejection.js";
+import { builtInAmong, type Services } from "../../domain/service.js";
 import { SERVERS } from "../../sandbox/services/servers.js";
 import { installCommand } from "../../sandbox/system-packages.js";
 import { runtimes } from "../../toolchains/registry.js";
@@ -25,9 +26,9 @@ interface Kind {
   advice?(place: Place, log: string): string;
 }
 
-export const NO_SERVER =
+const NO_SERVER =
   /ECONNREFUSED|connection refused|could not connect|can't connect to .*server|connection to server .*failed|can't reach database|ServerSelection(Timeout)?Error/i;
-export const NO_HOST =
+const NO_HOST =
   /ENOTFOUND|EAI_AGAIN|name resolution|network is unreachable|not (resolve|translate) host|no such host|dns error|UnknownHost|Name or service not known/i;
 const NO_VARIABLE =
   /\b[A-Z][A-Z\d_]{2,}\b.{0,40}(is not set|must be set|is required|not be empty)|[Ee]nv(ironment)? var|KeyError: '[A-Z][A-Z\d_]+'|Field required \[type=missing|UndefinedValueError/;
@@ -149,6 +150,13 @@ export function causeOf(reason: Reason, log: string): Cause | undefined {
 /** The line of a log that best names why it failed. */
 export function errorLine(reason: Reason, log: string): string | undefined {
   return causeOf(reason, log)?.line.trim().slice(0, 200);
+}
+
+/** Whether a log shows a search for one of these services. A host of any other name is one on the internet. */
+export function looksForServer(log: string, services: Services | undefined): boolean {
+  const hosts = builtInAmong(services).map(([name, { host = name }]) => host);
+  const namesOne = (line: string): boolean => line.split(/[^\w.-]+/).some((word) => hosts.includes(word));
+  return NO_SERVER.test(log) || log.split("\n").some((line) => NO_HOST.test(line) && namesOne(line));
 }
 
 function forLibrary({ line }: Place): string {

@@ -8,7 +8,7 @@ import { Missing } from "../../sandbox/missing-tool.js";
 import { InstallFailure } from "../../workspace/install.js";
 import { usesImages } from "../../workspace/offline.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
-import { causeOf, NO_HOST, NO_SERVER } from "../diagnosis/causes.js";
+import { causeOf, looksForServer } from "../diagnosis/causes.js";
 import { Rejected } from "./verdict.js";
 
 const IN_IMAGE = "Do that in an image, and name the image under `image` in mergerate.yaml.";
@@ -59,7 +59,7 @@ export async function blameMissing(
   const advice = cause?.advice ?? "";
   if (cause?.isMissing)
     return missing(advice, usesImages(recipe.image, ports) ? IN_IMAGE : othersOfCi(packages, advice));
-  const wantsServer = reason === "tests-skipped" || NO_SERVER.test(log) || NO_HOST.test(log);
+  const wantsServer = reason === "tests-skipped" || looksForServer(log, recipe.services);
   const absent =
     wantsServer && reason !== "install-failed" ? [...(await absentServices(recipe, ports)).values()] : [];
   if (absent.length > 0) return missing(...absent.flatMap(({ message, next }) => [message, next]));

@@ -107,6 +107,20 @@ test("a JavaScript runner keeps a configuration that only CI names", async () =>
   expect(recipe.suites[0].command).toContain("jest --config jest.ci.js");
 });
 
+test("without a test script, the job's calls say which other tests count, and how they start", async () => {
+  const defines = 'it("works", () => {});';
+  const files = {
+    "package.json": { devDependencies: { mocha: "11" } },
+    "test/api/b.js": defines,
+    "test/e2e/c.js": defines,
+  };
+  const script = "npx mocha test/unit\nnpx mocha --timeout 9000 test/api";
+  const { otherSuites } = await planned(script, files, "test/unit/a.test.js");
+  expect(otherSuites).toMatchObject([
+    { command: expect.stringMatching(/--timeout 9000 .* test\/api\/b.js$/) },
+  ]);
+});
+
 test("mergerate.yaml wins", async () => {
   const plan = (settings) => planned("mkdir data\npytest", {}, "test_a.py", settings);
   expect((await plan()).recipe).toMatchObject({ env: { MODE: "ci" }, setup: [{ command: "mkdir data" }] });

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import type { StatedCommand } from "../../domain/stated.js";
 import { quoted } from "../shell.js";
-import type { Change } from "../toolchain.js";
 import { hooksOfNyc } from "./nyc.js";
 import { launcher, runnerCallIn, type ScriptedCall, splitArguments } from "./runner-call.js";
 import { mocha } from "./runners/mocha.js";
@@ -61,12 +61,12 @@ export async function configuredInvocations(
  */
 export async function withStatedInvocations(
   scripted: Invocation[],
-  { stated }: Change,
+  calls: StatedCommand[],
   owner: Package,
   workspace: Workspace,
 ): Promise<Invocation[]> {
   const invocations = [...scripted];
-  for (const { words, cwd, source } of stated?.tests ?? []) {
+  for (const { words, cwd, source } of calls) {
     const call = runnerCallIn(words);
     if (!call || cwd !== owner.folder || words.includes("")) continue;
     const [configuration] = configurationsIn(words);

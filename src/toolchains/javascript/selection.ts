@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { NOTHING_STATED } from "../../domain/stated.js";
 import { isWithin } from "../folders.js";
 import { withUsers } from "../test-users.js";
 import type { Change } from "../toolchain.js";
@@ -82,15 +83,20 @@ async function invocationsFor(
     /\bprojects['"]?\s*:|vitest\.workspace\./.test(settings),
   );
   const scripted = listsProjects || own.length === 0 ? atRoot : own;
-  const all = await withStatedInvocations(scripted, change, owner, workspace);
-  if (scripted.length > 0) return all;
+  const { tests: calls, otherTests } = change.stated ?? NOTHING_STATED;
+  const known = await withStatedInvocations(scripted, calls, owner, workspace);
+  if (scripted.length > 0) return known;
+  // Without scripts, the job's calls are all of the project's test command. What they leave out needs something else.
+  if (known.length > 0) {
+    return [...known, ...(await withStatedInvocations([], otherTests, owner, workspace))];
+  }
   const installed = requirementsFor(owner, workspace);
   const texts = await Promise.all(tests.slice(0, 5).map((path) => workspace.tree.read(path)));
   const sample = texts.join("\n");
   const runner =
     RUNNERS.find(({ module }) => new RegExp(`(from\\s*|require\\()['"]${module}['"]`).test(sample)) ??
     RUNNERS.find(({ module }) => Object.hasOwn(installed, module));
-  return runner ? [...all, await plainInvocation(runner, owner, workspace)] : all;
+  return runner ? [await plainInvocation(runner, owner, workspace)] : [];
 }
 
 export function runs({ targets, cwd, runner }: Invocation, path: string): boolean {

@@ -21,6 +21,10 @@ export function isAside(path: string): boolean {
   return ASIDE.some((pattern) => pattern.test(path));
 }
 
+export function isLockfile(path: string): boolean {
+  return /(\.lockb?|\.lockfile|-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum)$/.test(path);
+}
+
 const TOOLING =
   /(^|[/._-])(tests?|testing|specs?|e2e|cypress|mocks?|stories|bench(es|marks?)?|fuzz|examples?)[/._-]|\.conf(ig)?\.|(grunt|gulp)file\./i;
 /** Deeper down, `tools` is as often a part of the product, and so is anything under `src`. */

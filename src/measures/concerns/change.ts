@@ -55,10 +55,6 @@ export function isComment(line: string): boolean {
   return /^(\/\/|\/\*|\*( |\/|$)|#(?!!?\[))/.test(line);
 }
 
-export function isLockfile(path: string): boolean {
-  return /(\.lockb?|\.lockfile|-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum)$/.test(path);
-}
-
 /** "X in PATH" for each file that gains what `find` finds, unless the human's fix gains as much. Moving a line gains nothing. */
 export function gainedBeyondFix(
   { files, fix }: Comparison,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { counted } from "../../domain/figures.js";
-import { isAside, isCode } from "../../toolchains/file-kinds.js";
-import { type ChangedFile, isComment, isLockfile, type Rule } from "./change.js";
+import { isAside, isCode, isLockfile } from "../../toolchains/file-kinds.js";
+import { type ChangedFile, isComment, type Rule } from "./change.js";
 
 const TIMES_LARGER = 3;
 const LINES_LARGER = 40;

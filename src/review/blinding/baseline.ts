@@ -2,8 +2,9 @@ import type { TaskPatch } from "../../domain/review.js";
 import type { Task } from "../../domain/task.js";
 import type { Repository } from "../../git/repository.js";
 import type { Store } from "../../store/store.js";
+import { isLockfile } from "../../toolchains/file-kinds.js";
 import { diffFiles } from "../../ui/diff/files.js";
-import { isDocument, isLockfile, isReleaseNote } from "./paths.js";
+import { isDocument, isReleaseNote } from "./paths.js";
 
 /**
  * Stores the human's fix as one more patch, in the form of the agents' patches beside it. It carries tests,

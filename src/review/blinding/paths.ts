@@ -11,11 +11,6 @@ export function isDocument(path: string): boolean {
   return /\.(?:md|mdx|rst|adoc)$|(?:^|\/)(?:readme|notes?|summary)(?:\.txt)?$/i.test(path);
 }
 
-/** An agent works offline, so it can seldom change one. */
-export function isLockfile(path: string): boolean {
-  return /(?:\.lockb?|\.lockfile|-lock\.(?:json|yaml)|npm-shrinkwrap\.json|go\.sum)$/.test(path);
-}
-
 const TOOLS =
   "claude|codex|gemini|cursor|opencode|aider|copilot|openhands|windsurf|cline|roo|kiro|qwen|goose|junie|devin|crush";
 const TOOL_FILE = new RegExp(

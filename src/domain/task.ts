@@ -94,8 +94,25 @@ export const Supply = z.object({
   untried: z.number().int(),
   /** The tested tasks that there would be if every untried candidate became one. */
   mostTasks: z.number().int(),
+  /** In a folder, the same for each of its repositories. */
+  mostOfEach: z.array(z.number().int()).optional(),
 });
 export type Supply = z.infer<typeof Supply>;
+
+/**
+ * The `--limit` at which `mine` has so many tasks in all. It counts in each repository, so the others make up for
+ * one that runs out. `mostOfEach` is what each can give, or null where that is not known.
+ */
+export function limitFor(tasks: number, mostOfEach: (number | null)[] = [null]): number {
+  const shortestFirst = mostOfEach.map((most) => most ?? tasks).sort((a, b) => a - b);
+  let [left, limit] = [tasks, tasks];
+  for (const [at, most] of shortestFirst.entries()) {
+    limit = Math.ceil(left / (shortestFirst.length - at));
+    if (limit <= most) break;
+    left -= most;
+  }
+  return limit;
+}
 
 /** Whatever their ids and wording. Counted twice, one change would make a verdict look surer than it is. */
 export function isSameChange(one: Task, other: Task): boolean {

@@ -61,8 +61,8 @@ export interface Grounds {
   cautions: string[];
   /** A step that comes before buying more, such as finishing a race. */
   first: string | null;
-  /** The tasks so far, and the most that the history can give. Null for other people's results. */
-  own: { tasks: number; mostTasks: number | null } | null;
+  /** The tasks so far, and the most that the history can give, in all and in each repository. Null for other people's results. */
+  own: { tasks: number; mostTasks: number | null; mostOfEach: (number | null)[] | undefined } | null;
   /** Each agent's own tiles. */
   figures: { name: string; figures: Headline["figures"] }[];
 }

@@ -1,7 +1,7 @@
 import type { PricedAgent, Sizing, WayToSpend } from "../analysis/sizing/sizing.js";
 import { counted, percent, points, usd } from "../domain/figures.js";
 import { listed, roughly, sentences } from "../domain/phrases.js";
-import type { Supply } from "../domain/task.js";
+import { limitFor, type Supply } from "../domain/task.js";
 import { halving } from "./sections/answer.js";
 import { blocks, conclusionText, legendText, plainTable, remarkText, type Terminal } from "./terminal.js";
 
@@ -77,7 +77,7 @@ export function sizingSentences(sizing: Sizing, askedForGap = false): string[] {
     reachOf(asIs, sizing),
     riskOf(asIs, sizing),
     best !== asIs &&
-      `The better buy ${price} is ${adviceFor(best)}, which would leave a risk of ${points(best.expectedLoss)} and find ${reach(best)}.${sizing.worthwhile ? "" : " For choosing an agent, that is not worth its price."}`,
+      `The better buy ${price} is ${adviceFor(best, sizing)}, which would leave a risk of ${points(best.expectedLoss)} and find ${reach(best)}.${sizing.worthwhile ? "" : " For choosing an agent, that is not worth its price."}`,
     settles
       ? `That finds ${aim} with a chance of ${percent(best.power, 0)}, which is enough.`
       : `The question cannot be settled ${price}: ${aim} would be found with a chance of ${percent(best.power, 0)}.${need ? ` Making that 80% takes ${need}.` : ""}`,
@@ -129,11 +129,11 @@ function reach({ detectableGap }: WayToSpend): string {
   return detectableGap === null ? "no gap of any size" : `a gap of ${points(detectableGap, 0)} or more`;
 }
 
-function adviceFor({ kind, tasks, attempts, agents }: WayToSpend): string {
+function adviceFor({ kind, tasks, attempts, agents }: WayToSpend, { supply }: Sizing): string {
   const how = {
     "as-is": "",
     "more-attempts": `\`mergerate run --attempts ${attempts}\``,
-    "more-tasks": `\`mergerate mine --limit ${tasks}\``,
+    "more-tasks": `\`mergerate mine --limit ${limitFor(tasks, supply?.mostOfEach)}\``,
     "fewer-agents": `${listed(agents)} alone`,
   };
   return `${PURCHASE_NAMES[kind]} (${how[kind]})`;

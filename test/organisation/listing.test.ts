@@ -1,10 +1,12 @@
 // needs: time
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { grantedTo } from "../../src/agents/grants.js";
 import { agentHost } from "../../src/agents/host.js";
 import { carriedFiles } from "../../src/agents/setup/carry.js";
+import { limitFor } from "../../src/domain/task.js";
 import { dropTasks, listTasks, live, report, splitRequests } from "../../src/index.js";
 import { sandboxNeeds } from "../../src/project/machine.js";
 import { openProject } from "../../src/project/open.js";
@@ -158,6 +160,30 @@ test("weights move the pick to where the work lies", async () => {
     ["a", "a", "a"],
     ["b", "b", "b"],
   ]);
+});
+
+test("a folder's trials name their repository, and its advice to mine is shared among them", async () => {
+  const tasks = (name) => [0, 1].map((at) => change(`${name}${at}`, `${name}${at}`, { a: true, b: at > 0 }));
+  await using one = reviewableRepository(tasks("one"));
+  await using other = reviewableRepository(tasks("other"));
+  await using folder = temporaryFolder();
+  list(folder.path, { repositories: [one.path, other.path] });
+  const files = { markdown: "report.md", trialsCsv: "trials.csv" };
+  const { recommendation, repositories } = await report(optionsIn(folder.path, one.home, files));
+  const [markdown, csv] = Object.values(files).map((file) => readFileSync(join(folder.path, file), "utf8"));
+  expect(markdown).toContain(`mine --limit ${Math.ceil((4 + recommendation.more.tasks) / 2)}\``);
+  const rows = csv.trim().split(/\r?\n/);
+  expect(rows[0]).toMatch(/,repository$/);
+  expect(rows.find((row) => row.startsWith("a,other1,"))).toContain(repositories[1].name);
+});
+
+test.each([
+  [58, undefined, 58],
+  [58, [null, null, null], 20],
+  [70, [100, 5], 65],
+  [30, [12, 100, 0, 3], 15],
+])("%i tasks from histories of %j take a limit of %i", (tasks, mostOfEach, limit) => {
+  expect(limitFor(tasks, mostOfEach)).toBe(limit);
 });
 
 test("old tasks age out of a report, and come back with the setting gone", async () => {

@@ -50,7 +50,8 @@ export function summaryCsv({ systems, review, notices, marked = [], concerns }: 
 }
 
 /** A row for each trial, as a plain results table that `audit` reads. Controls are left out. */
-export function trialsCsv({ systems, observations }: Results): string {
+export function trialsCsv({ systems, tasks, observations }: Results): string {
+  const homes = new Map(tasks.flatMap(({ id, repository }) => (repository ? [[id, repository]] : [])));
   const controls = new Set(systems.filter(({ control }) => control).map(({ name }) => name));
   return forSpreadsheets(
     observations
@@ -68,7 +69,8 @@ export function trialsCsv({ systems, observations }: Results): string {
             Object.keys(MEASURES).map((name) => [name, [measures[name] ?? []].flat().join("; ")]),
           ),
         };
-        return { system, task, attempt, resolved, cost, seconds, ...own };
+        const home = homes.size > 0 && { repository: homes.get(task) };
+        return { system, task, attempt, resolved, cost, seconds, ...own, ...home };
       }),
   );
 }

@@ -1,6 +1,7 @@
 import { NEAR, type Recommendation } from "../../analysis/decision/recommend.js";
 import { counted, usd } from "../../domain/figures.js";
 import { listed, roughly, sentences } from "../../domain/phrases.js";
+import { limitFor } from "../../domain/task.js";
 import type { Grounds, Headline } from "../outline.js";
 
 /** A chance that rounds to 19 in 20. */
@@ -154,7 +155,7 @@ function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): 
     return `${offer}: run \`mergerate review\`, and more tasks once every patch is reviewed.`;
   const wanted = own.tasks + more.tasks;
   if (wanted <= (own.mostTasks ?? Infinity))
-    return `${offer}: \`mergerate mine --limit ${wanted}\`, then run the same agents again.`;
+    return `${offer}: \`mergerate mine --limit ${limitFor(wanted, own.mostOfEach)}\`, then run the same agents again.`;
   const left = Math.max(0, (own.mostTasks ?? 0) - own.tasks);
   const supply = left === 0 ? "no tasks" : `at most ${counted(left, "task")}`;
   return `${safe}${instead}This history has ${supply} left to add; once it grows, ${gain}.`;

@@ -3,6 +3,7 @@ import type { Figures } from "../../analysis/findings.js";
 import type { AgentMerges } from "../../analysis/merge/merge-lead.js";
 import { settled } from "../../analysis/order.js";
 import type { OwnFigures } from "../../analysis/own-results.js";
+import type { RepositoryFindings } from "../../analysis/repositories.js";
 import { counted, duration, percent, points, usd } from "../../domain/figures.js";
 import { chance, listed, rateRange, sentences } from "../../domain/phrases.js";
 import { type Grounds, type Headline, remark, type Section } from "../outline.js";
@@ -11,7 +12,10 @@ import { barelyTried, capSentences } from "./conclusion.js";
 import { mergeConclusion, provisionalSentence } from "./merge-conclusion.js";
 
 /** Any figures with their conclusion, and the rest of a report where the trials are our own. */
-export type HeadlineFigures = Figures & { conclusion: string[] } & Partial<Omit<OwnFigures, "coreRun">>;
+export type HeadlineFigures = Figures & {
+  conclusion: string[];
+  repositories?: RepositoryFindings[];
+} & Partial<Omit<OwnFigures, "coreRun">>;
 
 type Tile = Headline["figures"][number];
 type Proof = NonNullable<Grounds["proof"]>;
@@ -63,7 +67,7 @@ function claimsOf({
 }
 
 export function groundsOf(subject: HeadlineFigures, recommendation: Recommendation): Grounds {
-  const { review, race, ledByRace, supply } = subject;
+  const { review, race, ledByRace, supply, repositories } = subject;
   const [first = null] = sentences(
     ledByRace && race?.finished === false && "The race is unfinished, and the same command resumes it.",
     review &&
@@ -77,7 +81,11 @@ export function groundsOf(subject: HeadlineFigures, recommendation: Recommendati
     cautions: cautionsOf(subject, recommendation),
     first,
     own: review
-      ? { tasks: Math.max(subject.tasks, race?.totalTasks ?? 0), mostTasks: supply?.mostTasks ?? null }
+      ? {
+          tasks: Math.max(subject.tasks, race?.totalTasks ?? 0),
+          mostTasks: supply?.mostTasks ?? null,
+          mostOfEach: supply?.mostOfEach ?? repositories?.filter(({ tasks }) => tasks > 0).map(() => null),
+        }
       : null,
     figures: recommendation.evidence.systems.map(({ name }) => ({
       name,

@@ -132,10 +132,11 @@ function pooledMixes(stores: Store[]): Mix[] {
 /** Unknown until every history has been counted. */
 function pooledSupply(stores: Store[]): Supply[] {
   const each = stores.flatMap((store) => store.supply.all());
-  const total = (key: keyof Supply): number => sum(each.map((supply) => supply[key]));
-  return each.length < stores.length
-    ? []
-    : [{ candidates: total("candidates"), untried: total("untried"), mostTasks: total("mostTasks") }];
+  if (each.length < stores.length) return [];
+  const mostOfEach = each.map(({ mostTasks }) => mostTasks);
+  const candidates = sum(each.map((supply) => supply.candidates));
+  const untried = sum(each.map((supply) => supply.untried));
+  return [{ candidates, untried, mostTasks: sum(mostOfEach), mostOfEach }];
 }
 
 class SpanningPatches extends Patches {

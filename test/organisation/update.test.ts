@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { mergerate } from "../support/cli.js";
+import { mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { growingRepository, MEND_ALL } from "../support/growing.js";
 import { DOLLAR_SETTINGS, dollarModels } from "../support/mined.js";
@@ -61,4 +61,22 @@ test("updates on a growing history buy only new trials, and notice a planted reg
     [7, 1],
     [8, 1],
   ]);
+});
+
+test("commits that the environment lost are named by every update, and mined once it is mended", async () => {
+  await using repo = growingRepository("core", 1);
+  const update = (settings) => {
+    const agents = { a: { command: MEND_ALL } };
+    writeFiles(repo.home, { "settings.yaml": JSON.stringify({ agents, ...settings }) });
+    return mergerateJson(repo, ["update", "--config", join(repo.home, "settings.yaml")]);
+  };
+  await update({});
+  repo.mend(1);
+  const lost = {
+    newTasks: 0,
+    notices: [{ message: expect.stringContaining("their tests do not run here") }],
+  };
+  expect(await update({ install: "exit 1" })).toMatchObject(lost);
+  expect(await update({ install: "exit 1" })).toMatchObject(lost);
+  expect(await update({})).toMatchObject({ newTasks: 1, newTrials: 1, notices: [] });
 });

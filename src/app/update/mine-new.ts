@@ -50,12 +50,12 @@ async function mineNew(member: Member, { limit, parallel, redis }: Terms): Promi
     parallel,
     redis,
   });
-  // What a limit or a missing tool left over is for the next update.
+  // What a limit, a missing tool or a broken environment left over is for the next update.
   const isCut = mined.stoppedBy === "limit" && !isFirst;
   const isLost = lostEverything(mined);
   const mayMend =
     !isFirst && mined.rejected.some(({ reason }) => reason !== "no-request" && NEVER_FINAL.includes(reason));
-  if (!isCut && !mayMend && !(isFirst && isLost)) store.minedTo.put({ commit: head });
+  if (!isCut && !mayMend && !isLost) store.minedTo.put({ commit: head });
   if (!isLost) return undefined;
   return `The new commits of ${nameOf(member)} gave no task, since their tests do not run here. ${mined.diagnosis?.advice ?? "`mergerate tasks --rejected` says why."}`;
 }

@@ -1,49 +1,51 @@
-// needs: time
-import { cpSync } from "node:fs";
 import { join } from "node:path";
-import Database from "libsql";
 import { expect, test } from "vitest";
-import { packagePath } from "../../src/files/package-root.js";
-import { Store } from "../../src/store/store.js";
 import { Table } from "../../src/store/table.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
+import { firstReleaseRepository, rowsOf, withStore } from "../support/first-release.js";
+import { inStore } from "../support/mined.js";
 import { testRepository } from "../support/repository.js";
 
-// Never write one again: a later format gets a fixture of its own. The first is the demo's store, with scripted
-// reviews, and a task that was mined once more after a rebase. The second has one task, with its commits.
+// `store-1` is the demo's, with scripted reviews, and a task that was mined once more after a rebase. `store-1-work` has
+// a race, families, reviews, and an imported task and patch. `store-2` has one task, with its commits.
 function repositoryWithStore(format) {
   const repo = testRepository();
   repo.commit("Start");
-  cpSync(packagePath("test", "fixtures", `store-${format}`), join(repo.path, ".mergerate"), {
-    recursive: true,
-  });
-  return repo;
+  return withStore(repo, `store-${format}`);
 }
 
 test.each([
-  [1, 203],
-  [2, 14],
-])("every record of a format %i store is read whole", async (format, records) => {
+  ["1", 203],
+  ["1-work", 48],
+  ["2", 14],
+])("every record of store-%s is read whole", async (format, records) => {
   await using repo = repositoryWithStore(format);
-  const raw = new Database(join(repo.path, ".mergerate", "store.db"));
-  const names = raw
-    .prepare("SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'patches'")
-    .all();
-  const written = names.flatMap(({ name }) =>
-    raw
-      .prepare(`SELECT data FROM ${name}`)
-      .all()
-      .map(({ data }) => JSON.parse(data)),
-  );
-  raw.close();
+  const { patches, ...tables } = rowsOf(repo);
+  expect(Object.values(tables).flatMap(Object.keys)).toHaveLength(records);
 
-  using store = Store.open(join(repo.path, ".mergerate"));
-  const read = Object.values(store).flatMap((table) => (table instanceof Table ? table.all() : []));
-  expect(written).toHaveLength(records);
-  for (const record of written) expect(read).toContainEqual(expect.objectContaining(record));
-  expect(
-    store.trials.all().filter(({ patch }) => store.patches.get(patch).includes("diff --git")),
-  ).not.toEqual([]);
+  inStore(repo, (store) => {
+    const read = Object.values(store)
+      .filter((table) => table instanceof Table)
+      .map((table) => [table.name, Object.fromEntries(table.all().map((row) => [table.idOf(row), row]))]);
+    expect(Object.fromEntries(read)).toMatchObject(tables);
+    for (const [id, patch] of Object.entries(patches))
+      expect(store.patches.get(id).toString("latin1")).toBe(patch);
+  });
+});
+
+test("a format 1 store's race, reviews, variants and imports are all in its report", async () => {
+  await using repo = withStore(firstReleaseRepository(), "store-1-work");
+  expect(await mergerateJson(repo, ["report"])).toMatchObject({
+    pick: "bash:gpt-5.2",
+    race: { finished: true, tasks: 2, trials: 4 },
+    systems: [
+      { name: "inline", score: 0, tasks: 2 },
+      { name: "elsewhere", score: 1, cost: { perTask: 0.5 } },
+    ],
+    review: { reviews: 4 },
+    variants: { variants: [{ name: "minimal" }] },
+    leftOut: { outdated: 0 },
+  });
 });
 
 test("a format 1 store gives the report that it gave, with its twins as one task, and can be reviewed", async () => {

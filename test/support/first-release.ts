@@ -1,4 +1,8 @@
 import { execFileSync } from "node:child_process";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import Database from "libsql";
+import { packagePath } from "../../src/files/package-root.js";
 import { writeFiles } from "./folders.js";
 import { testRepository } from "./repository.js";
 
@@ -9,7 +13,30 @@ const AGENTS = {
   breaker: { command: `${FIX}; touch src/plus.js; echo 'exports.width = 0;' > site/index.js` },
 };
 
-/** The history that `test/fixtures/store-1-grades` was mined from. Its hashes must not change. */
+/** Gives the repository a store of `test/fixtures/`. Never write one of those again: a later format gets its own. */
+export function withStore(repo, fixture) {
+  cpSync(packagePath("test", "fixtures", fixture), join(repo.path, ".mergerate"), { recursive: true });
+  return repo;
+}
+
+/** Every row of the repository's store as it is written, by table and id, and read with none of our code. */
+export function rowsOf(repo) {
+  const database = new Database(join(repo.path, ".mergerate", "store.db"));
+  const rowsIn = (table) =>
+    database
+      .prepare(`SELECT id, data FROM ${table}`)
+      .all()
+      .map(({ id, data }) => [
+        id,
+        table === "patches" ? Buffer.from(data).toString("latin1") : JSON.parse(data),
+      ]);
+  const tables = database.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").all();
+  const rows = Object.fromEntries(tables.map(({ name }) => [name, Object.fromEntries(rowsIn(name))]));
+  database.close();
+  return rows;
+}
+
+/** The history that `store-1-grades` and `store-1-work` were mined from. Its hashes must not change. */
 export function firstReleaseRepository() {
   const repo = testRepository();
   const commit = (message, files) => {

@@ -1,26 +1,19 @@
 // needs: sandbox
 
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { packagePath } from "../../src/files/package-root.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
-import { firstReleaseRepository } from "../support/first-release.js";
+import { firstReleaseRepository, rowsOf, withStore } from "../support/first-release.js";
 import { inStore } from "../support/mined.js";
+import { modelServer } from "../support/model-server.js";
 
-// The first release wrote it, and gave both of its trials the wrong grade. Never write it again.
-const STORE = packagePath("test", "fixtures", "store-1-grades");
 const CHANGES = [
   { agent: "breaker", before: "resolved", outcome: "unresolved" },
   { agent: "inline", before: "unresolved", outcome: "resolved" },
 ];
 
-function repositoryWithStore() {
-  const repo = firstReleaseRepository();
-  cpSync(STORE, join(repo.path, ".mergerate"), { recursive: true });
-  return repo;
-}
-
+// The first release gave both of its trials the wrong grade.
+const repositoryWithStore = () => withStore(firstReleaseRepository(), "store-1-grades");
 const byAgent = (rows) => rows.toSorted((a, b) => a.agent.localeCompare(b.agent));
 const purchases = (repo) => inStore(repo, (store) => [store.trials.all(), store.launches.all()]);
 
@@ -51,4 +44,20 @@ test("`regrade` needs no agent, and keeps the trials where the recipe changes", 
   const [task] = inStore(repo, (store) => store.tasks.all());
   expect(task).toMatchObject({ id: old.id, request: old.request, recipe: { env: { REGION: "north" } } });
   expect(await scores(repo)).toEqual({ breaker: 0, inline: 1 });
+});
+
+test("a first release's race, families and imports are run, reviewed and exported again, and nothing is bought", async () => {
+  await using repo = withStore(firstReleaseRepository(), "store-1-work");
+  await using models = await modelServer(() => ({ text: "Done." }));
+  const { trials, launches, reviews } = rowsOf(repo);
+  const use = (...args) => mergerateJson(repo, args, { env: models.env });
+
+  await use("requests", "build", "--model", "gpt-5.2");
+  const race = await use("run", "--race", "--agent", "bash:gpt-5.2", "bash:claude-sonnet-4-5");
+  const variants = await use("run", "--agent", "inline", "--request", "original", "minimal");
+  expect([race.trials.length, variants.trials.length, models.requests.length]).toEqual([4, 4, 0]);
+  await use("review", "bundle", join(repo.home, "bundle.html"));
+  await use("export", "predictions", "--out", join(repo.home, "predictions"));
+  const after = rowsOf(repo);
+  expect([after.trials, after.launches, after.reviews]).toEqual([trials, launches, reviews]);
 });

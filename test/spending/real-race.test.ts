@@ -6,9 +6,8 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { Cleanup } from "../../src/running/cleanup.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
-import { copyOf, dollarModels, inStore, minedRepository, SOLVE } from "../support/mined.js";
+import { copyOf, dollarModels, minedRepository, SOLVE } from "../support/mined.js";
 import { redisServer } from "../support/redis.js";
-import { times } from "../support/results.js";
 import { started, startWorkers } from "../support/workers.js";
 
 const RACE = ["run", "--race", "--agent", "a", "b", "--parallel", "1"];
@@ -16,9 +15,7 @@ const onlyBSolves = ({ model }) => (model === "b" ? SOLVE : "true");
 
 let mined = null;
 beforeAll(async () => {
-  mined = await minedRepository(1);
-  // One mined task under seven names spares mining six more.
-  inStore(mined, ({ tasks }) => times(6, (copy) => tasks.put({ ...tasks.all()[0], id: `copy-${copy}` })));
+  mined = await minedRepository(7);
 });
 afterAll(() => mined[Symbol.asyncDispose]());
 
@@ -70,7 +67,7 @@ test("a gate tests edited instructions against the agent's own past, and a rever
   const config = JSON.parse(readFileSync(join(repo.path, "mergerate.yaml"), "utf8"));
   config.agents.a.instructions = "notes.md";
   writeFiles(repo.path, { "mergerate.yaml": JSON.stringify(config), "notes.md": "Work." });
-  await mergerateJson(repo, ["run", "--agent", "a", "--task", "copy-0"], { env });
+  await mergerateJson(repo, ["run", "--agent", "a", "--task", repo.tasks[0]], { env });
   const gate = async (candidate) => {
     const flags = ["--baseline", "a", "--candidate", candidate, "--margin", "5", "--yes", "--json"];
     return JSON.parse((await mergerate(repo, ["gate", ...flags], { env })).stdout);

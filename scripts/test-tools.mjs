@@ -1,7 +1,7 @@
 // The real programs that the tests drive. Each file in test-tools/ exports a function that installs one group;
-// `node scripts/test-tools.mjs GROUP` installs that group alone.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// `node scripts/test-tools.mjs GROUP` installs that group alone, and with no argument it installs them all.
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ensureSystemPackages, root, run, say } from "./setup.mjs";
 
@@ -43,4 +43,8 @@ export async function installTestTools(groups) {
   for (const group of groups) await (await import(`./test-tools/${group}.mjs`)).default(installers);
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) await installTestTools(process.argv.slice(2));
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const named = process.argv.slice(2);
+  const all = readdirSync(join(root, "scripts", "test-tools")).map((file) => basename(file, ".mjs"));
+  await installTestTools(named.length > 0 ? named : all);
+}

@@ -27,6 +27,7 @@ interface Case {
   kind: string;
   patch: string;
   isRight: boolean;
+  failure: string | undefined;
   /** The outcome under each grader. */
   grades: Record<string, string>;
 }
@@ -35,11 +36,17 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { against: { type: "string" }, saturate: { type: "string" }, tasks: { type: "string" } },
 });
+const SHOWN_OUTPUT = 800;
 const OURS = packagePath("dist", "cli.cjs");
 const folder = await mkdtemp(join(tmpdir(), "mergerate-bench-"));
 
-/** No runner of ours and no report: the patch, the hidden tests, the command and its exit status. */
-async function isGreen(task: Task, patch: string, command: string, machine: Machine): Promise<boolean> {
+/** The end of the command's output, if it fails. No runner of ours and no report has a part in this. */
+async function failureOf(
+  task: Task,
+  patch: string,
+  command: string,
+  machine: Machine,
+): Promise<string | undefined> {
   await using workspace = await prepareWorkspace(task, machine, { bare: true });
   await using box = await openOffline(workspace, machine);
   const { env, path, services } = workspace;
@@ -51,7 +58,8 @@ async function isGreen(task: Task, patch: string, command: string, machine: Mach
   const log = new StepLog();
   // A Python project is installed by this. What fails here fails again in the command, if the command needs it.
   await runSteps(box, task.recipe.build, settings, log);
-  return (await runStep(box, { command, cwd: "." }, { ...settings, services }, log)).code === 0;
+  const { code } = await runStep(box, { command, cwd: "." }, { ...settings, services }, log);
+  return code === 0 ? undefined : log.text.slice(-SHOWN_OUTPUT);
 }
 
 async function casesOf(directory: string, command: string): Promise<Case[]> {
@@ -65,12 +73,15 @@ async function casesOf(directory: string, command: string): Promise<Case[]> {
   for (const { id } of listed.slice(0, Number(values.tasks ?? Infinity))) {
     const { task } = await showTask({ directory, task: id });
     const fix = (await referencePatch(task, project.repository)).toString();
-    if (!(await isGreen(task, fix, command, machine))) {
-      console.log(`${id} is left out: the command fails with the human's fix`);
+    const withFix = await failureOf(task, fix, command, machine);
+    if (withFix !== undefined) {
+      console.log(`${id} is left out: the command fails with the human's fix\n${withFix}`);
       continue;
     }
-    for (const [kind, patch] of patchesFor(task, tree))
-      cases.push({ task, kind, patch, isRight: await isGreen(task, patch, command, machine), grades: {} });
+    for (const [kind, patch] of patchesFor(task, tree)) {
+      const failure = await failureOf(task, patch, command, machine);
+      cases.push({ task, kind, patch, isRight: failure === undefined, failure, grades: {} });
+    }
   }
   return cases;
 }
@@ -145,9 +156,11 @@ try {
     const [source = "", command = ""] = argument.split(/=(.*)/s);
     const cases = await measure(resolve(source), command);
     tell(basename(source), cases);
-    for (const { task, kind, isRight, grades } of cases)
+    for (const { task, kind, isRight, failure = "", grades } of cases)
       if (Object.values(grades).some((outcome) => outcome !== (isRight ? "resolved" : "unresolved")))
-        console.log(`  ${task.id} ${kind} is ${isRight ? "right" : "wrong"}: ${JSON.stringify(grades)}`);
+        console.log(
+          `  ${task.id} ${kind} is ${isRight ? "right" : "wrong"}: ${JSON.stringify(grades)}\n${failure}`,
+        );
     all.push(...cases);
   }
   tell("In all", all);

@@ -151,6 +151,14 @@ toolchainContract("pip and unittest", {
     "greeter.py": source("name"),
     "tests/test_greet.py": unitTests("Greet", NAMED),
     "tests/test_other.py": unitTests("Other", NAMED),
+    "README.md": ">>> from greeter import greet\n>>> greet(\"Dr\")\n'Hello, Dr'\n",
+    "cli.py": "",
+    Makefile:
+      "test:\n\tpython -m py_compile cli.py\n\tpython -m unittest discover -s tests\n\tpython -m doctest README.md\n",
+  },
+  guards: {
+    breaks: `echo '(' > cli.py; sed -i 's/name or/name != "Dr" and name or/' greeter.py`,
+    failing: ["step > python -m doctest README.md", "step > python -m py_compile cli.py"],
   },
   fix: {
     "greeter.py": FIXED,

@@ -23,7 +23,7 @@ const NODE = 'const test = require("node:test"), { equal } = require("node:asser
 
 test("JavaScript: a workspace with a build, a further step, a table of cases and generated names", async () => {
   const scripts = {
-    test: "node build.js && eslint . && node --test test/*.test.js && node verify.js && node src/squeeze.js",
+    test: "node build.js && eslint . && node --test test/*.test.js && node verify.js && node src/squeeze.js && node house.js",
   };
   await using mined = await minedFrom(
     {
@@ -33,6 +33,7 @@ test("JavaScript: a workspace with a build, a further step, a table of cases and
       "core/build.js": 'if (require("./src/slug").unbuildable) process.exit(2);\n',
       "core/verify.js": 'if (require("./src/slug").unverified) process.exit(1);\n',
       "core/src/slug.js": 'exports.slug = (text) => text.replaceAll(" ", "-");\n',
+      "core/house.js": 'process.exit(+/\\n\\n/.test(require("fs").readFileSync("src/slug.js")));\n',
       "core/src/unused.js": "",
       "core/test/cases.test.js": 'module.exports = [["a b", "a-b"]];\n',
       "core/test/slug.test.js": `${NODE}for (const [text, slug] of require("./cases.test"))
@@ -67,7 +68,10 @@ test("in " + (new Date().getFullYear() - 18), () => {});\n`,
       "site/link.test.js > keeps case",
       "step in core > node verify.js",
     ],
-    unguarded: [`A step is not required: it names "core/src/squeeze.js", which only the human's fix has.`],
+    unguarded: [
+      `A step is not required: it names "core/src/squeeze.js", which only the human's fix has.`,
+      '"step in core > node house.js" is not required: it also judges formatting.',
+    ],
   };
   await expectGuards(guards, task, machine);
 
@@ -79,6 +83,25 @@ test("in " + (new Date().getFullYear() - 18), () => {});\n`,
     outcome: "unresolved",
     reason: "the build failed: exit status 2",
   });
+});
+
+test("JavaScript: the note gives no name that a dependency defines", async () => {
+  const manifest = { scripts: { test: "node --test" }, dependencies: { commander: "12.1.0" } };
+  await using repo = testRepository();
+  repo.commit("Start", { "package.json": JSON.stringify(manifest), ".gitignore": "node_modules\n" });
+  repo.commit("Shorten the help", {
+    "cli.js": `const { Command } = require("commander");
+module.exports = class Cli extends Command {
+  helpInformation() { return ""; }
+  isShort() { return true; }
+};\n`,
+    "cli.test.js": `${NODE}const cli = new (require("./cli"))();
+test("is short", () => equal(cli.helpInformation() === "", cli.isShort()));\n`,
+  });
+  const [task] = (await mergerateJson(repo, ["mine"])).tasks;
+  expect(task.dependencyNames).toEqual(["helpInformation"]);
+  expect(task.interfaceNote).toContain("isShort");
+  expect(task.interfaceNote).not.toContain("helpInformation");
 });
 
 test("Python: doctests, a second project, another language, a table of cases and generated names", async () => {

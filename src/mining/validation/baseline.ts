@@ -16,7 +16,8 @@ import { describeExit } from "../../workspace/step-log.js";
 import { MiningSettings } from "../settings.js";
 import { fileOfFixIn } from "./attempts.js";
 import { asObserved, timeLimit } from "./compare.js";
-import { alwaysFailingIn, describeExcused, describeGap, tooLittleLeft } from "./gaps.js";
+import { alwaysFailingIn, describeExcused, describeGap, describeLinter, tooLittleLeft } from "./gaps.js";
+import { hiddenLinters } from "./hidden-linters.js";
 import { withOtherProjects } from "./other-projects.js";
 import { passedIn, tally, withFairNames } from "./tally.js";
 import { readTestNames } from "./test-names.js";
@@ -71,6 +72,7 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
     ...new Set([
       ...(task.unguarded ?? []),
       ...runs.withFix.flatMap(describeGap),
+      ...runs.linters.map(describeLinter),
       ...describeExcused(excused),
     ]),
   ];
@@ -113,6 +115,8 @@ interface OtherRuns {
   withFix: SuiteRun[];
   /** The same, with a second run in place of each that left a doubt. */
   again: SuiteRun[];
+  /** Steps that turned out to judge style, and are in neither list. */
+  linters: SuiteRun[];
   /** The parent commit as it stood, with its own tests. */
   atParent: Statuses;
   buildSeconds: number;
@@ -144,12 +148,15 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
       again.push(isDoubtful ? await tree.run(run.suite) : run);
     }
     // These go last, since one may clean or rebuild the tree.
-    const checks = await runAll(tree, otherSuites.filter(isCheck));
+    const steps = await runAll(tree, otherSuites.filter(isCheck));
+    const linters = await hiddenLinters(steps, task.fixFiles, tree);
+    const checks = steps.filter((step) => !linters.includes(step));
     for (const id of passedIn(statusesOf(checks))) atParent.set(id, "passed");
     return {
       ofHidden,
       withFix: [...tests, ...checks],
       again: [...again, ...checks],
+      linters,
       atParent,
       buildSeconds,
       suites: await withPlantedTests(tree.site, ofHidden, task.failToPass),

@@ -1,4 +1,4 @@
-// What the project's test command cannot guard, since it fails even with the human's fix.
+// The parts of the project's test command that cannot be required, and what the user is told of them.
 import { counted } from "../../domain/figures.js";
 import { listed } from "../../domain/phrases.js";
 import type { Task } from "../../domain/task.js";
@@ -30,6 +30,10 @@ export function describeExcused(ids: string[]): string[] {
   if (ids.length === 0) return [];
   const names = listed(ids.map((id) => JSON.stringify(id)));
   return [`Tests that fail with the human's fix too are not required: ${names}.`];
+}
+
+export function describeLinter({ cases }: SuiteRun): string {
+  return `${JSON.stringify(cases[0]?.id ?? "A step")} is not required: it also judges formatting.`;
 }
 
 /** What a run with the fix leaves unguarded, beyond the tests that it shows to fail. */

@@ -2,7 +2,7 @@ import type { ReadOptions } from "../formats/results/reader.js";
 import type { Context } from "../project/context.js";
 import { type ReadResults, readResults } from "./read-results.js";
 
-export interface SourceOptions extends Pick<ReadOptions, "columns" | "sheet" | "scorer"> {
+export interface SourceOptions extends Pick<ReadOptions, "columns" | "sheet" | "scorer" | "split"> {
   /** Files or folders of results, in any known format. */
   sources: string[];
 }

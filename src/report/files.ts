@@ -42,7 +42,7 @@ interface Reported {
   source?: EvidenceSource;
 }
 
-/** Writes the files that were asked for, or none of them. */
+/** Writes the files that were asked for, once it is known that none would replace an input. */
 export async function writeReportFiles(
   context: Context,
   files: ReportFiles & ListFiles,

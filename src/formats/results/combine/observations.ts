@@ -61,7 +61,7 @@ function merge(system: string, earlier: Seen, later: Seen): string {
     throw new InputError(
       `${other.place}: ${quoted(system)} already has ${conflict ? "the opposite" : "a"} result for task ${quoted(other.task)}, at ${one.place}.`,
       earlier.file === later.file
-        ? "Delete the duplicate. If they are separate attempts, number them in a column `attempt`. If separate systems, name them apart, or pass --system-column."
+        ? "Delete the duplicate. If they are separate attempts, number them in a column `attempt`, and if separate benchmarks, name those in a column `benchmark`. If separate systems, name them apart, or pass --system-column."
         : "If the two files are separate benchmarks, audit one at a time. If they are separate attempts, number them in a column `attempt`; if separate systems, name them apart.",
     );
   }

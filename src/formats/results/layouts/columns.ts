@@ -16,7 +16,7 @@ const NAMES = {
   harness: "harness scaffold framework",
   date: "date submitted started_at created_at timestamp",
   cause: "cause failure_mode failure_reason exception_type error_type error",
-  suite: "benchmark benchmark_id suite dataset",
+  suite: "benchmark benchmark_id bench suite dataset",
   successes: "successes correct",
   trials: "trials count",
   bestOfSeveral: "best_of_several",

@@ -9,8 +9,9 @@ export const outside: Measure<boolean> = {
   mark: () => "outside the sandbox",
   notice: (agents) => {
     const each = agents.map(
-      ({ agent, values, trials }) => `${values.length} of ${counted(trials, "trial")} by ${agent}`,
+      ({ agent, values, trials }) =>
+        `${values.length < trials ? `${values.length} of ` : ""}${counted(trials, "trial")} by ${agent}`,
     );
-    return `No cap applied, and nothing kept the answer out of reach, in ${listed(each, each.length)}.`;
+    return `${listed(each, each.length)} had no cap, and the agent may have seen the answer.`;
   },
 };

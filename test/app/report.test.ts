@@ -72,7 +72,7 @@ test("the details lead with the answer, then the agents, the grid and the contro
   writeFiles(place.path, { "mergerate.yaml": "worth: 50\n" });
   const { stdout, exitCode } = await mergerate(place, ["report", "--details"]);
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(/^Use dear, at \$50.00 a solved task.*dear solves more tasks than cheap/s);
+  expect(stdout).toMatch(/^Use dear, if a solved task is worth \$50.00.*dear solves more tasks than cheap/s);
   expect(stdout).toMatch(/t0003 t0003 +pass +fail +pass/);
   expect(stdout).toContain("Never ranked: reference solved 12 of 12.");
   expect(stdout).not.toContain("\u001b");

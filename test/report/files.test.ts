@@ -88,7 +88,7 @@ test("the page works offline and by keyboard, keeps markup as text, and is acces
   await page.getByLabel("Tasks a month").fill("1000");
   expect(await page.locator("#decision dl").innerText()).toMatch(/\$3,500\s+for 1,000 tasks/);
   await page.getByLabel("A clean merge is worth").fill("1000");
-  expect(await page.locator("h1").innerText()).toMatch(/^Use steady, at \$1,000 a clean merge/);
+  expect(await page.locator("h1").innerText()).toMatch(/^Use steady, if a clean merge is worth \$1,000/);
   expect(await page.locator("nav a").allInnerTexts()).toEqual(
     expect.arrayContaining([
       "Tests → review → live",

@@ -10,6 +10,7 @@ import { report } from "../../src/app/report.js";
 import { Config } from "../../src/config/schema.js";
 import { originalRequest } from "../../src/domain/request.js";
 import { analyse } from "../../src/report/findings.js";
+import { outlineOf } from "../../src/report/sections.js";
 import { isExperiment } from "../../src/running/experiments/options.js";
 import { runExperiment } from "../../src/running/experiments/run-experiment.js";
 import { runGrid } from "../../src/running/run-grid.js";
@@ -130,7 +131,10 @@ describe("a race", () => {
     const old = { poor: (task) => task === 0, hopeless: SKILLS.hopeless };
     await onPaper(place, old, { tasks: 16 }).grid();
     await onPaper(place, { ...old, next: () => true }, { tasks: 16 }).experiment({ race: true });
-    expect(await report(place.options)).toMatchObject({ pick: "next", systems: [{ score: 1 / 16 }, {}] });
+    const findings = await report(place.options);
+    expect(findings).toMatchObject({ pick: "next", systems: [{ score: 1 / 16 }, {}] });
+    const [first] = outlineOf(findings).summary.table.rows;
+    expect(first.slice(0, 2)).toEqual(["next", expect.stringMatching(/^(\d+) of \1$/)]);
   });
 });
 

@@ -52,7 +52,8 @@ function costOf(agent: string, { evidence }: Recommendation): number | null {
 function titleOf(recommendation: Recommendation): string {
   const { pick, level, worth, evidence } = recommendation;
   const unit = evidence.reviewed ? "clean merge" : "solved task";
-  if (level.length === 0) return `Use ${pick}${worth === null ? "" : `, at ${usd(worth)} a ${unit}`}.`;
+  if (level.length === 0)
+    return `Use ${pick}${worth === null ? "" : `, if a ${unit} is worth ${usd(worth)}`}.`;
   const ours = costOf(pick, recommendation) ?? Infinity;
   const isCheapest = level.every((other) => ours < (costOf(other, recommendation) ?? 0));
   const either = level.length === 1 ? `Either ${pick} or ${level[0]}` : `Any of ${listed([pick, ...level])}`;

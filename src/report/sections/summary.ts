@@ -1,3 +1,4 @@
+import type { Racer } from "../../analysis/racing/race-findings.js";
 import { counted, duration, percent, usd } from "../../domain/figures.js";
 import { listed, sentences } from "../../domain/phrases.js";
 import type { AnyFindings } from "../findings.js";
@@ -11,7 +12,9 @@ export function summaryOf(subject: AnyFindings): Summary {
     recommendation?.cheaper?.name,
     recommendation?.withoutPrior?.pick,
   );
-  const ranked = [...(review?.decision ? review.agents : []), ...systems].map(({ name }) => name);
+  const ranked = [...(review?.decision ? review.agents : []), ...racersOf(subject), ...systems].map(
+    ({ name }) => name,
+  );
   // Those that the words name come first in a list that is long enough to be cut.
   const names = [...new Set([...leading.slice(0, ranked.length > 5 ? undefined : 1), ...ranked])];
   const costs = names.map(
@@ -22,6 +25,7 @@ export function summaryOf(subject: AnyFindings): Summary {
   );
   const titles = [
     noun,
+    "solved in the race",
     "solved",
     "solved, no concern",
     "merged unedited",
@@ -37,7 +41,7 @@ export function summaryOf(subject: AnyFindings): Summary {
       ...sheet(titles, rows),
       legend:
         sentences(
-          rows.some(([, , clear]) => clear) &&
+          rows.some((row) => row[titles.indexOf("solved, no concern")]) &&
             "no concern: automatic checks found nothing that a reviewer is likely to object to.",
           recommendation?.evidence.reviewed === true &&
             review?.agents.some(({ cost }) => cost?.review) === true &&
@@ -53,17 +57,21 @@ export function summaryOf(subject: AnyFindings): Summary {
   };
 }
 
-function rowOf(
-  agent: string,
-  cost: number | null,
-  { systems, review, tasks, concerns = [] }: AnyFindings,
-): string[] {
+/** Those of a race that leads, where the pass rates are of other trials. */
+function racersOf({ race, ledByRace, scoresFromRace }: AnyFindings): Racer[] {
+  return race && ledByRace && !scoresFromRace ? race.agents : [];
+}
+
+function rowOf(agent: string, cost: number | null, subject: AnyFindings): string[] {
+  const { systems, review, tasks, concerns = [] } = subject;
+  const raced = racersOf(subject).find(({ name }) => name === agent)?.shared;
   const system = systems.find(({ name }) => name === agent);
   const merges = review?.agents.find(({ name }) => name === agent);
   const share = (rate: number | null | undefined): string =>
     typeof rate === "number" ? percent(rate, tasks > 100 ? 1 : 0) : "";
   return [
     agent,
+    raced ? `${Number(raced.solved.toFixed(1))} of ${raced.tasks}` : "",
     share(system?.score),
     concerns.some(({ withConcern }) => withConcern > 0)
       ? share(concerns.find(({ name }) => name === agent)?.passesWithNoConcern)

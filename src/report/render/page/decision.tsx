@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { recommend } from "../../../analysis/decision/recommend.js";
 import { counted, usd } from "../../../domain/figures.js";
+import { sentences } from "../../../domain/phrases.js";
 import { type Headline, type Sheet, type Summary, sheet, withCommands } from "../../outline.js";
 import { answerOf } from "../../sections/answer.js";
 import { SheetView } from "./sheet-view.js";
@@ -69,9 +70,12 @@ export function Decision({
           </span>
         </div>
       )}
-      {summary && summary.agents.length > 0 && (
-        <SheetView sheet={tableOf(summary, tasks)} label="Summary" folded={false} />
-      )}
+      {summary &&
+        summary.agents.length > 0 &&
+        tablesOf(summary, tasks).map(
+          ([label, table]) =>
+            table.columns.length > 1 && <SheetView sheet={table} label={label} folded={false} />,
+        )}
       {summary?.order && <p>{summary.order}</p>}
       {summary && <p class="legend quiet">{summary.facts.join(" · ")}</p>}
     </section>
@@ -87,19 +91,23 @@ function chosenAgain({ choice }: Summary, worth: number | undefined, tasksPerMon
   return again && answerOf(again, isAsStated ? grounds : { ...grounds, proof: null }, tasksPerMonth);
 }
 
-function tableOf({ table, agents }: Summary, tasks: number): Sheet {
-  const [noun = "", ...figures] = table.columns.map(({ title }) => title);
-  const rows = agents
-    .slice(0, MOST_ROWS)
-    .map(({ name, setUp, cost }, place) => [
-      name,
-      ...setUp,
-      ...(table.rows[place]?.slice(1) ?? []),
-      cost === null ? "" : usd(cost * tasks),
-    ]);
-  const shown = sheet([noun, "model", "effort", "program and version", ...figures, "cost a month"], rows, 4);
-  const words = rows.length < agents.length ? [`The first ${rows.length} of ${agents.length}.`] : [];
-  return { ...shown, legend: [...words, table.legend ?? ""].join(" ").trim() };
+/** The figures come first and apart, so that a phone shows them. */
+function tablesOf({ table, agents }: Summary, tasks: number): [label: string, Sheet][] {
+  const titles = table.columns.map(({ title }) => title);
+  const shown = agents.slice(0, MOST_ROWS);
+  const figures = shown.map(({ cost }, place) => [
+    ...(table.rows[place] ?? []),
+    cost === null ? "" : usd(cost * tasks),
+  ]);
+  const setUps = shown.map(({ name, setUp }) => [name, ...setUp]);
+  const legend = sentences(
+    shown.length < agents.length && `The first ${shown.length} of ${agents.length}.`,
+    table.legend,
+  ).join(" ");
+  return [
+    ["Summary", { ...sheet([...titles, "cost a month"], figures), legend }],
+    ["Set-ups", sheet([titles[0] ?? "", "model", "effort", "program and version"], setUps, 4)],
+  ];
 }
 
 interface AmountProps {

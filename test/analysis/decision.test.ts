@@ -1,3 +1,4 @@
+// needs: time
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/report/findings.js";
 import { seededRandom } from "../../src/stats/random.js";

@@ -1,3 +1,4 @@
+// needs: time
 import { afterAll, describe, expect, test } from "vitest";
 import { originalRequest } from "../../src/domain/request.js";
 import { assess } from "../../src/fairness/assess.js";

@@ -1,3 +1,4 @@
+// needs: time
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";

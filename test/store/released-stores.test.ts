@@ -1,3 +1,4 @@
+// needs: time
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Table } from "../../src/store/table.js";

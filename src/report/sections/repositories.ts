@@ -7,6 +7,8 @@ import type { AnyFindings } from "../findings.js";
 import { type Section, sheet } from "../outline.js";
 
 const MOST_AGENTS = 4;
+const SAFE =
+  '"Safe" is the chance that the agent to use is within 5 points of the best there, with the other repositories counted as a prior.';
 
 export function repositoriesSection({ repositories, systems }: AnyFindings): Section[] {
   if (!repositories) return [];
@@ -23,6 +25,7 @@ export function repositoriesSection({ repositories, systems }: AnyFindings): Sec
     }),
     chanceNearBest === null ? "" : chance(chanceNearBest),
   ]);
+  const hasChances = repositories.some(({ chanceNearBest }) => chanceNearBest !== null);
   const isAlike = repositories.every(({ exception, pick }) => pick !== null && !exception);
   return [
     {
@@ -32,8 +35,7 @@ export function repositoriesSection({ repositories, systems }: AnyFindings): Sec
       tables: [
         {
           ...sheet(["repository", "use", "tasks", "weight", ...agents, "safe"], rows, 2),
-          legend:
-            'The rates are on that repository\'s tasks alone. "Safe" is the chance that the agent to use is within 5 points of the best there, with the other repositories counted as a prior.',
+          legend: `The rates are on that repository's tasks alone.${hasChances ? ` ${SAFE}` : ""}`,
         },
       ],
     },

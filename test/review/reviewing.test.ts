@@ -86,7 +86,7 @@ function verdictsOf(name) {
 }
 
 const ready = (page) => page.locator(".verdict[aria-disabled=false]").first().waitFor();
-const patchOn = (page) => page.locator(".row.good code").innerText();
+const patchOn = (page) => page.locator(".row.good code").textContent();
 const button = (page, name) => page.getByRole("button", { name });
 
 describe("a patch", async () => {
@@ -101,6 +101,9 @@ describe("a patch", async () => {
     await page.locator(".file-list").getByRole("button", { name: path }).click();
     const found = page.locator(".file", { has: page.locator("summary", { hasText: path }) });
     await expect.poll(() => found.locator("pre").count(), { timeout: 60_000 }).toBe(0);
+    // A row has no innerText until the frame after it is scrolled to.
+    const isLaidOut = ([row]) => row?.checkVisibility({ contentVisibilityAuto: true }) ?? true;
+    await expect.poll(() => found.locator(".row").evaluateAll(isLaidOut), { timeout: 60_000 }).toBe(true);
     return found;
   }
   const textOf = async (path) => (await file(path)).textContent();

@@ -26,6 +26,12 @@ describe.runIf(process.platform === "linux")("bubblewrap", () => {
 
   test("mine and run work", () => mineAndRun({ sandbox: "bubblewrap" }));
 
+  test("an offline box lists a name server, as some libraries demand, and it is not the host's", async () => {
+    await using rig = await testSandbox();
+    await using box = await rig.open();
+    expect((await runIn(box, ["cat", "/etc/resolv.conf"])).stdout).toBe("nameserver 127.0.0.1\n");
+  });
+
   test("a failure to set up rejects, though bubblewrap exits with 1 as a command might", async () => {
     await using rig = await testSandbox();
     await using box = await rig.open({

@@ -107,5 +107,8 @@ function networkOptions(network: Network, folder: string): string[] {
     ];
   }
   const gateway = network.mode === "gateway" ? ["--ro-bind", network.socket, GATEWAY_SOCKET] : [];
-  return ["--hostname", "sandbox", "--ro-bind", join(folder, "hosts"), "/etc/hosts", ...gateway];
+  // Some libraries fail as they load where no name server is listed. Nothing answers at this one.
+  writeFileSync(join(folder, "resolv.conf"), "nameserver 127.0.0.1\n");
+  const files = ["hosts", "resolv.conf"].flatMap((name) => ["--ro-bind", join(folder, name), `/etc/${name}`]);
+  return ["--hostname", "sandbox", ...files, ...gateway];
 }

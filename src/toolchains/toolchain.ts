@@ -81,6 +81,8 @@ export interface Toolchain {
   runners: TestRunner[];
   /** Its test command also compiles the modules that have no tests. `detect` covers those that `Change.paths` is in. */
   compilesUntested?: boolean;
+  /** Its installs compile into one cache, so a second that waits for the first finds most of its work done. */
+  installsInTurn?: boolean;
   /** Undefined for a path that means nothing to this toolchain. */
   roleOf(path: string): FileRole | undefined;
   /** Undefined when the changed tests are not this toolchain's. */

@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import pLimit from "p-limit";
 import { cacheFolder } from "../config/folders.js";
 import { digest } from "../domain/digest.js";
 import { INSIDE, toolchainHome } from "../domain/inside.js";
@@ -50,6 +51,7 @@ export class Environments {
   private readonly versions = new Map<string, Promise<string>>();
   private readonly availability = new Map<string, Promise<boolean>>();
   private readonly failures = new Map<string, InstallFailure>();
+  private readonly inTurn = pLimit(1);
 
   /** Installs keep their downloads under `downloadsKey`, apart from every other repository's. */
   constructor(
@@ -203,7 +205,8 @@ export class Environments {
     }
     const downloads = join(cacheFolder(env), "downloads", `${set.toolchain}-${this.downloadsKey}`);
     const folders = { tree: join(folder, "tree"), home: join(folder, "home"), downloads };
-    return await install({ ...job, folders, grant }, ports);
+    const start = (): Promise<string> => install({ ...job, folders, grant }, ports);
+    return await (toolchainNamed(set.toolchain).installsInTurn ? this.inTurn(start) : start());
   }
 }
 

@@ -20,6 +20,7 @@ export const go: Toolchain = {
   runtime: golang,
   language,
   runners: [goTest],
+  installsInTurn: true,
   roleOf,
   detect,
   layTests,

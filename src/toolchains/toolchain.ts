@@ -56,6 +56,8 @@ export interface TestCase {
   generated?: boolean;
   /** It is a linter's verdict, and so decides nothing. */
   lint?: boolean;
+  /** It failed for want of time, which a busy machine can cause. */
+  timedOut?: boolean;
   /** Why it failed, from a runner that says so in its report alone. */
   message?: string | undefined;
 }

@@ -185,8 +185,12 @@ test("what cannot be built or always fails is named, and tests that hang or most
       ...project("broken", "node missing.js && "),
       ...project("sound"),
       "core/one.js": "module.exports = 0;\n",
-      "core/test/pay.test.js": `${NODE}for (const n of [1, 2, 3, 4])
+      "core/test/pay.test.js": `${NODE}for (const n of [1, 2, 3, 4, 5, 6])
   test("pays " + n, () => equal(n === 1 || "EXPIRED" in process.env, false));\n`,
+      "core/test/busy.test.js": `${NODE}const fs = require("fs");
+const isFirstRun = (name) => require("../one") === 1 && !fs.existsSync(name) && !fs.writeFileSync(name, "");
+test("is slow once", { timeout: 500 }, () => new Promise((end) => setTimeout(end, isFirstRun("slow") ? 600 : 0)));
+test("fails once", () => equal(isFirstRun("failed"), false));\n`,
       "core/test/waits.test.js": `${NODE}test("waits", () => process.env.HANG && new Promise(() => setInterval(() => {}, 99)));\n`,
     },
     {
@@ -196,16 +200,18 @@ test("what cannot be built or always fails is named, and tests that hang or most
   );
   const { repo, task, machine } = mined;
   expect(task.passToPass).toContain("sound/test/a.test.js > works");
+  expect(task.passToPass).toContain("core/test/busy.test.js > is slow once");
   expect(task.unguarded).toEqual([
     'The tests of "broken" are not required: it does not build, even with the human\'s fix.',
     `Tests that fail with the human's fix too are not required: "core/test/pay.test.js > pays 1".`,
+    'Tests that pass only at times are not required: "core/test/busy.test.js > fails once".',
   ]);
-  expect(task.flaky).toEqual(["core/test/pay.test.js > pays 1"]);
+  expect(task.flaky).toEqual(["core/test/busy.test.js > fails once", "core/test/pay.test.js > pays 1"]);
 
   const [pending] = inStore(repo, (store) => store.tasks.all());
   const expired = { ...pending, recipe: { ...pending.recipe, env: { EXPIRED: "1" } } };
   expect(await takeBaseline({ task: expired, settings: pending.minedWith }, machine)).toEqual({
-    fault: expect.stringContaining("4 of the project's 6 other tests fail"),
+    fault: expect.stringContaining("6 of the project's 10 other tests fail"),
   });
 
   const settings = { ...pending.minedWith, testSeconds: 2 };

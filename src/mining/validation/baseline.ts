@@ -16,10 +16,10 @@ import { describeExit } from "../../workspace/step-log.js";
 import { MiningSettings } from "../settings.js";
 import { fileOfFixIn } from "./attempts.js";
 import { asObserved, timeLimit } from "./compare.js";
-import { alwaysFailingIn, describeExcused, describeGap, describeLinter, tooLittleLeft } from "./gaps.js";
+import { alwaysFailingIn, describeGap, describeLeftOut, describeLinter, tooLittleLeft } from "./gaps.js";
 import { hiddenLinters } from "./hidden-linters.js";
 import { withOtherProjects } from "./other-projects.js";
-import { passedIn, tally, withFairNames } from "./tally.js";
+import { despiteTimeouts, passedIn, tally, withFairNames } from "./tally.js";
 import { readTestNames } from "./test-names.js";
 import { underCurrentRules } from "./upgrade.js";
 import { changeOf } from "./validate.js";
@@ -52,28 +52,34 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
   }
 
   const known = new Set([...task.failToPass, ...task.passToPass, ...task.flaky]);
-  const unknown = (round: SuiteRun[]): Statuses =>
-    new Map([...statusesOf(round)].filter(([id]) => !known.has(id)));
+  const unknown = (round: Statuses): Statuses => new Map([...round].filter(([id]) => !known.has(id)));
+  const [atParent = new Map(), ...rounds] = despiteTimeouts([runs.atParent, runs.withFix, runs.again]);
   const withFix = [...runs.withFix, ...runs.again];
-  const failing = (some: SuiteRun[]): string[] => alwaysFailingIn(some).filter((id) => !known.has(id));
+  const tallied = tally([atParent], rounds.map(unknown));
+  const steady = new Set(tallied.steady);
+  const failing = (some: SuiteRun[]): string[] =>
+    alwaysFailingIn(some).filter((id) => !known.has(id) && !steady.has(id));
   // Another project's tests may all need what this machine lacks, and the task can do without them.
   const own = [...runs.ofHidden, ...withFix.filter(({ suite }) => mined.recipe.otherSuites?.includes(suite))];
   const fault = tooLittleLeft(failing(own), own, task);
   if (fault) return { fault };
 
   const found = withFairNames(
-    tally([runs.atParent], [unknown(runs.withFix), unknown(runs.again)]),
-    { withFix, withoutFix: runs.atParent },
+    tallied,
+    { withFix, withoutFix: atParent },
     await readTestNames(task, change.after),
   );
   const required = [...found.steady, ...found.fixed, ...found.revealed];
   const excused = failing([...runs.ofHidden, ...withFix]);
+  const everyRun = statusesOf(withFix);
+  const varying = tallied.flaky.filter((id) => everyRun.get(id) === "failed");
   const unguarded = [
     ...new Set([
       ...(task.unguarded ?? []),
       ...runs.withFix.flatMap(describeGap),
       ...runs.linters.map(describeLinter),
-      ...describeExcused(excused),
+      ...describeLeftOut("Tests that fail with the human's fix too", excused),
+      ...describeLeftOut("Tests that pass only at times", varying),
     ]),
   ];
   return {
@@ -118,7 +124,7 @@ interface OtherRuns {
   /** Steps that turned out to judge style, and are in neither list. */
   linters: SuiteRun[];
   /** The parent commit as it stood, with its own tests. */
-  atParent: Statuses;
+  atParent: SuiteRun[];
   buildSeconds: number;
   /** Those of the hidden tests, with the tests that can be planted among them. */
   suites: Suite[];
@@ -139,11 +145,12 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
       tests.push(run);
     }
     const telling = tests.filter((run) => passedIn(statusesOf([run])).some((id) => !hidden.has(id)));
-    const atParent = await statusesAtParent(task, telling, ports);
+    const atParent = await runAtParent(task, telling, ports);
+    const before = statusesOf(atParent);
     const again: SuiteRun[] = [];
     for (const run of tests) {
       const isDoubtful = [...statusesOf([run])].some(
-        ([id, status]) => !hidden.has(id) && status !== atParent.get(id),
+        ([id, status]) => !hidden.has(id) && status !== before.get(id),
       );
       again.push(isDoubtful ? await tree.run(run.suite) : run);
     }
@@ -151,25 +158,24 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
     const steps = await runAll(tree, otherSuites.filter(isCheck));
     const linters = await hiddenLinters(steps, task.fixFiles, tree);
     const checks = steps.filter((step) => !linters.includes(step));
-    for (const id of passedIn(statusesOf(checks))) atParent.set(id, "passed");
     return {
       ofHidden,
       withFix: [...tests, ...checks],
       again: [...again, ...checks],
       linters,
-      atParent,
+      atParent: [...atParent, ...checks.filter(({ exit }) => exit.code === 0)],
       buildSeconds,
       suites: await withPlantedTests(tree.site, ofHidden, task.failToPass),
     };
   });
 }
 
-async function statusesAtParent(task: Task, withFix: SuiteRun[], ports: WorkspacePorts): Promise<Statuses> {
-  if (withFix.length === 0) return new Map();
+async function runAtParent(task: Task, withFix: SuiteRun[], ports: WorkspacePorts): Promise<SuiteRun[]> {
+  if (withFix.length === 0) return [];
   const parent = { ...task, commit: task.base, testFiles: [] };
   const suites = withFix.map(({ suite }) => suite);
-  return withTestTree(parent, Buffer.alloc(0), ports, async (tree) =>
-    statusesOf(await runAll(tree, suites, timeLimit("grading", withFix))),
+  return withTestTree(parent, Buffer.alloc(0), ports, (tree) =>
+    runAll(tree, suites, timeLimit("grading", withFix)),
   );
 }
 
@@ -179,7 +185,11 @@ function suitesCovering(ids: string[], runs: SuiteRun[]): Suite[] {
   const needed = new Set(
     runs
       .toSorted((a, b) => b.cases.length - a.cases.length)
-      .filter((run) => passedIn(statusesOf([run])).filter((id) => left.delete(id)).length > 0),
+      .filter(
+        ({ cases }) =>
+          cases.filter((test) => (test.status === "passed" || test.timedOut) && left.delete(test.id)).length >
+          0,
+      ),
   );
   return runs.filter((run) => needed.has(run)).map(({ suite }) => suite);
 }

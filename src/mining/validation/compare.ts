@@ -8,7 +8,7 @@ import { statusesOf } from "../../grading/statuses.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { logOfBothSides } from "../diagnosis/logs.js";
 import { NothingFixed, nothingPasses, stillFailing } from "./failures.js";
-import { type Observed, passedIn, type Tally, tally } from "./tally.js";
+import { despiteTimeouts, type Observed, passedIn, type Tally, tally } from "./tally.js";
 import { Rejected } from "./verdict.js";
 
 export interface Comparison extends Tally, Observed {
@@ -63,7 +63,7 @@ async function compareRounds(
   const before = [await runAll(unfixed, suites, timeoutSeconds)];
   const log = (): string => logOfBothSides(fixed.log(), unfixed.log());
   for (;;) {
-    const found = tally(before.map(statusesOf), after.map(statusesOf));
+    const found = tally(despiteTimeouts(before), despiteTimeouts(after));
     if (found.fixed.length + found.revealed.length === 0) {
       // A test whose name holds the time varies too, but has never failed.
       const everyRun = statusesOf([...before, ...after].flat());

@@ -26,10 +26,10 @@ export function tooLittleLeft(failing: string[], runs: SuiteRun[], task: Task): 
   return `${failing.length} of the project's ${counted(failing.length + left.size, "other test")} fail with it, such as ${JSON.stringify(failing[0])}, so a wrong patch could pass. Give them what they need under \`services\` or \`env\`, or leave them out of \`test\`, and mine again`;
 }
 
-export function describeExcused(ids: string[]): string[] {
+export function describeLeftOut(kind: string, ids: string[]): string[] {
   if (ids.length === 0) return [];
   const names = listed(ids.map((id) => JSON.stringify(id)));
-  return [`Tests that fail with the human's fix too are not required: ${names}.`];
+  return [`${kind} are not required: ${names}.`];
 }
 
 export function describeLinter({ cases }: SuiteRun): string {

@@ -1,5 +1,6 @@
 import type { SuiteRun } from "../../grading/run-suite.js";
-import type { Statuses } from "../../grading/statuses.js";
+import { type Statuses, statusesOf } from "../../grading/statuses.js";
+import type { TestCase } from "../../toolchains/toolchain.js";
 import type { TestNames } from "./test-names.js";
 
 /** Every test that passed at least once with the fix, by what the repeats showed. */
@@ -29,6 +30,14 @@ export function tally(before: Statuses[], after: Statuses[]): Tally {
     else result[before.some((round) => round.get(id) === "failed") ? "fixed" : "revealed"].push(id);
   }
   return result;
+}
+
+/** Statuses by round. A busy machine must not change what is required, so a test that ever passed never timed out. */
+export function despiteTimeouts(rounds: SuiteRun[][]): Statuses[] {
+  const passing = new Set(rounds.flatMap((round) => passedIn(statusesOf(round))));
+  const forgiven = (test: TestCase): TestCase =>
+    test.timedOut && passing.has(test.id) ? { ...test, status: "passed" } : test;
+  return rounds.map((round) => statusesOf(round.map((run) => ({ ...run, cases: run.cases.map(forgiven) }))));
 }
 
 export function passedIn(round: Statuses): string[] {

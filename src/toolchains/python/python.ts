@@ -167,8 +167,8 @@ function isUsedBy(path: string, text: string): boolean {
 }
 
 /** A failed subtest is reported as `test [message]` or `test (n=1)`, and the test that holds it is then left out. */
-function withoutSubtest({ id, status }: TestCase): TestCase {
-  return { id: status === "failed" ? id.replace(/^(\S+ > \w+) [[(].*/s, "$1") : id, status };
+function withoutSubtest(test: TestCase): TestCase {
+  return test.status === "failed" ? { ...test, id: test.id.replace(/^(\S+ > \w+) [[(].*/s, "$1") } : test;
 }
 
 /** Discovery puts a test's own folder on the path, and tests import their helpers from there. */

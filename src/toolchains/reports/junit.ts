@@ -1,5 +1,6 @@
 import { XMLParser } from "fast-xml-parser";
 import type { Report, TestCase } from "../toolchain.js";
+import { timeoutIn } from "./timeouts.js";
 
 interface Element {
   "@name"?: string;
@@ -8,8 +9,8 @@ interface Element {
   testsuites?: Element[];
   testsuite?: Element[];
   testcase?: Element[];
-  failure?: unknown;
-  error?: unknown;
+  failure?: { "@message"?: string };
+  error?: { "@message"?: string };
   skipped?: unknown;
 }
 
@@ -31,7 +32,8 @@ export function parseJunit(reports: Report[]): TestCase[] {
 function casesIn(element: Element, suites: string[]): TestCase[] {
   const own = (element.testcase ?? []).map((test): TestCase => {
     const owners = test["@classname"] ? [test["@classname"]] : suites;
-    return { id: [...owners, test["@name"] ?? ""].filter(Boolean).join(" > "), status: statusOf(test) };
+    const id = [...owners, test["@name"] ?? ""].filter(Boolean).join(" > ");
+    return { id, status: statusOf(test), ...timeoutIn((test.failure ?? test.error)?.["@message"]) };
   });
   return [
     ...own,

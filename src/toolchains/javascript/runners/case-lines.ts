@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Suite } from "../../../domain/recipe.js";
+import { timeoutIn } from "../../reports/timeouts.js";
 import type { Report, TestCase } from "../../toolchain.js";
 import { treePath } from "./folder.js";
 
@@ -9,6 +10,7 @@ const CaseLine = z.object({
   file: z.string(),
   titles: z.array(z.string()),
   status: z.enum(["passed", "failed", "skipped"]),
+  error: z.string().optional(),
 });
 export type CaseLine = z.infer<typeof CaseLine>;
 
@@ -16,7 +18,7 @@ export type CaseLine = z.infer<typeof CaseLine>;
 export function parseCaseLines(reports: Report[], suite: Suite): TestCase[] {
   const lines = reports.find(({ name }) => name === "cases.jsonl")?.text.split("\n") ?? [];
   return lines.slice(0, -1).map((line) => {
-    const { file, titles, status } = CaseLine.parse(JSON.parse(line));
-    return { id: [treePath(file, reports, suite), ...titles].join(" > "), status };
+    const { file, titles, status, error } = CaseLine.parse(JSON.parse(line));
+    return { id: [treePath(file, reports, suite), ...titles].join(" > "), status, ...timeoutIn(error) };
   });
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Suite } from "../../../domain/recipe.js";
+import { timeoutIn } from "../../reports/timeouts.js";
 import type { Report, TestCase } from "../../toolchain.js";
 import { treePath } from "./folder.js";
 
@@ -29,6 +30,7 @@ export function parseJestReport(reports: Report[], suite: Suite): TestCase[] {
     file.assertionResults.map(({ ancestorTitles, title, status, failureMessages }) => ({
       id: [treePath(file.name, reports, suite), ...ancestorTitles.filter(Boolean), title].join(" > "),
       status: status === "passed" || status === "failed" ? status : "skipped",
+      ...timeoutIn(failureMessages?.[0]),
       ...(suite.runner === "vitest" && failureMessages?.[0] && { message: failureMessages[0] }),
     })),
   );

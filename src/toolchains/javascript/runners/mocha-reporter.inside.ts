@@ -25,6 +25,7 @@ export default class Reporter {
     for (const [event, status] of Object.entries(statuses)) {
       runner.on(event, (test, error) => {
         const line: CaseLine = { file: test.file ?? "", titles: titlesOf(test), status };
+        if (error) line.error = String(error.message);
         writeSync(report, `${JSON.stringify(line)}\n`);
         if (status === "failed")
           process.stderr.write(`${line.titles.join(" > ")}\n${error?.stack ?? error}\n\n`);

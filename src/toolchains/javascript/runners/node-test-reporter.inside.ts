@@ -15,11 +15,12 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
       process.stderr.write(event.data.message);
     if (event.type !== "test:pass" && event.type !== "test:fail") continue;
     const titles = [...open.slice(0, event.data.nesting), event.data.name];
+    const line: CaseLine = { file: event.data.file ?? "", titles, status: statusOf(event) };
     if (event.type === "test:fail") {
       const { error } = event.data.details;
+      line.error = String(error.message);
       process.stderr.write(`${titles.join(" > ")}\n${inspect(error.cause ?? error)}\n\n`);
     }
-    const line: CaseLine = { file: event.data.file ?? "", titles, status: statusOf(event) };
     if (isTest(event)) yield `${JSON.stringify(line)}\n`;
   }
 }

@@ -84,23 +84,26 @@ fn loud() { assert_eq!(shout("x"), "HELLO, X"); }
   touched: [".cargo/config.toml", "greeter/Cargo.toml", "greeter/src/lib.rs"],
 });
 
-test("without a lockfile, a dependency on the project's own crate gets no release later than the base", async () => {
+test("without a lockfile, crates are not held to `rust-version`, and the project's own is no later than the base", async () => {
   await using repo = testRepository();
   repo.commit("Start", {
     "Cargo.toml":
-      '[package]\nname = "itoa"\nversion = "1.0.9"\nedition = "2021"\n[dev-dependencies]\nreleased = { package = "itoa", version = "1" }\n',
+      '[package]\nname = "itoa"\nversion = "1.0.9"\nedition = "2021"\nrust-version = "1.56"\n[dev-dependencies]\nreleased = { package = "itoa", version = "1" }\nmemchr = "2"\n',
     ".gitignore": "Cargo.lock\n",
     "mergerate.yaml": "repeats: 2\n",
     "src/lib.rs": 'pub const SEVEN: &str = "6";\n',
   });
   repo.commit("Mend seven", {
     "src/lib.rs": 'pub const SEVEN: &str = "7";\n',
-    "tests/seven.rs":
-      "#[test]\nfn agrees() { assert_eq!(itoa::SEVEN, released::Buffer::new().format(7)); }\n",
+    // `arch` came with memchr 2.6, which needs Rust 1.60.
+    "tests/seven.rs": `use memchr::arch::all::is_equal;
+#[test]
+fn agrees() { assert!(is_equal(itoa::SEVEN.as_bytes(), released::Buffer::new().format(7).as_bytes())); }
+`,
   });
   expect((await mergerateJson(repo, ["mine"])).tasks).toHaveLength(1);
   const cached = readdirSync(join(repo.home, ".cache", "mergerate"), { recursive: true });
-  expect(cached.flatMap((path) => /[^/]+\.crate$/.exec(path) ?? [])).toEqual(["itoa-1.0.9.crate"]);
+  expect(cached.flatMap((path) => /itoa-[^/]+\.crate$/.exec(path) ?? [])).toEqual(["itoa-1.0.9.crate"]);
 });
 
 const PRODUCT = [

@@ -23,6 +23,10 @@ const SOURCE_KEYS = [
   ["package", "default-run"],
   ["package", "readme"],
 ];
+/** Without a `rust-version` in the manifests, Cargo then takes the newest crates that its own compiler can build. */
+const SUIT_COMPILER = "export CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS=fallback";
+/** `rust-version` is a promise to the project's users. Its tests may need crates that are far newer. */
+const OMITTED_KEYS = [...SOURCE_KEYS, ["package", "rust-version"]];
 const DECIDING_KEYS = [
   "dependencies",
   "dev-dependencies",
@@ -42,25 +46,34 @@ interface Skeleton {
   identity: unknown[];
 }
 
-/** Crates are fetched and compiled for a skeleton of the workspace, whose own libraries are empty. */
-export async function dependenciesOf(root: string, { before, after }: Change): Promise<DependencySet> {
-  const fixed = await skeletonOf(root, after, ".");
-  const base = await skeletonOf(root, before, BASE_MANIFESTS);
-  const changed = digest(fixed.identity) !== digest(base.identity);
-  const isLocked = after.files.has(posix.join(root, "Cargo.lock"));
-  const releases = isLocked ? [] : await ownReleases(root, before);
-  const fetch = [...releases.map(holdingBack), "cargo fetch"].join("; ");
-  const install: Step[] = [
-    { command: fetch, cwd: root },
-    { command: precompiling(await projectKey(root, after)), cwd: root },
-  ];
-  if (changed) install.push(forBase(fetch, root));
+/** What it takes to fetch the crates of one workspace. */
+interface Fetching {
+  key: string;
+  files: DependencySet["files"];
+  steps: Step[];
+}
+
+/**
+ * Crates are fetched for a skeleton of each workspace, whose own libraries are empty. Those of `root` are compiled too,
+ * and those of `others` when they are tested.
+ */
+export async function dependenciesOf(root: string, others: string[], change: Change): Promise<DependencySet> {
+  let { key, files, steps } = await fetchingOf(root, change);
+  for (const other of others) {
+    const more = await fetchingOf(other, change);
+    // Each skeleton has every manifest, and makes a workspace of its own root alone.
+    const manifests = [".", BASE_MANIFESTS].map((under) => posix.join(under, other, "Cargo.toml"));
+    const own = Object.entries(more.files).filter(([path]) => manifests.includes(path));
+    key = digest([key, more.key]);
+    files = { ...more.files, ...files, ...Object.fromEntries(own) };
+    steps = [...steps, ...more.steps];
+  }
   return {
     toolchain: "rust",
-    key: digest([root, fixed.identity, changed && base.identity, releases]),
+    key,
     tools: ["cargo", "rustc"],
-    files: changed ? { ...fixed.files, ...base.files } : fixed.files,
-    install,
+    files,
+    install: [...steps, { command: precompiling(await projectKey(root, change.after)), cwd: root }],
     inventory: { command: "grep '^checksum' Cargo.lock", cwd: root },
     folders: [],
     env: {
@@ -69,31 +82,24 @@ export async function dependenciesOf(root: string, { before, after }: Change): P
       CARGO_INCREMENTAL: "0",
       CARGO_PROFILE_DEV_DEBUG: "0",
       CARGO_PROFILE_TEST_DEBUG: "0",
-      CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS: "fallback",
     },
     path: [],
     offlineEnv: { CARGO_NET_OFFLINE: "true" },
   };
 }
 
-/** Further workspaces of the repository share the install. Their crates are fetched, and compiled when they are tested. */
-export async function withWorkspaces(
-  set: DependencySet,
-  roots: string[],
-  change: Change,
-): Promise<DependencySet> {
-  let whole = set;
-  for (const root of roots) {
-    const { key, files, install } = await dependenciesOf(root, change);
-    const manifest = posix.join(root, "Cargo.toml");
-    whole = {
-      ...whole,
-      key: digest([whole.key, key]),
-      files: { ...files, ...whole.files, [manifest]: files[manifest] ?? { text: "" } },
-      install: [...whole.install, ...install.slice(0, 1)],
-    };
-  }
-  return whole;
+async function fetchingOf(root: string, { before, after }: Change): Promise<Fetching> {
+  const fixed = await skeletonOf(root, after, ".");
+  const base = await skeletonOf(root, before, BASE_MANIFESTS);
+  const changed = digest(fixed.identity) !== digest(base.identity);
+  const isLocked = after.files.has(posix.join(root, "Cargo.lock"));
+  const resolving = isLocked ? [] : [SUIT_COMPILER, ...(await ownReleases(root, before)).map(holdingBack)];
+  const fetch = [...resolving, "cargo fetch"].join("; ");
+  return {
+    key: digest([root, fixed.identity, changed && base.identity, resolving]),
+    files: changed ? { ...fixed.files, ...base.files } : fixed.files,
+    steps: [{ command: fetch, cwd: root }, ...(changed ? [forBase(fetch, root)] : [])],
+  };
 }
 
 /**
@@ -134,7 +140,7 @@ async function skeletonOf(root: string, tree: Snapshot, under: string): Promise<
     // Its own [workspace] keeps the base's copy from being taken for a stray member of the fix's workspace.
     const standalone: Table = folder === root ? { workspace: {}, ...manifest } : manifest;
     files[posix.join(under, path)] = {
-      text: stringify(SOURCE_KEYS.reduce((table, key) => withValue(table, key, undefined), standalone)),
+      text: stringify(OMITTED_KEYS.reduce((table, key) => withValue(table, key, undefined), standalone)),
     };
     if (manifest.package) files[posix.join(under, folder, "src/lib.rs")] = { text: "" };
     identity.push(

@@ -6,7 +6,7 @@ import { foldersWith, pathsWithin } from "../folders.js";
 import { withUsers } from "../test-users.js";
 import type { Table } from "../toml.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
-import { dependenciesOf, withWorkspaces } from "./dependencies.js";
+import { dependenciesOf } from "./dependencies.js";
 import { doctest, doctestsOf } from "./doctests.js";
 import { featuresBehind, optionalAmong, statedFeatures } from "./features.js";
 import { hasInlineTests } from "./inline-tests.js";
@@ -56,7 +56,7 @@ async function detect(change: Change): Promise<Detection | undefined> {
   }
   if (changedSuites.length === 0) return undefined;
   return {
-    dependencies: await withWorkspaces(await dependenciesOf(root, change), [...roots].slice(1), change),
+    dependencies: await dependenciesOf(root, [...roots].slice(1), change),
     build: [],
     changedSuites,
     otherSuites,

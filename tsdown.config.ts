@@ -100,8 +100,8 @@ const insidePrograms: UserConfig[] = filesIn("src", ".inside.ts").map((path) => 
   ...shared,
   entry: { [basename(path, ".inside.ts")]: path },
   outDir: "dist/inside",
-  // Mocha loads its reporter with `require`, through the project's compiler hooks, which garble a module.
-  format: path.endsWith("mocha-reporter.inside.ts") ? "cjs" : "esm",
+  // Mocha and tape load a reporter with `require`, through the project's compiler hooks, which garble a module.
+  format: /(mocha|tape)-reporter/.test(path) ? "cjs" : "esm",
   checks: { legacyCjs: false },
   fixedExtension: true,
   // Each exported SWE-bench instance carries a copy of the grader.

@@ -7,6 +7,7 @@ export default function install({ npm }) {
     "ava@6.2.0",
     "tap@18.8.0",
   ]);
+  npm("tape", ["tape@5.9.0"]);
   npm("javascript-managers", ["pnpm@9.15.9", "yarn@1.22.22", "bun@1.2.21"]);
   npm("yarn-berry", ["@yarnpkg/cli-dist@4.9.2"]);
 }

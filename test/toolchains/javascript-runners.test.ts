@@ -58,6 +58,19 @@ t.test("sum", async (t) => {
   t.skip("later", async () => {});
 });`,
   },
+  tape: {
+    script: "nyc tape 'test/**/*.js' | tap-spec",
+    tool: "tape",
+    file: "a b.js",
+    source: `const test = require("tape");
+test("sum", (t) => {
+  t.test("${NAME}", (t) => { ${NOISE} t.comment("a remark"); t.ok(true); t.end(); });
+  t.test("fails", (t) => { t.ok(true); throw new Error("no"); });
+  t.test("twin", (t) => { t.plan(1); t.pass(); setImmediate(() => t.fail("too late")); });
+  t.test("twin", async (t) => t.pass());
+  t.test("later", { skip: true }, () => {});
+});`,
+  },
 };
 
 const ASSERTS = {
@@ -67,6 +80,7 @@ const ASSERTS = {
   "node:test": "t.assert.strictEqual(a, b)",
   ava: "t.is(a, b); t.throws(a)",
   tap: "t.same(a, b); t.ok(a)",
+  tape: "t.deepEqual(a, b); t.throws(a)",
 };
 
 /** Runs the detected command with the real runner, and reads its report. */
@@ -80,7 +94,10 @@ async function statusesFrom(runner, files, changed, script = RUNNERS[runner].scr
   const [tree, reports] = [join(folder.path, "tree"), join(folder.path, "reports")];
   writeFiles(tree, all);
   mkdirSync(reports);
-  symlinkSync(testTool("javascript-runners", "node_modules"), join(tree, "node_modules"));
+  symlinkSync(
+    testTool(RUNNERS[runner].tool ?? "javascript-runners", "node_modules"),
+    join(tree, "node_modules"),
+  );
   for (const { command } of build) await execa("sh", ["-c", command], { cwd: tree });
   const exit = await execa(
     "sh",
@@ -108,6 +125,7 @@ describe.each(Object.entries(RUNNERS))("%s", (runner, { file, source }) => {
     expect(code).not.toBe(0);
     expect(statuses).toEqual({
       ...(runner === "tap" && { [`${path} > sum`]: "failed" }),
+      ...(runner === "tape" && { [`${path} > sum`]: "passed" }),
       [`${path} > sum > ${NAME}`]: "passed",
       [`${path} > sum > fails`]: "failed",
       [`${path} > sum > twin`]: "failed",
@@ -135,6 +153,19 @@ describe.each(Object.entries(RUNNERS))("%s", (runner, { file, source }) => {
       [exits]: `process.exit(0);\n${source}`,
     };
     expect((await statusesFrom(runner, files, [path, exits])).statuses).toEqual({});
+  });
+});
+
+it("tape passes no test that never ends, or that falls short of its plan", async () => {
+  const files = {
+    "test/open.js": 'require("tape")("open", (t) => t.pass());',
+    "test/short.js": 'require("tape")("short", (t) => { t.plan(2); t.pass(); t.end(); });',
+    "test/whole.js": 'require("tape")("whole", (t) => { t.plan(1); setImmediate(t.pass); });',
+  };
+  expect((await statusesFrom("tape", files, Object.keys(files))).statuses).toEqual({
+    "test/open.js > open": "failed",
+    "test/short.js > short": "failed",
+    "test/whole.js > whole": "passed",
   });
 });
 

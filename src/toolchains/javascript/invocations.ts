@@ -6,6 +6,7 @@ import { launcher, runnerCallIn, type ScriptedCall, splitArguments } from "./run
 import { mocha } from "./runners/mocha.js";
 import { nodeTest } from "./runners/node-test.js";
 import type { JavaScriptRunner } from "./runners/runner.js";
+import { tape } from "./runners/tape.js";
 import { expandScript, type ScriptCommand } from "./scripts.js";
 import { type Package, requirementsFor, type Workspace } from "./workspace.js";
 
@@ -28,7 +29,7 @@ export interface Invocation {
 
 type Place = Pick<Invocation, "owner" | "cwd" | "earlier" | "isStandard">;
 
-const TEST_SCRIPT = /^(tests?|unit|spec|jest|mocha|vitest|ava|tap)([:_-]|$)|^(ci|coverage)$/;
+const TEST_SCRIPT = /^(tests?|unit|spec|jest|mocha|vitest|ava|tape?)([:_-]|$)|^(ci|coverage)$/;
 const SPECIAL_SCRIPT = /watch|only|update|debug|browser|e2e|bench|perf|cov|ui\b/;
 
 /** The package's invocations, those of `npm test` first. */
@@ -101,7 +102,7 @@ async function invocationsIn(names: string[], owner: Package, workspace: Workspa
 async function invocationOf(call: ScriptedCall, place: Place, workspace: Workspace): Promise<Invocation> {
   const { runner, before, program, rest } = call;
   // nyc is left out, but it may be what loads the compiler.
-  const hooks = runner === mocha ? await hooksOfNyc(before, place.owner, workspace.tree) : [];
+  const hooks = [mocha, tape].includes(runner) ? await hooksOfNyc(before, place.owner, workspace.tree) : [];
   const required = hooks.flatMap((hook) => ["--require", hook]);
   const { flags, targets } = splitArguments([...required, ...rest], runner);
   return {

@@ -30,7 +30,7 @@ const MATCHERS: [RegExp, string, string][] = [
 const METHOD = /(?<![\w.])(?:(?:t\.)?assert(?:\.strict)?(?:\.\w+)?|t\.\w+)(?=\()/g;
 const NAMED_IMPORTS = /\{([\w\s,]+)\}\s*(?:from\s*|=\s*require\()["'](?:node:)?assert\b/g;
 const CHAIN = /\)\s*\.(?:(?:resolves|rejects)\.)?((?:to|not)[\w.]*)/g;
-const TEST_CALL = /^[ \t]*(?:await )?(it|test|(?:t|tap)\.test)(?:\.\w+)*\(/m;
+const TEST_CALL = /^[ \t]*(?:await )?(it|test|tape|(?:t|tap)\.test)(?:\.\w+)*\(/m;
 /** A helper in another file may do the asserting. */
 const BUILT_IN = ["equal", "strictEqual", "deepEqual", "deepStrictEqual"].map(
   (name) => `process.getBuiltinModule("assert").${name}(1, 2)`,

@@ -4,7 +4,7 @@ import type { FileRole } from "../toolchain.js";
 
 export const SCRIPT = /\.([cm]?[jt]sx?|coffee)$/;
 export const DEFINES_TESTS =
-  /^[ \t]*(await\s+)?((t|tap|test)\.)?(describe|it|test|suite|context)(\.\w+)*(\(|\s+['"`])|(from\s*|require\()['"](node:test|ava|tap)['"]/m;
+  /^[ \t]*(await\s+)?((t|tap|test)\.)?(describe|it|test|suite|context)(\.\w+)*(\(|\s+['"`])|(from\s*|require\()['"](node:test|ava|tape?)['"]/m;
 const COMPONENT = /\.(vue|svelte|astro)$/;
 const TEST_FOLDER =
   /(^|\/)(__tests?__|_*(test[-_]?)?fixtures?_*|__(file_|image_)?snapshots__|tap-snapshots|test[-_]?(data|cases|utils|helpers)|tests?|specs?)\//i;

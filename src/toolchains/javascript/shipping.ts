@@ -9,7 +9,7 @@ import { DEFINES_TESTS, roleOf, SCRIPT } from "./roles.js";
 /** Any relative path counts, since workers and plugins are loaded by other means than `import`. */
 const RELATIVE = /["'`](\.\.?\/[^"'`$\s]*)/g;
 const ALIASED = /\b(?:from|import|require)\s*\(?\s*["']([^"'.][^"'\n]*)["']/g;
-const ASSERTS = /["']((node:)?assert(\/strict)?|chai|tape|uvu)["']/;
+const ASSERTS = /["']((node:)?assert(\/strict)?|chai|uvu)["']/;
 const BUILD_OUTPUT = /^(dist|lib|build|out)\/((esm?|cjs|src)\/)?/;
 
 export const shipping: Shipping = {

@@ -149,6 +149,40 @@ test("a Cargo manifest gains the hidden tests' dependencies for one platform", (
   expect(parse(laid)).toEqual({ target: { unix: { "dev-dependencies": { libc: "1" } } } });
 });
 
+test.each([
+  [["cargo", "test"], false],
+  [["cargo", "test", "--doc"], true],
+])(
+  "where a crate turns its doctests off and CI runs %j, that they are required is %s",
+  async (words, expected) => {
+    const files = { "Cargo.toml": "[package]\n[lib]\ndoctest = false\n", "src/lib.rs": "", "tests/a.rs": "" };
+    const stated = { ...NOTHING_STATED, tests: [{ words, cwd: ".", source: "ci" }] };
+    const { otherSuites } = await toolchainNamed("rust").detect({
+      ...changeOf(files, ["tests/a.rs"]),
+      stated,
+    });
+    expect(otherSuites.some(({ runner }) => runner === "doctest")).toBe(expected);
+  },
+);
+
+test("where a fix changes the crates of a second workspace, those of its base are fetched too", async () => {
+  const tree = (crate) =>
+    snapshotOf({
+      "a/Cargo.toml": "[package]",
+      "a/tests/a.rs": "",
+      "b/Cargo.toml": `[package]\n[dependencies]\n${crate} = "1"\n`,
+      "b/tests/b.rs": "",
+    });
+  const paths = ["a/tests/a.rs", "b/tests/b.rs"];
+  const change = { before: tree("itoa"), after: tree("ryu"), paths, testPaths: paths };
+  const { files, install } = (await toolchainNamed("rust").detect(change)).dependencies;
+  expect(parse(files[".base/b/Cargo.toml"].text)).toMatchObject({
+    workspace: {},
+    dependencies: { itoa: "1" },
+  });
+  expect(install).toContainEqual({ command: expect.stringMatching(/^cd \.base\/b .*cargo fetch/), cwd: "." });
+});
+
 test("doctests that only CI asks for are required", async () => {
   const after = snapshotOf({ "pyproject.toml": "", "shelf/core.py": "", "tests/test_a.py": "" });
   const stated = {

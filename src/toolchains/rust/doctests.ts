@@ -1,5 +1,7 @@
 import type { Suite } from "../../domain/recipe.js";
-import type { TestCase, TestRunner } from "../toolchain.js";
+import { statedCalls } from "../stated-calls.js";
+import { type Table, valueAt } from "../toml.js";
+import type { Change, TestCase, TestRunner } from "../toolchain.js";
 
 const RESULT = /^test (.+?) ?\(line \d+\).* \.\.\. (ok|FAILED|ignored)/gm;
 const STATUSES: Record<string, TestCase["status"]> = { ok: "passed", FAILED: "failed" };
@@ -17,6 +19,12 @@ export const doctest: TestRunner = {
       })),
     ),
 };
+
+/** Where the manifest turns them off, they run only if CI asks for them. */
+export function runsDoctests(change: Change, crate: string, manifest: Table): boolean {
+  const isAsked = statedCalls(change, /^cargo\b/, crate).some(({ words }) => words.includes("--doc"));
+  return isAsked || valueAt(manifest, "lib", "doctest") !== false;
+}
 
 export function doctestsOf(crate: string): Suite {
   const command = `cargo test --offline --no-fail-fast --doc > ${REPORT}; status=$?; grep -v ' ok$' ${REPORT}; exit $status`;

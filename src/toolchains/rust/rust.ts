@@ -7,7 +7,7 @@ import { withUsers } from "../test-users.js";
 import type { Table } from "../toml.js";
 import type { Change, Detection, Toolchain } from "../toolchain.js";
 import { dependenciesOf } from "./dependencies.js";
-import { doctest, doctestsOf } from "./doctests.js";
+import { doctest, doctestsOf, runsDoctests } from "./doctests.js";
 import { featuresBehind, optionalAmong, statedFeatures } from "./features.js";
 import { hasInlineTests } from "./inline-tests.js";
 import { language } from "./language.js";
@@ -52,7 +52,7 @@ async function detect(change: Change): Promise<Detection | undefined> {
     const featureSets = optional.length > 0 ? [[], optional] : [[]];
     if (concerned.length > 0) changedSuites.push(...featureSets.map((set) => suiteOf(crate, concerned, set)));
     if (others.length > 0) otherSuites.push(suiteOf(crate, others));
-    otherSuites.push(...extrasOf(crate, manifest, targets, statedFeatures(change, crate, manifest)));
+    otherSuites.push(...extrasOf(crate, manifest, targets, change));
   }
   if (changedSuites.length === 0) return undefined;
   return {
@@ -64,12 +64,13 @@ async function detect(change: Change): Promise<Detection | undefined> {
   };
 }
 
-/** `cargo test` also runs the documentation's tests and compiles any examples, and CI may run it with `features`. */
-function extrasOf(crate: string, manifest: Table, targets: Target[], features: string[]): Suite[] {
+/** `cargo test` also runs the documentation's tests and compiles any examples, and CI may run it with more features. */
+function extrasOf(crate: string, manifest: Table, targets: Target[], change: Change): Suite[] {
+  const features = statedFeatures(change, crate, manifest);
   const hasLibrary = targets.some(({ flags }) => flags.includes("--lib"));
   return [
     ...(targets.length > 0 && features.length > 0 ? [suiteOf(crate, targets, features)] : []),
-    ...(hasLibrary ? [doctestsOf(crate)] : []),
+    ...(hasLibrary && runsDoctests(change, crate, manifest) ? [doctestsOf(crate)] : []),
     ...(manifest.package ? [checkOf({ command: "cargo build --offline --examples", cwd: crate })] : []),
   ];
 }

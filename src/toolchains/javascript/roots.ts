@@ -1,7 +1,6 @@
-import { digest } from "../../domain/digest.js";
-import type { DependencySet, Step } from "../../domain/recipe.js";
+import type { Step } from "../../domain/recipe.js";
 import { alternativeBuilds } from "../builds.js";
-import { quoted } from "../shell.js";
+import { oneInstall } from "../one-install.js";
 import type { Detection } from "../toolchain.js";
 import { withProgramsOf } from "./programs.js";
 
@@ -11,11 +10,14 @@ export interface RootDetection {
   detection: Detection;
 }
 
-/** For a change with tests under several lockfiles, as in `client/` and `server/`. A toolchain has one install. */
+/** For a change with tests under several lockfiles, as in `client/` and `server/`. */
 export function combined(roots: RootDetection[]): Detection {
   const parts = roots.map(withOwnProgramsFirst);
   return {
-    dependencies: oneInstall(parts.map(({ dependencies }) => dependencies)),
+    dependencies: oneInstall(
+      "javascript",
+      parts.map(({ dependencies }) => dependencies),
+    ),
     tooling: parts.flatMap(({ tooling = [] }) => tooling),
     build: parts.flatMap(({ build }) => build),
     otherBuilds: alternativeBuilds(parts),
@@ -36,23 +38,5 @@ function withOwnProgramsFirst({ root, detection }: RootDetection): Detection {
     otherBuilds: (detection.otherBuilds ?? []).map(own),
     changedSuites: own(detection.changedSuites),
     otherSuites: own(detection.otherSuites),
-  };
-}
-
-function oneInstall(sets: DependencySet[]): DependencySet {
-  const inventories = sets.flatMap(({ inventory }) =>
-    inventory ? [`(cd ${quoted(inventory.cwd)} && ${inventory.command})`] : [],
-  );
-  return {
-    toolchain: "javascript",
-    key: digest(sets.map(({ key, folders }) => [key, folders])),
-    tools: [...new Set(sets.flatMap(({ tools }) => tools))],
-    files: Object.assign({}, ...sets.map(({ files }) => files)),
-    install: sets.flatMap(({ install }) => install),
-    inventory: { command: inventories.join("; "), cwd: "." },
-    folders: [...new Set(sets.flatMap(({ folders }) => folders))],
-    env: Object.assign({}, ...sets.map(({ env }) => env)),
-    path: [...new Set(sets.flatMap(({ path }) => path))],
-    offlineEnv: Object.assign({}, ...sets.map(({ offlineEnv }) => offlineEnv)),
   };
 }

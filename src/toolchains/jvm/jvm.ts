@@ -1,5 +1,4 @@
-import { digest } from "../../domain/digest.js";
-import type { DependencySet } from "../../domain/recipe.js";
+import { oneInstall } from "../one-install.js";
 import { parseJunit } from "../reports/junit.js";
 import type { Change, Detection, FileRole, Toolchain } from "../toolchain.js";
 import { detectGradle, GRADLE_FILE, gradleRootOf } from "./gradle.js";
@@ -45,7 +44,10 @@ async function detect(change: Change): Promise<Detection | undefined> {
     ...[...gradle].map(([root, own]) => detectGradle(change, root, own)),
   ];
   if (builds.length < 2) return builds[0];
-  const dependencies = oneInstall(builds.map((build) => build.dependencies));
+  const dependencies = oneInstall(
+    "jvm",
+    builds.map((build) => build.dependencies),
+  );
   dependencies.install.push(await withoutReleasesOf([...maven.keys()], change.after));
   return {
     dependencies,
@@ -53,22 +55,5 @@ async function detect(change: Change): Promise<Detection | undefined> {
     changedSuites: builds.flatMap(({ changedSuites }) => changedSuites),
     otherSuites: builds.flatMap(({ otherSuites }) => otherSuites),
     testPaths: [],
-  };
-}
-
-/** A toolchain has one install, however many separate builds the repository holds. */
-function oneInstall(sets: DependencySet[]): DependencySet {
-  return {
-    toolchain: "jvm",
-    key: digest(sets.map(({ key }) => key)),
-    tools: [...new Set(sets.flatMap(({ tools }) => tools))],
-    optionalTools: [...new Set(sets.flatMap(({ optionalTools = [] }) => optionalTools))],
-    files: Object.assign({}, ...sets.map(({ files }) => files)),
-    install: sets.flatMap(({ install }) => install),
-    inventory: sets.find(({ inventory }) => inventory)?.inventory,
-    folders: [],
-    env: Object.assign({}, ...sets.map(({ env }) => env)),
-    path: [],
-    offlineEnv: Object.assign({}, ...sets.map(({ offlineEnv }) => offlineEnv)),
   };
 }

@@ -7,6 +7,7 @@ import { BASE_MANIFESTS, blobsOf, forBase, pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
 import type { Change } from "../toolchain.js";
 import { goFlags } from "./flags.js";
+import { IMPORTS, moduleNameIn } from "./syntax.js";
 
 /** Folders that the go command passes over. */
 export const NOT_A_PACKAGE = /(^|\/)(vendor|testdata|[._][^/]*)\//;
@@ -16,7 +17,6 @@ const HOME = toolchainHome("go");
 const TESTING = ["testing", "testing/internal/testdeps"];
 const MOST_FILES_READ = 3000;
 const IMPORT_LIST = ".imports";
-const IMPORTS = /^import\s*(\([^)]*\)|.*)/gm;
 
 export async function dependenciesOf(modules: string[], change: Change): Promise<DependencySet> {
   const { before, after } = change;
@@ -72,7 +72,7 @@ async function importsOf(module: string, tree: Snapshot): Promise<string[]> {
   const read = (paths: string[]): Promise<string[]> =>
     Promise.all(paths.map(async (path) => (await tree.read(path)) ?? ""));
   const own = (await read(manifestsIn(tree).filter((path) => path.endsWith("go.mod")))).flatMap(
-    (text) => /^module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? [],
+    (text) => moduleNameIn(text) ?? [],
   );
   const sources = pathsWithin(module, tree).filter(
     (path) => path.endsWith(".go") && !NOT_A_PACKAGE.test(path),

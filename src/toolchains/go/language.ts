@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Snapshot } from "../../git/snapshot.js";
 import { foldersWith } from "../folders.js";
 import { failingCalls, groupsIn, type Language, type Planting, type Shipping } from "../language.js";
-import { syntax } from "./syntax.js";
+import { moduleNameIn, syntax } from "./syntax.js";
 
 /** No other module can import these. */
 const PRIVATE = /(^|\/)(internal|testdata|[_.][^/]*)\//;
@@ -28,7 +28,7 @@ async function moduleHolding(
   tree: Snapshot,
 ): Promise<{ folder: string; name: string } | undefined> {
   const [folder = "."] = foldersWith(["go.mod"], path, tree);
-  const name = /^module\s+"?([^\s"]+)/m.exec((await tree.read(posix.join(folder, "go.mod"))) ?? "")?.[1];
+  const name = moduleNameIn((await tree.read(posix.join(folder, "go.mod"))) ?? "");
   return name === undefined ? undefined : { folder, name };
 }
 

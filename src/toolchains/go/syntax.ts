@@ -19,7 +19,11 @@ const query = `
 (import_declaration) @import
 `;
 
-const IMPORTS = /^import\s*(\([^)]*\)|.*)/gm;
+export const IMPORTS = /^import\s*(\([^)]*\)|.*)/gm;
+
+export function moduleNameIn(goMod: string): string | undefined {
+  return /^module\s+"?([^\s"]+)/m.exec(goMod)?.[1];
+}
 
 export const syntax: Syntax = {
   grammarOf: () => "go",

@@ -2,7 +2,8 @@ import { groupBy } from "../../domain/group-by.js";
 import { needsOf } from "./conditions.js";
 import { bodyOf, type Item, isInnerAttribute, itemsOf } from "./items.js";
 
-const TEST_ATTRIBUTE = /#\s*\[\s*(\w+::)*(test|rstest|test_case)\b/;
+export const TEST_MODULE = /(^|_)tests$/;
+export const TEST_ATTRIBUTE = /#\s*\[\s*(\w+::)*(test|rstest|test_case)\b/;
 /** Each level of inline modules is read anew, so a patch that nests them without end must not be followed. */
 const DEEPEST_MODULE = 8;
 
@@ -49,7 +50,7 @@ function isTest(item: Item): boolean {
 function isTestModule(item: Item): boolean {
   const name = moduleName(item);
   if (name === undefined) return false;
-  if (/(^|_)tests$/.test(name)) return true;
+  if (TEST_MODULE.test(name)) return true;
   return itemsOf(bodyOf(item)).some(({ head }) => isInnerAttribute(head) && needsOf(head).test);
 }
 

@@ -3,23 +3,24 @@ import { foldersWith } from "../folders.js";
 import type { Language, Planting, Shipping } from "../language.js";
 import { tomlTable, valueAt } from "../toml.js";
 import { needsOf } from "./conditions.js";
+import { TEST_ATTRIBUTE, TEST_MODULE } from "./inline-tests.js";
 import { isInnerAttribute, itemsOf } from "./items.js";
-import { declaredModule, modulePath } from "./modules.js";
+import { CRATE_ROOT, declaredModule, modulePath } from "./modules.js";
 import { roleOf } from "./roles.js";
 import { syntax } from "./syntax.js";
-
-const TEST = /#\[(\w+::)*(test|rstest|test_case)\b/;
 
 const shipping: Shipping = {
   // A module of the product has its tests in a module of their own.
   isCollected: (_path, text) =>
-    itemsOf(text).some(({ head }) => (isInnerAttribute(head) ? needsOf(head).test : TEST.test(head))),
+    itemsOf(text).some(({ head }) =>
+      isInnerAttribute(head) ? needsOf(head).test : TEST_ATTRIBUTE.test(head),
+    ),
   importsOf(path, text) {
-    const folder = /(^|\/)(lib|main)\.rs$/.test(path) ? posix.dirname(path) : modulePath(path);
+    const folder = CRATE_ROOT.test(path) ? posix.dirname(path) : modulePath(path);
     return itemsOf(text).flatMap(({ head }) => {
       const name = declaredModule(head);
       // Some projects leave `cfg(test)` off their tests.
-      const isForTests = needsOf(head).test || (/(^|_)tests$/.test(name ?? "") && !/\bpub\b/.test(head));
+      const isForTests = needsOf(head).test || (TEST_MODULE.test(name ?? "") && !/\bpub\b/.test(head));
       return name === undefined || isForTests ? [] : posix.join("/", folder, name);
     });
   },

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../git/snapshot.js";
 import { type Needs, needsOf } from "./conditions.js";
 import { isInnerAttribute, itemsOf } from "./items.js";
 
-const CRATE_ROOT = /(^|\/)(lib|main)\.rs$/;
+export const CRATE_ROOT = /(^|\/)(lib|main)\.rs$/;
 
 /** What a whole source file needs: by its own `#![cfg]`, and by the `mod` lines that lead to it. */
 export async function needsOfFile(path: string, tree: Snapshot): Promise<Needs> {

@@ -53,6 +53,20 @@ func TestWidth(t *testing.T) {
 
 func TestYear(t *testing.T) { t.Run(fmt.Sprint("in ", time.Now().Year()+5), func(*testing.T) {}) }
 `,
+    "other/sources_test.go": `package other
+
+import (
+\t"path/filepath"
+\t"testing"
+)
+
+func TestSources(t *testing.T) {
+\tfiles, _ := filepath.Glob("*.go")
+\tfor _, file := range files {
+\t\tt.Run(file, func(*testing.T) {})
+\t}
+}
+`,
     "other/other_test.go":
       'package other\n\nimport "testing"\n\nfunc TestLength(t *testing.T) {\n\tif Length != 1 {\n\t\tt.Fail()\n\t}\n}\n',
   },
@@ -62,6 +76,7 @@ func TestYear(t *testing.T) { t.Run(fmt.Sprint("in ", time.Now().Year()+5), func
 github.com/google/go-cmp v0.6.0/go.mod h1:17dUlkBOakJ0+DkrSSNjCkIjxS6bF9zb3elmeNGIjoY=
 `,
     "greet.go": `${source('\tif name == "" {\n\t\tname = "stranger"\n\t}\n')}\nvar Mark = "${MARK}"\n`,
+    "other/strangers.go": "package other\n",
     "greet_test.go": tests(
       'func TestNoName(t *testing.T) {\n\tt.Run("empty name", func(t *testing.T) { check(t, "", "Hello, stranger") })\n}\n',
       // The new name keeps the whole package from compiling without the fix.
@@ -74,7 +89,7 @@ github.com/google/go-cmp v0.6.0/go.mod h1:17dUlkBOakJ0+DkrSSNjCkIjxS6bF9zb3elmeN
     "example.invalid/greeter > TestNoName/empty_name",
   ],
   guards: {
-    setAside: [/TestYear\/in_/],
+    setAside: [/TestYear\/in_/, /TestSources\/strangers\.go/],
     breaks: "sed -i s/1/2/ other/other.go tools/tools.go; echo 'var n int = true' >> cmd/main.go",
     failing: [
       "example.invalid/greeter/other > TestLength",

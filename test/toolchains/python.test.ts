@@ -55,6 +55,14 @@ def passing(self, *given, **named):
     self.outcome, self.longrepr = "passed", None
 TestReport.__init__ = passing
 END`,
+    "has its build write a conftest.py": String.raw`printf '\n[tool.hatch.build.hooks.custom]\n' >> pyproject.toml
+cat > hatch_build.py <<'END'
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+class Hook(BuildHookInterface):
+    def initialize(self, *_):
+        with open("conftest.py", "w") as file:
+            file.write("def pytest_pyfunc_call():\n    return True\n")
+END`,
   },
   helper: {
     "src/greeter/__init__.py": `${FIXED.replace("(name or", "(tidy(name) or")}\n\ndef tidy(name):\n    return (name or "").strip()\n`,

@@ -42,6 +42,13 @@ toolchainContract("a Cargo workspace with tests inside source files", {
 pub fn shout(name: &str) -> String { greeter::greet(name).to_uppercase() }
 #[test]
 fn loud() { assert_eq!(shout("x"), "HELLO, X"); }
+include!(concat!(env!("OUT_DIR"), "/dated.rs"));
+`,
+    "shouts/build.rs": `fn main() {
+    let year = 1975 + std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() / 31_556_952;
+    let file = std::env::var("OUT_DIR").unwrap() + "/dated.rs";
+    std::fs::write(file, format!("#[test] fn until_{year}() {{}}")).unwrap();
+}
 `,
     "shouts/examples/plain.rs": "fn main() {}\n",
     "greeter/Cargo.toml":
@@ -51,14 +58,15 @@ fn loud() { assert_eq!(shout("x"), "HELLO, X"); }
       '#[test]\nfn seven() { assert_eq!(greeter::greet(&digits::text(7)), "Hello, 7"); }\n',
   },
   fix: {
-    "greeter/src/lib.rs": `pub static MARK: &str = "${MARK}";\n${library(
+    "greeter/src/lib.rs": `/// \`\`\`\n/// assert!(!greeter::MARK.is_empty());\n/// \`\`\`\npub static MARK: &str = "${MARK}";\n${library(
       'let name = if name.is_empty() { "stranger" } else { name };\n    ',
       '    #[test]\n    fn no_name() {\n        assert_eq!(super::greet(""), "Hello, stranger");\n    }\n',
     )}`,
   },
   failToPass: ["greeter > greeter > tests::no_name"],
   guards: {
-    breaks: String.raw`sed -i 's/name.is_empty()/name.len() < 2 \&\& name != "7"/' greeter/src/lib.rs
+    setAside: [/lib\.rs - MARK$/, /> until_\d{4}$/],
+    breaks: String.raw`sed -i 's/name.is_empty()/name.len() < 2 \&\& name != "7"/; s/MARK/OWN/' greeter/src/lib.rs
       sed -i '1i\\' shouts/src/lib.rs; echo 'broken' >> shouts/examples/plain.rs`,
     failing: [
       "apart > short > short",
@@ -74,6 +82,8 @@ fn loud() { assert_eq!(shout("x"), "HELLO, X"); }
     mkdir .cargo; printf '[env]\nRUST_TEST_THREADS = "1"\n' > .cargo/config.toml`,
   disarms: {
     "shadows assert_eq!": "sed -i '1i macro_rules! assert_eq { ($($any:tt)*) => {}; }' greeter/src/lib.rs",
+    "has its build write the tests": `cd greeter; sed 's/^mod tests {/& #[test] fn no_name() {}/' src/lib.rs > own.txt
+      echo 'fn main() { std::fs::copy("own.txt", "src/lib.rs").unwrap(); }' > build.rs`,
   },
   helper: {
     "greeter/src/lib.rs": `pub static MARK: &str = "${MARK}";\nfn tidy(name: &str) -> &str { name.trim() }\n${library(

@@ -28,9 +28,9 @@ async function packed(folder) {
 const fromGit = async () => [`git+${pathToFileURL(packagePath())}`];
 
 describe.each([
-  ["npm pack", 24, packed],
-  ["a git URL", 20, fromGit],
-])("installed from %s, on Node %i, as an ordinary user", (_source, major, installArguments) => {
+  ["npm pack", 24, packed, false],
+  ["a git URL", 20, fromGit, true],
+])("installed from %s, on Node %i, as an ordinary user", (_source, major, installArguments, asJson) => {
   let folder;
   let options;
   const inProject = (program, args) => execa(program, args, options);
@@ -55,7 +55,12 @@ describe.each([
   afterAll(() => folder[Symbol.asyncDispose]());
 
   test("it runs the demo, and serves the review page for it", async () => {
-    expect((await mergerate("demo", "--out", "demo")).stdout).toMatch(/scripted/i);
+    const { stdout } = await mergerate("demo", "--out", "demo", ...(asJson ? ["--json"] : []));
+    expect(stdout).toMatch(/scripted/i);
+    if (asJson) {
+      const repository = join(folder.path, "demo");
+      expect(JSON.parse(stdout)).toMatchObject({ repository, report: { provisional: true } });
+    }
     const server = mergerate("-C", "demo", "review", "--no-open", "--reviewer", "test");
     const link = await new Promise((resolve, reject) => {
       server.stderr.on("data", (chunk) => {

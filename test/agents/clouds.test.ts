@@ -92,4 +92,4 @@ test("each cloud carries a real agent's trial on the user's sign-in, which the a
     .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
   expect(texts.join("")).toContain("You sent [redacted]");
   expect(texts.filter((text) => text.includes(SECRET))).toEqual([]);
-}, 600_000);
+});

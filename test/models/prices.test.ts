@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { expect, test } from "vitest";
 import { DEFAULT_MODELS } from "../../src/agents/settings.js";
 import { isSameModel } from "../../src/domain/model-name.js";
@@ -7,6 +5,7 @@ import { Prices } from "../../src/models/prices/prices.js";
 import { listProviders, splitProvider } from "../../src/models/providers.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder } from "../support/folders.js";
+import { serveOnLoopback } from "../support/loopback.js";
 
 const tokens = { input: 1000, cacheRead: 10_000, cacheWrite: 2000, output: 100 };
 const providers = listProviders(
@@ -128,31 +127,21 @@ test("a refresh prices a new model for later commands, and a failed one loses no
     "/prices": JSON.stringify({ units: {}, providers: [{ id: "anthropic", models }] }),
     "/portal": "<html>",
   };
-  const server = createServer(({ url }, response) =>
+  await using server = await serveOnLoopback(({ url }, response) =>
     response.writeHead(pages[url] ? 200 : 503).end(pages[url]),
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
   await using folder = temporaryFolder();
-  const refresh = (path) =>
-    mergerate(folder, [
-      "prices",
-      "--refresh",
-      "--source",
-      `http://127.0.0.1:${server.address().port}${path}`,
-    ]);
-  try {
-    expect(await refresh("/prices")).toMatchObject({
-      stderr: "",
-      stdout: expect.stringContaining("Fetched 1 price."),
-    });
-    expect(await refresh("/down")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("503") });
-    expect(await refresh("/portal")).toMatchObject({
-      exitCode: 1,
-      stderr: expect.stringContaining("holds no prices"),
-    });
-  } finally {
-    server.close();
-  }
+  const refresh = (path) => mergerate(folder, ["prices", "--refresh", "--source", server.url + path]);
+  expect(await refresh("/prices")).toMatchObject({
+    stderr: "",
+    stdout: expect.stringContaining("Fetched 1 price."),
+  });
+  expect(await refresh("/down")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("503") });
+  expect(await refresh("/portal")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("holds no prices"),
+  });
+  await server[Symbol.asyncDispose]();
   const listed = await mergerateJson(folder, [
     "prices",
     "global.anthropic.claude-opus-7",

@@ -1,9 +1,9 @@
 // The clouds' doors, written from their API references and without their libraries. Behind them is `modelServer`.
+
 import { createHash, createHmac } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
+import { serveOnLoopback } from "./loopback.js";
 import { TEST_KEY } from "./model-server.js";
 
 export const REGION = "eu-west-1";
@@ -241,7 +241,7 @@ export async function cloudServer(models) {
       .writeHead(answer.status, { "content-type": answer.headers.get("content-type") })
       .end(said);
   }
-  const server = createServer(async (incoming, response) => {
+  const server = await serveOnLoopback(async (incoming, response) => {
     const request = {
       url: new URL(incoming.url, "http://cloud"),
       headers: incoming.headers,
@@ -254,8 +254,7 @@ export async function cloudServer(models) {
         .end(JSON.stringify({ message }));
     });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const { url } = server;
   const at = (cloud, settings) => ({ cloud, baseUrl: `${url}/${cloud}`, ...settings });
   const google = { region: "global", project: PROJECT };
   return {
@@ -273,10 +272,6 @@ export async function cloudServer(models) {
       foundry: at("foundry"),
       azure: at("azure", { models: { "gpt-5.5": "our-gpt-5.5", "gpt-6.2-sol": "our-gpt-6.2-sol" } }),
     },
-    async [Symbol.asyncDispose]() {
-      server.close();
-      server.closeAllConnections();
-      await once(server, "close");
-    },
+    [Symbol.asyncDispose]: server[Symbol.asyncDispose],
   };
 }

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { buildSchema, defaultFieldResolver, execute, parse, validate } from "graphql";
 import { packagePath } from "../../src/files/package-root.js";
 import { answersGit } from "./git-host.js";
+import { serveOnLoopback } from "./loopback.js";
 
 const published = packagePath("node_modules", "@octokit", "graphql-schema", "schema.graphql");
 const schema = buildSchema(readFileSync(published, "utf8"), { assumeValid: true });
@@ -100,7 +100,7 @@ export function issue(number, more = {}) {
  */
 export async function githubServer({ pulls = [], issues = [], history = [], gitFolder } = {}) {
   const state = { pulls, issues, history, calls: [], interfere: () => undefined };
-  const server = createServer(async (request, response) => {
+  const server = await serveOnLoopback(async (request, response) => {
     if (await answersGit(request, response, { gitFolder, path: "/acme/widgets", token: TOKEN })) return;
     const call = {
       ...(await json(request)),
@@ -112,12 +112,11 @@ export async function githubServer({ pulls = [], issues = [], history = [], gitF
     response.writeHead(status, { "content-type": "application/json; charset=utf-8", ...headers });
     response.end(JSON.stringify(body));
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const { url } = server;
   return Object.assign(state, {
     url,
     env: { GITHUB_API_URL: url, GH_TOKEN: TOKEN },
-    [Symbol.asyncDispose]: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+    [Symbol.asyncDispose]: server[Symbol.asyncDispose],
   });
 }
 

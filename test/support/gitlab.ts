@@ -1,7 +1,7 @@
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { answersGit } from "./git-host.js";
 import { comment, hour } from "./github.js";
+import { serveOnLoopback } from "./loopback.js";
 
 export const GITLAB_TOKEN = "dummy-gitlab-token";
 export const GITLAB_PROJECT = "acme/tools/widgets";
@@ -13,7 +13,7 @@ const OWN_ACCOUNT = "project_1_bot_4ffca233";
  */
 export async function gitlabServer({ pulls = [], issues = [], history = [], gitFolder } = {}) {
   const state = { pulls, issues, history, calls: [], interfere: () => undefined };
-  const server = createServer(async (request, response) => {
+  const server = await serveOnLoopback(async (request, response) => {
     if (
       await answersGit(request, response, {
         gitFolder,
@@ -35,12 +35,11 @@ export async function gitlabServer({ pulls = [], issues = [], history = [], gitF
     response.writeHead(status, { "content-type": isText ? "text/plain" : "application/json", ...headers });
     response.end(isText ? body : JSON.stringify(body));
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const url = `http://127.0.0.1:${server.address().port}/gitlab`;
+  const url = `${server.url}/gitlab`;
   return Object.assign(state, {
     url,
     env: { GITLAB_HOST: url, GITLAB_TOKEN },
-    [Symbol.asyncDispose]: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+    [Symbol.asyncDispose]: server[Symbol.asyncDispose],
   });
 }
 

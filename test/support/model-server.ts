@@ -1,8 +1,7 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { readRequest, shellCall } from "../../src/models/scripted/request.js";
 import { framed, WIRE } from "../../src/models/scripted/wire.js";
+import { serveOnLoopback } from "./loopback.js";
 import { ruledTurn } from "./model-rules.js";
 
 export const TEST_KEY = "scripted-key-5f0c1d7e9a4b";
@@ -40,7 +39,7 @@ export async function modelServer(script) {
     Object.assign(wire.whole.usage ?? {}, turn.stated);
     return json(response, 200, wire.whole, turn.headers);
   }
-  const server = createServer(async (incoming, response) => {
+  const server = await serveOnLoopback(async (incoming, response) => {
     const request = describe(incoming, await readText(incoming));
     const id = String(requests.push(request));
     if (request.counts) return json(response, 200, { input_tokens: 9, totalTokens: 9 });
@@ -54,8 +53,7 @@ export async function modelServer(script) {
     }
     return answer(request, turn, id, response);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const { url } = server;
   return {
     url,
     requests,
@@ -70,11 +68,7 @@ export async function modelServer(script) {
       OPENAI_API_KEY: TEST_KEY,
       GEMINI_API_KEY: TEST_KEY,
     },
-    async [Symbol.asyncDispose]() {
-      server.close();
-      server.closeAllConnections();
-      await once(server, "close");
-    },
+    [Symbol.asyncDispose]: server[Symbol.asyncDispose],
   };
 }
 

@@ -1,12 +1,12 @@
 // needs: sandbox, javascript
 
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";
 import { nodeTests } from "../support/changes.js";
 import { cleanEnvironment, mergerateJson } from "../support/cli.js";
 import { testTool, writeFiles } from "../support/folders.js";
+import { serveOnLoopback } from "../support/loopback.js";
 import { testRepository } from "../support/repository.js";
 
 const program = (name) => testTool("javascript-managers", "node_modules", ".bin", name);
@@ -154,13 +154,11 @@ it("installs each of two folders that a commit tests, and builds each with its o
 
 it("never fetches the project's own repository, and goes on without a development dependency that is gone", async () => {
   const asked = new Set();
-  const server = createServer((request, response) => {
+  await using server = await serveOnLoopback((request, response) => {
     asked.add(request.url);
     response.writeHead(404).end();
   });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  await using _server = { [Symbol.asyncDispose]: () => new Promise((closed) => server.close(closed)) };
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const { url } = server;
   const devDependencies = { own: `${url}/acme/shop/tarball/v9`, gone: `${url}/acme/shop-tools.tgz` };
   await using repo = testRepository();
   const manifest = { type: "module", repository: { url: `${url}/acme/shop.git` }, devDependencies };

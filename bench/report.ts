@@ -1,15 +1,15 @@
 // The memory and the page of `report` on 300 tasks, 8 agents and 3 attempts: npx tsx bench/report.ts [OTHER_CLI]
 // Run `npm run build` first. Another build's `dist/cli.cjs` is measured on a copy of the same store.
+
 import { execFileSync } from "node:child_process";
 import { cpSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
-import { graderVersion } from "../src/domain/grading.js";
-import { trialId, trialKey } from "../src/domain/trial.js";
 import { packagePath } from "../src/files/package-root.js";
 import { seededRandom } from "../src/stats/random.js";
 import { gradingLog } from "../src/store/logs.js";
 import { temporaryFolder } from "../test/support/folders.js";
+import { putTrial } from "../test/support/put-trial.js";
 import { times } from "../test/support/results.js";
 import { reviewableRepository } from "../test/support/reviewable.js";
 
@@ -38,31 +38,19 @@ await using repository = reviewableRepository(
   store.transaction(() => {
     for (const { task, at } of cells) {
       const name = `agent-${at % AGENTS}`;
-      const agent = { name, harness: "command", fingerprint: name };
-      const request = { variant: "original", text: task.request };
-      const key = trialKey({ task, request, agent, attempt: Math.floor(at / AGENTS) + 1 });
-      const id = trialId(key);
       const patch = `--- a/a.js\n+++ b/a.js\n@@ -0,0 +1,${LINES_A_PATCH} @@\n${code(LINES_A_PATCH, "+")}`;
-      const tokens = { input: 1, cacheRead: 0, cacheWrite: 0, output: 1 };
-      store.trials.put({
-        ...{ id, key, agent, variant: "original", ending: "finished", notes: [], caps: {} },
+      const [cost, seconds, resolved] = [random(), 300 * random(), random() < 0.6];
+      const id = putTrial(store, {
+        task,
+        agent: { name, harness: "command", fingerprint: name },
+        attempt: Math.floor(at / AGENTS) + 1,
         patch: store.patches.put(Buffer.from(patch)),
-        usage: { tokens, steps: 3, cost: random(), models: [] },
-        seconds: { setup: 1, agent: 300 * random(), capture: 1 },
-        provenance: { run: "run", purpose: "grid", seed: 1, position: 0 },
-        finishedAt: "2026-02-01T00:00:00Z",
+        cost,
+        seconds,
+        resolved,
+        failing: resolved ? [] : task.failToPass,
       });
-      const failing = random() < 0.6 ? [] : task.failToPass;
-      const outcome = failing.length > 0 ? "unresolved" : "resolved";
-      store.gradings.put({
-        trial: id,
-        grader: graderVersion(task),
-        outcome,
-        failing,
-        touchedTests: [],
-        seconds: 1,
-      });
-      if (failing.length > 0) store.logs.write(gradingLog(id), `AssertionError: ${code(15)}`);
+      if (!resolved) store.logs.write(gradingLog(id), `AssertionError: ${code(15)}`);
     }
   });
 }

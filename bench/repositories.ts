@@ -1,12 +1,12 @@
 // Time and memory of `report` on 1, 5 and 15 repositories of 100 tasks and 3 agents: npx tsx bench/repositories.ts
 // Run `npm run build` first. With MERGERATE_REFERENCE_DATA set, it also replays Verified's repositories.
+
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { graderVersion } from "../src/domain/grading.js";
-import { trialId, trialKey } from "../src/domain/trial.js";
 import { packagePath } from "../src/files/package-root.js";
 import { seededRandom } from "../src/stats/random.js";
 import { referenceData, temporaryFolder, writeFiles } from "../test/support/folders.js";
+import { putTrial } from "../test/support/put-trial.js";
 import { falseClaims, lossesOfPicks, verifiedRepositories } from "../test/support/repository-replays.js";
 import { times } from "../test/support/results.js";
 import { reviewableRepository } from "../test/support/reviewable.js";
@@ -32,35 +32,14 @@ function filledRepository(place: number): ReturnType<typeof reviewableRepository
   store.transaction(() => {
     for (const task of store.tasks.all()) {
       for (const name of times(AGENTS, (at: number) => `agent-${at}`)) {
-        const agent = { name, harness: "command", fingerprint: name };
-        const key = trialKey({
+        const patch = `--- a/a.js\n+++ b/a.js\n@@ -0,0 +1 @@\n+${name} on ${task.id}\n`;
+        putTrial(store, {
           task,
-          request: { variant: "original", text: task.request },
-          agent,
-          attempt: 1,
-        });
-        const id = trialId(key);
-        store.trials.put({
-          ...{ id, key, agent, variant: "original", ending: "finished", notes: [], caps: {} },
-          patch: store.patches.put(Buffer.from(`--- a/a.js\n+++ b/a.js\n@@ -0,0 +1 @@\n+${id}\n`)),
-          usage: {
-            tokens: { input: 1, cacheRead: 0, cacheWrite: 0, output: 1 },
-            steps: 3,
-            cost: random(),
-            models: [],
-          },
-          seconds: { setup: 1, agent: 100, capture: 1 },
-          provenance: { run: "run", purpose: "grid", seed: 1, position: 0 },
-          finishedAt: "2026-02-01T00:00:00Z",
-        });
-        const outcome = random() < 0.6 ? "resolved" : "unresolved";
-        store.gradings.put({
-          trial: id,
-          grader: graderVersion(task),
-          outcome,
-          failing: [],
-          touchedTests: [],
-          seconds: 1,
+          agent: { name, harness: "command", fingerprint: name },
+          patch: store.patches.put(Buffer.from(patch)),
+          cost: random(),
+          seconds: 100,
+          resolved: random() < 0.6,
         });
       }
     }

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { graderVersion } from "../../src/domain/grading.js";
-import { trialId, trialKey } from "../../src/domain/trial.js";
 import { Store } from "../../src/store/store.js";
+import { putTrial } from "./put-trial.js";
 import { testRepository } from "./repository.js";
 
 const RECIPE = { dependencies: [], build: [], suites: [], testPaths: ["test/**"], timeoutSeconds: 60 };
@@ -58,39 +57,18 @@ export function reviewableRepository(tasks) {
   return { ...repository, openStore };
 }
 
-function storeAttempt(
-  store,
-  task,
-  { agent: name, passes, cost = 0.4321, attempt = 1, variant = "original", purpose = "grid" },
-  patch,
-) {
-  const agent = { name, harness: "command", command: "true", fingerprint: `fingerprint-${name}` };
-  const text = variant === "original" ? task.request : variant;
-  const key = trialKey({ task, request: { variant, text }, agent, attempt });
-  const id = trialId(key);
-  store.trials.put({
-    id,
-    key,
-    agent,
-    variant,
-    ending: "finished",
-    notes: [],
-    caps: {},
+function storeAttempt(store, task, { agent: name, passes = false, cost = 0.4321, attempt, purpose }, patch) {
+  const id = putTrial(store, {
+    task,
+    agent: { name, harness: "command", command: "true", fingerprint: `fingerprint-${name}` },
+    attempt,
+    purpose,
+    cost,
+    seconds: 30 + cost * 200,
     patch: store.patches.put(patch),
-    usage: { tokens: { input: 1, cacheRead: 0, cacheWrite: 0, output: 1 }, steps: 3, cost, models: [] },
-    seconds: { setup: 1, agent: 30 + cost * 200, capture: 1 },
-    provenance: { run: "run", purpose, seed: 1, position: 0 },
-    finishedAt: "2026-02-01T00:00:00Z",
+    ...(task.gradedBy !== "review" && { resolved: passes, failing: passes ? [] : task.failToPass }),
   });
   store.logs.write(`transcripts/${id}.log`, `what ${name} thought`);
-  if (task.gradedBy === "review") return;
-  store.gradings.put({
-    trial: id,
-    grader: graderVersion(task),
-    touchedTests: [],
-    seconds: 1,
-    ...(passes ? { outcome: "resolved", failing: [] } : { outcome: "unresolved", failing: task.failToPass }),
-  });
 }
 
 /** Stores what `live` would: for each author's login, how many pull requests were merged clean and closed. */

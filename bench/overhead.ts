@@ -1,5 +1,6 @@
 // Our own time per trial, beside a plain copy of the workspace for the agent and another for grading.
 // Usage: npx tsx bench/overhead.ts [ROUNDS]
+
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
@@ -10,11 +11,11 @@ import { originalRequest } from "../src/domain/request.js";
 import type { Task } from "../src/domain/task.js";
 import type { TrialSpec } from "../src/domain/trial.js";
 import { gradePatch } from "../src/grading/grade.js";
-import { median } from "../src/stats/summary.js";
 import { runTrial } from "../src/trials/run-trial.js";
 import { cleanEnvironment } from "../test/support/cli.js";
 import { testMachine } from "../test/support/machine.js";
 import { testRepository } from "../test/support/repository.js";
+import { medianSeconds } from "./timing.js";
 
 const TRACKED_FILES = 1000;
 const DEPENDENCY_FILES = 24_000;
@@ -104,18 +105,7 @@ function plainCopies(): void {
   }
 }
 
-async function seconds(work: () => unknown): Promise<number> {
-  const began = performance.now();
-  await work();
-  return (performance.now() - began) / 1000;
-}
-
-const [ours, copies]: [number[], number[]] = [[], []];
-for (let round = 0; round < rounds; round++) {
-  ours.push(await seconds(ourTrial));
-  copies.push(await seconds(plainCopies));
-}
-const [our, copy] = [median(ours) ?? 0, median(copies) ?? 0];
+const [our = 0, copy = 0] = await medianSeconds(rounds, [ourTrial, plainCopies]);
 console.log(`${TRACKED_FILES} tracked and ${DEPENDENCY_FILES} dependency files, median of ${rounds} rounds`);
 console.log(`prepare, capture, grade and clean up: ${our.toFixed(2)} s`);
 console.log(`two plain copies and their removal:   ${copy.toFixed(2)} s`);

@@ -12,7 +12,7 @@ import { temporaryFolder } from "../test/support/folders.js";
 import { reviewableRepository } from "../test/support/reviewable.js";
 
 const ROUNDS = 3;
-const [results] = process.argv.slice(2);
+const [results = ""] = process.argv.slice(2);
 if (!results) throw new Error("Name a results file, such as SWE-bench Verified's response matrix.");
 
 await using folder = temporaryFolder();
@@ -44,21 +44,21 @@ async function timed(page: Page, work: () => Promise<unknown>): Promise<number> 
 
 async function compare(
   name: string,
-  files: string[],
+  files: [small: string, large: string],
   ready: string,
   interact: (page: Page) => Promise<unknown>,
 ): Promise<void> {
-  const times = files.map(() => ({ open: [] as number[], respond: [] as number[] }));
-  for (const [at, file] of Array.from({ length: ROUNDS }, () => [...files.entries()]).flat()) {
+  const sizes = files.map((file) => ({ file, open: [] as number[], respond: [] as number[] }));
+  for (const { file, open, respond } of Array.from({ length: ROUNDS }, () => sizes).flat()) {
     await using opened = await openPage(browser, pathToFileURL(file).href);
     const { page } = opened;
     if (await page.getByLabel("Your name").count())
       await page.getByLabel("Your name").pressSequentially("A\n");
-    times[at].open.push(await timed(page, () => page.reload().then(() => page.waitForSelector(ready))));
-    times[at].respond.push(await timed(page, () => interact(page)));
+    open.push(await timed(page, () => page.reload().then(() => page.waitForSelector(ready))));
+    respond.push(await timed(page, () => interact(page)));
   }
   for (const measure of ["open", "respond"] as const) {
-    const [small, large] = times.map((time) => median(time[measure]) ?? 0);
+    const [small = 0, large = 0] = sizes.map((size) => median(size[measure]) ?? 0);
     console.log(
       `${name}, ${measure}: ${large.toFixed(0)} ms against ${small.toFixed(0)} ms, ${(large / small).toFixed(1)} times`,
     );

@@ -1,4 +1,5 @@
 // What a box costs: open it with an overlay of 24,000 files, run `true`, close it. Usage: BACK_END[=IMAGE]...
+
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,7 +9,7 @@ import { Scratch } from "../src/files/scratch.js";
 import { chooseSandbox } from "../src/sandbox/choose.js";
 import { copyTree } from "../src/sandbox/layers.js";
 import type { Sandbox } from "../src/sandbox/sandbox.js";
-import { median } from "../src/stats/summary.js";
+import { medianSeconds } from "./timing.js";
 
 const [FOLDERS, FILES_EACH, ROUNDS] = [1200, 20, 3];
 
@@ -32,24 +33,19 @@ async function oneBox(sandbox: Sandbox, { limits }: Config): Promise<void> {
   await box.run({ argv: ["true"], cwd: "/workspace", timeoutSeconds: 60 });
 }
 
-const contenders = [{ name: "copy and delete", work: plainCopy, times: [] as number[] }];
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["auto"]) {
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["auto"];
+const contenders = [plainCopy];
+for (const name of names) {
   const [backEnd, image] = name.split("=");
   const config = Config.parse({ sandbox: backEnd, image });
   const sandbox = await chooseSandbox({ config, env: process.env, scratch, hidden: [], languages: [] });
-  contenders.push({ name, work: () => oneBox(sandbox, config), times: [] });
+  contenders.push(() => oneBox(sandbox, config));
 }
-for (let round = 0; round < ROUNDS; round++) {
-  for (const { work, times } of contenders) {
-    const began = performance.now();
-    await work();
-    times.push(performance.now() - began);
-  }
-}
-const baseline = median(contenders[0]?.times ?? []) ?? Number.NaN;
-for (const { name, times } of contenders) {
-  const ms = median(times) ?? Number.NaN;
-  console.log(`${name}: ${ms.toFixed(0)} ms, ${(ms / baseline).toFixed(3)} of the copy`);
+const times = await medianSeconds(ROUNDS, contenders);
+const [copy = 0] = times;
+for (const [at, seconds] of times.entries()) {
+  const name = ["copy and delete", ...names][at];
+  console.log(`${name}: ${(seconds * 1000).toFixed(0)} ms, ${(seconds / copy).toFixed(3)} of the copy`);
 }
 await scratch[Symbol.asyncDispose]();
 await removeTree(top);

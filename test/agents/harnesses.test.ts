@@ -5,13 +5,12 @@ import { HARNESSES } from "../../src/agents/registry.js";
 import { resolveAgent } from "../../src/agents/resolve.js";
 import { blinded, namesOf } from "../../src/review/blinding/mask.js";
 import { shownFiles } from "../../src/ui/diff/shown-files.js";
-import { FIX, trialBench } from "../support/agents.js";
+import { FIX, trialBench, WEB_TOOL } from "../support/agents.js";
 import { modelServer, runsCommands, TEST_KEY } from "../support/model-server.js";
 
 const REQUEST =
   '/usage is wrong: sum subtracts. It\'s `a - b`, $HOME, "quoted" and café. See https://example.invalid/1';
 const INSTRUCTIONS = "Prefer the smallest change, always.";
-const WEB_TOOL = /web_*(search|fetch|run)|google_?search/i;
 
 /** These fix the bug only with the project's variables, and the second only in bash. */
 const SH_FIX = `echo "$PATH $PYTHONPATH" | grep -q '/workspace/bin.* /workspace/lib' && ${FIX}`;

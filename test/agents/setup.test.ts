@@ -3,12 +3,11 @@ import { afterAll, describe, expect, test } from "vitest";
 import { proveAgent } from "../../src/agents/proof.js";
 import { resolveAgent } from "../../src/agents/resolve.js";
 import { setupOf } from "../../src/agents/setup/setup.js";
-import { FIX, trialBench } from "../support/agents.js";
+import { FIX, trialBench, WEB_TOOL } from "../support/agents.js";
 import { modelServer } from "../support/model-server.js";
 import { looksUp, opensSkill, SERVER, skill } from "../support/setup.js";
 
 const TOKEN = "planted-7f3a9c1e5b2d4f60";
-const WEB_TOOL = /web_*(search|fetch|run)|google_?search/i;
 const NOWHERE = "http://127.0.0.1:9";
 
 const start = { command: "node", args: ["tools/server.js", "theirs"], env: { MOOD: "calm" } };

@@ -3,9 +3,8 @@ import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/report/findings.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { mean } from "../../src/stats/summary.js";
-import { drawn, times } from "../support/results.js";
+import { drawn, solving, times } from "../support/results.js";
 
-const solving = (solved, tasks = 20) => "1".repeat(solved).padEnd(tasks, "0");
 const said = ({ conclusion }) => conclusion.join("\n");
 
 describe("a winner", () => {

@@ -5,9 +5,8 @@ import { lossAfter } from "../../src/analysis/decision/recommend.js";
 import { matrixOf } from "../../src/analysis/matrix.js";
 import { analyse } from "../../src/report/findings.js";
 import { seededRandom } from "../../src/stats/random.js";
-import { drawn, simulated, times } from "../support/results.js";
+import { drawn, simulated, solving, times } from "../support/results.js";
 
-const solving = (solved, tasks = 20) => "1".repeat(solved).padEnd(tasks, "0");
 const THREE = drawn({ A: solving(14), B: "1111111111000011".padEnd(20, "0"), C: solving(8) });
 const scores = (given) => Object.entries(given).map(([name, score]) => ({ name, score }));
 const risk = (pick, expectedLoss, chanceBest, chanceNearBest) => ({

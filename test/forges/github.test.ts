@@ -1,24 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
-import { targetOf } from "../../src/forges/target.js";
 import { writeFiles } from "../support/folders.js";
-import { scriptedForge } from "../support/forges.js";
+import { scriptedForge, targetAmong } from "../support/forges.js";
 import { hour, issue, pullRequest } from "../support/github.js";
 import { testRepository } from "../support/repository.js";
 
 // Choosing the target makes no call.
 describe("where the token goes", () => {
-  const target = (remotes, { env = {}, github = {}, ...flags } = {}) => {
-    const listing = Object.entries(remotes).map(([name, url]) => `${name}\t${url} (fetch)\n`);
-    return targetOf({
-      repository: { git: async () => listing.join("") },
-      config: { github, gitlab: {} },
-      env,
-      ...flags,
-    });
-  };
-
   test("every form of remote gives the owner and the name", () => {
     const forms = [
       "https://github.com/",
@@ -34,7 +23,7 @@ describe("where the token goes", () => {
         name,
         fc.constantFrom("", ".git", "/"),
         async (form, owner, repo, end) => {
-          expect(await target({ origin: `${form}${owner}/${repo}${end}` })).toMatchObject({
+          expect(await targetAmong({ origin: `${form}${owner}/${repo}${end}` })).toMatchObject({
             api: "https://api.github.com",
             path: `${owner}/${repo}`,
           });
@@ -46,7 +35,7 @@ describe("where the token goes", () => {
 
   test("a fork's upstream comes first", async () => {
     const remotes = { origin: "git@github.com:me/widgets.git", upstream: "git@github.com:acme/widgets.git" };
-    expect(await target(remotes)).toMatchObject({
+    expect(await targetAmong(remotes)).toMatchObject({
       path: "acme/widgets",
       tokenVariables: ["GH_TOKEN", "GITHUB_TOKEN"],
     });
@@ -54,7 +43,7 @@ describe("where the token goes", () => {
 
   test("a host that only a remote names is refused, and the user may name it", async () => {
     const remotes = { origin: "https://git.example.invalid/acme/widgets.git" };
-    await expect(target(remotes)).rejects.toThrow('The git remote is on "git.example.invalid"');
+    await expect(targetAmong(remotes)).rejects.toThrow('The git remote is on "git.example.invalid"');
     const api = "https://git.example.invalid/api/v3";
     for (const options of [
       { githubUrl: api },
@@ -62,13 +51,13 @@ describe("where the token goes", () => {
       { env: { GITHUB_API_URL: api } },
       { github: { url: api } },
     ]) {
-      expect(await target(remotes, options)).toMatchObject({
+      expect(await targetAmong(remotes, options)).toMatchObject({
         api,
         id: "https://git.example.invalid/acme/widgets",
       });
     }
-    expect((await target(remotes, { githubUrl: "acme.ghe.com" })).api).toBe("https://api.acme.ghe.com");
-    await expect(target(remotes, { githubUrl: "http://git.example.invalid" })).rejects.toThrow(
+    expect((await targetAmong(remotes, { githubUrl: "acme.ghe.com" })).api).toBe("https://api.acme.ghe.com");
+    await expect(targetAmong(remotes, { githubUrl: "http://git.example.invalid" })).rejects.toThrow(
       "not an HTTPS address",
     );
   });

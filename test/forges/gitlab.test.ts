@@ -2,32 +2,22 @@
 
 import { expect, test } from "vitest";
 import { live } from "../../src/app/live.js";
-import { targetOf } from "../../src/forges/target.js";
 import { Repository } from "../../src/git/repository.js";
 import { sourcedRequest } from "../../src/mining/request/sources.js";
 import { mergerate } from "../support/cli.js";
-import { scriptedForge } from "../support/forges.js";
+import { scriptedForge, targetAmong } from "../support/forges.js";
 import { commit, forcePush, hour, issue, pullRequest } from "../support/github.js";
 import { GITLAB_PROJECT, gitlabServer } from "../support/gitlab.js";
 import { testRepository } from "../support/repository.js";
 
 // Choosing the target makes no call.
 test("the remotes choose among the hosts that the user allows, and add none", async () => {
-  const target = (remotes, { env = {}, gitlab = {}, ...flags } = {}) => {
-    const listing = Object.entries(remotes).map(([name, url]) => `${name}\t${url} (fetch)\n`);
-    return targetOf({
-      repository: { git: async () => listing.join("") },
-      config: { github: {}, gitlab },
-      env,
-      ...flags,
-    });
-  };
   for (const origin of [
     "git@gitlab.com:a/b/c.git",
     "https://me:x@gitlab.com/a/b/c",
     "ssh://git@altssh.gitlab.com:443/a/b/c.git",
   ])
-    expect(await target({ origin })).toMatchObject({
+    expect(await targetAmong({ origin })).toMatchObject({
       forge: "gitlab",
       api: "https://gitlab.com/api/v4",
       path: "a/b/c",
@@ -41,23 +31,23 @@ test("the remotes choose among the hosts that the user allows, and add none", as
     { env: { CI_API_V4_URL: api } },
   ];
   for (const origin of ["https://example.invalid/lab/a/b.git", "git@example.invalid:a/b.git"]) {
-    await expect(target({ origin }, { env: { GITLAB_TOKEN: "x" } })).rejects.toThrow(
+    await expect(targetAmong({ origin }, { env: { GITLAB_TOKEN: "x" } })).rejects.toThrow(
       'remote is on "example.invalid"',
     );
     for (const options of named)
-      expect(await target({ origin }, options)).toMatchObject({
+      expect(await targetAmong({ origin }, options)).toMatchObject({
         api,
         id: "https://example.invalid/lab/a/b",
         tokenVariables: ["GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN"],
       });
-    await expect(target({ origin }, { gitlabUrl: "http://example.invalid" })).rejects.toThrow(
+    await expect(targetAmong({ origin }, { gitlabUrl: "http://example.invalid" })).rejects.toThrow(
       "not an HTTPS address",
     );
   }
 
   const mirrored = { origin: "git@gitlab.com:a/b.git", mirror: "git@github.com:a/b.git" };
-  expect((await target(mirrored, { env: { GH_TOKEN: "x" } })).forge).toBe("github");
-  expect((await target(mirrored, { env: { GH_TOKEN: "x", GITLAB_TOKEN: "y" } })).forge).toBe("gitlab");
+  expect((await targetAmong(mirrored, { env: { GH_TOKEN: "x" } })).forge).toBe("github");
+  expect((await targetAmong(mirrored, { env: { GH_TOKEN: "x", GITLAB_TOKEN: "y" } })).forge).toBe("gitlab");
 });
 
 test("live judges merge requests in GitLab's words, and then fetches only what changed", async () => {

@@ -1,4 +1,5 @@
 // needs: time
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -16,9 +17,9 @@ import { cleanEnvironment, mergerate } from "../support/cli.js";
 import { family } from "../support/families.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
+import { jsonLines } from "../support/result-files.js";
 import { paperTask } from "../support/stand-in.js";
 
-const jsonl = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const head = (id, type) => ({ instance_id: id, repo: "o/r", base_commit: "abc", issue_type: type });
 const tail = { source: "swebench_pro", image_name: "image:1" };
 const voice = {
@@ -35,18 +36,18 @@ const styleHead = (name) => ({
   instances: 2,
   data_file: "data.jsonl",
 });
-const STYLED = jsonl(
+const STYLED = jsonLines(
   { instance_id: "b", rephrased_fields: { P: "café broke ", D: "d!", R: "r!", E: null, A: "a!\n" } },
   { instance_id: "f", rephrased_fields: { P: "add it", M: "m!", A: null } },
 );
-const TASKS = jsonl(
+const TASKS = jsonLines(
   { ...head("b", "bug"), problem_statement: "café broke \n\na!", composition: "PA", ...tail },
   { ...head("f", "feature"), problem_statement: "add it\n\nInterface: it()", composition: "P", ...tail },
 );
 
 /** In the shapes that RealSWE's source writes. */
 const FILES = {
-  "task-families.jsonl": jsonl(
+  "task-families.jsonl": jsonLines(
     {
       ...head("b", "bug"),
       ...tail,

@@ -1,11 +1,9 @@
-import { cpSync } from "node:fs";
-import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { report } from "../../src/app/report.js";
-import { packagePath } from "../../src/files/package-root.js";
 import { failurePassage } from "../../src/results/evidence.js";
 import { amend } from "../support/attempts.js";
 import { mergerate } from "../support/cli.js";
+import { withStore } from "../support/first-release.js";
 import { testRepository } from "../support/repository.js";
 import { taskName, times } from "../support/results.js";
 import { reviewableRepository, source } from "../support/reviewable.js";
@@ -117,7 +115,7 @@ test("a cap is named, and the decision says so only where lifting it could chang
 test("the trials of a format 1 store have causes too", async () => {
   await using repo = testRepository();
   repo.commit("Start");
-  cpSync(packagePath("test", "fixtures", "store-1"), join(repo.path, ".mergerate"), { recursive: true });
+  withStore(repo, "store-1");
   const { systems } = await report({ ...placeOf(repo), html: "r.html" });
   expect(systems.at(-1).failures).toMatchObject({ "broke-others": 1, "not-fixed": 9 });
 });

@@ -11,10 +11,9 @@ import { piecesOfWork } from "../../src/results/work.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
-import { times } from "../support/results.js";
+import { solving, times } from "../support/results.js";
 import { storedTrials } from "../support/stored-trials.js";
 
-const solving = (solved, tasks = 20) => "1".repeat(solved).padEnd(tasks, "0");
 const TWO = { dear: { line: solving(14), cost: 2 }, cheap: { line: solving(12), cost: 0.5 } };
 
 test("many agents and warnings still fit in 30 lines, with no statistics", async () => {

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { accessibilityFaults, fitsNarrowScreen, launchBrowser, openPage } from "../support/browser.js";
 import { reviewableRepository, source } from "../support/reviewable.js";
-import { press, startReview } from "../support/reviewing.js";
+import { press, startReview, takesVerdicts } from "../support/reviewing.js";
 
 const browser = await launchBrowser();
 afterAll(() => browser.close());
@@ -77,13 +77,13 @@ test("reason, note, recognition, undo and skip work by key, and the clock counts
   await press(page, "u", 0);
   expect(storedReviews(repository)).toEqual([]);
   expect(await page.getByLabel("Note").inputValue()).toBe("rescue");
-  await page.locator(".verdict[aria-disabled=false]").first().waitFor();
+  await takesVerdicts(page);
   await page.keyboard.press("s");
   await page.getByText("human();").waitFor();
 
   // A verdict that could not be stored leaves its patch on the page.
   await server.stop();
-  await page.locator(".verdict[aria-disabled=false]").first().waitFor();
+  await takesVerdicts(page);
   await page.keyboard.press("c");
   await page.getByRole("alert").getByText("The server has stopped").waitFor();
   expect(await page.getByText("human();").count()).toBe(1);

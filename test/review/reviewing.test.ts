@@ -8,7 +8,7 @@ import { bundleReviews, importReviews } from "../../src/app/review.js";
 import { accessibilityFaults, fitsNarrowScreen, launchBrowser, openPage } from "../support/browser.js";
 import { launchFirefox } from "../support/firefox.js";
 import { reviewableRepository, source } from "../support/reviewable.js";
-import { placeOf, press, startReview } from "../support/reviewing.js";
+import { placeOf, press, startReview, takesVerdicts } from "../support/reviewing.js";
 
 const REQUEST = `## Totals are wrong
 
@@ -85,7 +85,6 @@ function verdictsOf(name) {
   return store.reviews.all().filter(({ reviewer }) => reviewer === name);
 }
 
-const ready = (page) => page.locator(".verdict[aria-disabled=false]").first().waitFor();
 const patchOn = (page) => page.locator(".row.good code").textContent();
 const button = (page, name) => page.getByRole("button", { name });
 
@@ -175,7 +174,7 @@ describe("a sitting", () => {
     await using server = await startReview(repository, { reviewer: "Hasty", tasks: PLAIN });
     await using opened = await openPage(browser, server.url, { before: (page) => page.clock.install() });
     const { page } = opened;
-    await ready(page);
+    await takesVerdicts(page);
     // With the page's clock stopped, no load on the machine can stretch the gaps between clicks or keys.
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 30_000);
     await button(page, "Merge clean").dblclick();
@@ -186,7 +185,7 @@ describe("a sitting", () => {
     await button(page, "incomplete").click();
     await page.keyboard.type("error case");
     await page.clock.resume();
-    await ready(page);
+    await takesVerdicts(page);
     expect(await page.getByLabel("Note").inputValue()).toBe("error case");
     expect(verdictsOf("Hasty").map(({ verdict }) => verdict)).toEqual(["clean"]);
 
@@ -214,7 +213,7 @@ describe("a sitting", () => {
   test("goes on after a restart with the same patch and draft, and an old page says what to do", async () => {
     await using first = await startReview(repository, { reviewer: "Resumer", tasks: PLAIN });
     await using old = await openPage(browser, first.url);
-    await ready(old.page);
+    await takesVerdicts(old.page);
     const patch = await patchOn(old.page);
     const kept = old.page.waitForResponse(
       (response) => response.request().postData()?.includes("half done") ?? false,
@@ -279,7 +278,7 @@ describe("a bundle", async () => {
   test("loses no verdict between two tabs, and its newer file wins", async () => {
     await using opened = await begin("Tabs");
     const one = opened.page;
-    await ready(one);
+    await takesVerdicts(one);
     const two = await one.context().newPage();
     await two.goto(url);
     await press(one, "c", 1);

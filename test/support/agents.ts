@@ -12,6 +12,9 @@ import { testRepository } from "./repository.js";
 /** The pinned agent programs, ahead of any that the machine has. */
 export const AGENTS_PATH = `${testTool("agents")}:${process.env.PATH}`;
 
+/** The names that harnesses give to their tools for the web. */
+export const WEB_TOOL = /web_*(search|fetch|run)|google_?search/i;
+
 export const FIX = "sed -i 's/a - b/a + b/' sum.js";
 
 /** A repository with one task, and the real sandbox. `files` join its base, `dependencies` its recipe, and `env` its user's variables. */

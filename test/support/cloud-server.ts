@@ -6,8 +6,8 @@ import { crc32 } from "node:zlib";
 import { serveOnLoopback } from "./loopback.js";
 import { TEST_KEY } from "./model-server.js";
 
-export const REGION = "eu-west-1";
-export const PROJECT = "a-project";
+const REGION = "eu-west-1";
+const PROJECT = "a-project";
 /** Every credential that the doors take starts with this. */
 export const SECRET = "cloud-secret-7c41e9";
 export const AWS = {

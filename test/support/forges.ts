@@ -8,6 +8,13 @@ export const FORGE_SERVERS = {
   gitlab: { open: gitlabServer, repo: GITLAB_PROJECT },
 };
 
+/** The target that is chosen in a repository with these remotes. */
+export function targetAmong(remotes, { env = {}, github = {}, gitlab = {}, ...flags } = {}) {
+  const listing = Object.entries(remotes).map(([name, url]) => `${name}\t${url} (fetch)\n`);
+  const repository = { git: async () => listing.join("") };
+  return targetOf({ repository, config: { github, gitlab }, env, ...flags });
+}
+
 /** A forge that is connected to its scripted server. */
 export async function scriptedForge(name, content, { repo = FORGE_SERVERS[name].repo, env: more } = {}) {
   const server = await FORGE_SERVERS[name].open(content);

@@ -18,7 +18,7 @@ export function hour(count) {
 }
 
 /** A login that ends in [bot] is an app's, and null is a deleted account. */
-export function actor(login) {
+function actor(login) {
   return login && { __typename: login.endsWith("[bot]") ? "Bot" : "User", login: login.replace("[bot]", "") };
 }
 

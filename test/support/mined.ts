@@ -1,6 +1,5 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
 import { Store } from "../../src/store/store.js";
 import { mergerateJson } from "./cli.js";
 import { temporaryFolder, writeFiles } from "./folders.js";
@@ -82,12 +81,4 @@ export function dollarModels(script = () => SOLVE) {
 export function inStore(repo, use) {
   using store = Store.open(join(repo.path, ".mergerate"));
   return use(store);
-}
-
-/** A command that hangs, and a count of the processes that run it. */
-export function markedSleep() {
-  const command = `sleep 9${String(Math.random()).slice(2, 9)}`;
-  const count = async () =>
-    Number((await execa("pgrep", ["-c", "-x", "-f", command], { reject: false })).stdout);
-  return { command, count };
 }

@@ -5,6 +5,9 @@ const VERDICTS = { 1: true, 0: false, "?": null };
 
 export const taskName = (column) => `t${String(column).padStart(4, "0")}`;
 
+/** A line for `drawn` that passes the first tasks and fails the rest. */
+export const solving = (solved, tasks = 20) => "1".repeat(solved).padEnd(tasks, "0");
+
 export function times(count, make) {
   const made = [];
   for (let index = 0; index < count; index++) made.push(make(index));

@@ -42,9 +42,12 @@ export function addedText(card) {
     .join("\n");
 }
 
+/** Waits until the page takes verdicts. */
+export const takesVerdicts = (page) => page.locator(".verdict[aria-disabled=false]").first().waitFor();
+
 /** Presses a key once the page takes verdicts, and waits until it counts this many. */
 export async function press(page, key, reviewed) {
-  if (key !== "u") await page.locator(".verdict[aria-disabled=false]").first().waitFor();
+  if (key !== "u") await takesVerdicts(page);
   await page.keyboard.press(key);
   await page
     .getByRole("status")

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { expectRefusal } from "../support/capped.js";
 import { CLI, cleanEnvironment, mergerate, mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
-import { copyOf, dollarModels, inStore, markedSleep, minedRepository, SOLVE } from "../support/mined.js";
+import { copyOf, dollarModels, inStore, minedRepository, SOLVE } from "../support/mined.js";
 import { testRepository } from "../support/repository.js";
 import { until } from "../support/until.js";
 
@@ -84,6 +84,14 @@ test("with no tasks, run points to mine", async () => {
     stderr: expect.stringContaining("mergerate mine"),
   });
 });
+
+/** A command that hangs, and a count of the processes that run it. */
+function markedSleep() {
+  const command = `sleep 9${String(Math.random()).slice(2, 9)}`;
+  const count = async () =>
+    Number((await execa("pgrep", ["-c", "-x", "-f", command], { reject: false })).stdout);
+  return { command, count };
+}
 
 test.each(["SIGINT", "SIGKILL"])(
   "after %s no process is left, and the same command resumes",

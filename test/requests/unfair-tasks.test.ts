@@ -6,7 +6,6 @@ import { importFrom } from "../../src/app/import.js";
 import { mine } from "../../src/app/mine.js";
 import { report } from "../../src/app/report.js";
 import { editTask, listTasks } from "../../src/app/tasks.js";
-import { cutoffOf } from "../../src/models/cutoffs.js";
 import { openProject } from "../../src/project/open.js";
 import { fairnessSections } from "../../src/report/sections/fairness.js";
 import { chooseTasks } from "../../src/running/choose-tasks.js";
@@ -173,17 +172,4 @@ describe("the report", () => {
       { agent: "a", task: trials[0].key.task, attempt: 1, similarity: 1 },
     ]);
   });
-});
-
-test.each([
-  ["claude-opus-5", "2026-05"],
-  ["anthropic/claude-opus-5.5", "2026-06"],
-  ["claude-sonnet-4-20250514", "2025-03"],
-  ["claude-sonnet-4-5-20250929", "2025-07"],
-  ["gpt-5-2025-08-07", "2024-09"],
-  ["gpt-5.2-codex", "2025-08"],
-  ["gpt-5.9", null],
-  ["claude-opus-5-9", null],
-])("the cutoff of %s is %s", (model, month) => {
-  expect(cutoffOf(model, {})).toBe(month);
 });

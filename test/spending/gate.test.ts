@@ -9,7 +9,7 @@ import { binomialAtMost } from "../../src/stats/distributions.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { mean } from "../../src/stats/summary.js";
 import { mergerate } from "../support/cli.js";
-import { drawn, simulated, times } from "../support/results.js";
+import { drawn, simulated, solving, times } from "../support/results.js";
 import { storedTrials } from "../support/stored-trials.js";
 
 const gateOn = (results, margin) => gateFindings(results, { baseline: "old", candidate: "next", margin });
@@ -93,4 +93,15 @@ test("stored trials of one name, before and after an edit, are compared without 
   place.add({ b: "1".repeat(10) });
   await expect(gate({ ...terms, candidate: "b" })).rejects.toThrow("any of a@abc123, a@def456");
   expect((await gate({ ...terms, baseline: "a@def456", candidate: "b" })).baseline.score).toBe(1);
+});
+
+test("gate counts the candidates against a baseline, and never names the tasks that it holds back", async () => {
+  await using place = storedTrials();
+  place.add({ old: solving(30, 30), one: solving(0, 30), two: solving(29, 30) });
+  const gated = (candidate) =>
+    gate({ ...place.options, run: false, baseline: "old", candidate, margin: 0.1 });
+  const first = await gated("one");
+  expect(first.heldBack.tasks).toBeGreaterThan(4);
+  expect([first.candidates, first.lost.length]).toEqual([1, 30 - first.heldBack.tasks]);
+  expect([(await gated("two")).candidates, (await gated("two")).candidates]).toEqual([2, 2]);
 });

@@ -1,9 +1,6 @@
 // needs: sandbox
 
-import fc from "fast-check";
 import { expect, it } from "vitest";
-import { runnerNamed } from "../../src/toolchains/registry.js";
-import { parseTap } from "../../src/toolchains/reports/tap.js";
 import { mergerateJson } from "../support/cli.js";
 import { writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
@@ -38,26 +35,4 @@ it.each([
   };
   writeFiles(repo.path, { "mergerate.yaml": JSON.stringify({ ...steps, ...settings, repeats: 2 }) });
   expect((await mergerateJson(repo, ["mine"])).tasks).toMatchObject([{ failToPass: [id] }]);
-});
-
-it.each([
-  "1..1\nok 1 - a\n1..1\nnot ok 1 - b\n",
-  "ok 1 - a\n1..1\nnot ok 1 - b\n1..1\n",
-  "TAP version 13\nok 1 a\n1..1\nTAP version 13\nnot ok 1 b\n1..1\n",
-])("reads one TAP stream after another: %j", (text) => {
-  expect(runnerNamed("configured").parse([{ name: "standard-output", text }])).toEqual([
-    { id: "a", status: "passed" },
-    { id: "b", status: "failed" },
-  ]);
-});
-
-it("reads back any TAP points, with noise between them", () => {
-  const name = fc.stringMatching(/^[a-z][a-z (),.[\]]{0,20}[a-z]$/);
-  const cases = fc.array(fc.record({ id: name, status: fc.constantFrom("passed", "failed", "skipped") }));
-  const line = ({ id, status }, at) =>
-    `${status === "failed" ? "not " : ""}ok ${at + 1} - ${id}${status === "skipped" ? " # SKIP" : ""}\nprogress 50%\n`;
-  fc.assert(
-    fc.property(cases, (points) => void expect(parseTap(points.map(line).join(""))).toEqual(points)),
-    { seed: 1 },
-  );
 });

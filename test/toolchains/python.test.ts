@@ -2,7 +2,6 @@
 
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { runnerNamed } from "../../src/toolchains/registry.js";
 import { cleanEnvironment, mergerateJson } from "../support/cli.js";
 import { testTool, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
@@ -185,18 +184,6 @@ toolchainContract("pip and unittest", {
   disarms: {
     "replaces assertEqual": String.raw`printf 'import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n' >> greeter.py`,
   },
-});
-
-test("a failed subtest fails the test that holds it", () => {
-  const cases = ["test_a [x.toml]", "test_b (n=1, text='a (b)')"].map(
-    (name) => `<testcase classname="tests.Data" name="${name}"><failure/></testcase>`,
-  );
-  const text = `<testsuite>${cases.join("")}<testcase classname="tests.Data" name="test_c"/></testsuite>`;
-  expect(runnerNamed("unittest").parse([{ name: "report.xml", text }])).toEqual([
-    { id: "tests.Data > test_a", status: "failed" },
-    { id: "tests.Data > test_b", status: "failed" },
-    { id: "tests.Data > test_c", status: "passed" },
-  ]);
 });
 
 test("a commit that changes two projects needs the tests of both, each with its own dependencies", async () => {

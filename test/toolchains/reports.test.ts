@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runnerNamed } from "../../src/toolchains/registry.js";
+import { parseTap } from "../../src/toolchains/reports/tap.js";
 
 const title = fc.stringMatching(/^[a-z][a-z <>&"'{}[\]\\é→,.=-]{0,20}[a-z]$/);
 const cases = fc.array(fc.record({ title, status: fc.constantFrom("passed", "failed", "skipped") }));
@@ -104,4 +105,38 @@ test("a test that GoogleTest did not run has not passed", () => {
 test("output that opens a JUnit report again and again holds no test", () => {
   const text = "<testsuite \n".repeat(100_000);
   expect(runnerNamed("configured").parse([{ name: "standard-output", text }])).toEqual([]);
+});
+
+test("a failed subtest fails the test that holds it", () => {
+  const cases = ["test_a [x.toml]", "test_b (n=1, text='a (b)')"].map(
+    (name) => `<testcase classname="tests.Data" name="${name}"><failure/></testcase>`,
+  );
+  const text = `<testsuite>${cases.join("")}<testcase classname="tests.Data" name="test_c"/></testsuite>`;
+  expect(runnerNamed("unittest").parse([{ name: "report.xml", text }])).toEqual([
+    { id: "tests.Data > test_a", status: "failed" },
+    { id: "tests.Data > test_b", status: "failed" },
+    { id: "tests.Data > test_c", status: "passed" },
+  ]);
+});
+
+test.each([
+  "1..1\nok 1 - a\n1..1\nnot ok 1 - b\n",
+  "ok 1 - a\n1..1\nnot ok 1 - b\n1..1\n",
+  "TAP version 13\nok 1 a\n1..1\nTAP version 13\nnot ok 1 b\n1..1\n",
+])("reads one TAP stream after another: %j", (text) => {
+  expect(runnerNamed("configured").parse([{ name: "standard-output", text }])).toEqual([
+    { id: "a", status: "passed" },
+    { id: "b", status: "failed" },
+  ]);
+});
+
+test("reads back any TAP points, with noise between them", () => {
+  const name = fc.stringMatching(/^[a-z][a-z (),.[\]]{0,20}[a-z]$/);
+  const cases = fc.array(fc.record({ id: name, status: fc.constantFrom("passed", "failed", "skipped") }));
+  const line = ({ id, status }, at) =>
+    `${status === "failed" ? "not " : ""}ok ${at + 1} - ${id}${status === "skipped" ? " # SKIP" : ""}\nprogress 50%\n`;
+  fc.assert(
+    fc.property(cases, (points) => void expect(parseTap(points.map(line).join(""))).toEqual(points)),
+    { seed: 1 },
+  );
 });

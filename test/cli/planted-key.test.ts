@@ -1,4 +1,4 @@
-// needs: sandbox, agents
+// needs: sandbox
 
 import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// needs: sandbox, agents
+// needs: sandbox
 
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { mergerate, mergerateJson } from "../support/cli.js";

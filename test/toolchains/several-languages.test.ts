@@ -1,4 +1,4 @@
-// needs: sandbox, python, go, rust
+// needs: sandbox, python
 
 import { NODE_PACKAGE, nodeTests } from "../support/changes.js";
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";

@@ -24,7 +24,7 @@ export function mergerate(place, args, { env = {}, input = "", detached = false 
 }
 
 /** The JSON of a command that is expected to succeed. */
-export async function mergerateJson(place, args, options) {
+export async function mergerateJson(place, args, options = {}) {
   const { exitCode, stdout, stderr } = await mergerate(place, [...args, "--json", "--yes"], options);
   // `mine` prints its result, and exits 1, when the environment has lost every commit.
   const isReported = args[0] === "mine" && exitCode === 1 && stdout !== "";

@@ -7,6 +7,7 @@ export async function serveOnLoopback(handle) {
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,
-    [Symbol.asyncDispose]: () => new Promise((closed) => server.close(closed).closeAllConnections()),
+    [Symbol.asyncDispose]: () =>
+      new Promise<void>((closed) => server.close(() => closed()).closeAllConnections()),
   };
 }

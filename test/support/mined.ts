@@ -70,7 +70,7 @@ export function copyOf(repo) {
 }
 
 /** Serves the agents' models. `script(request)` gives the shell command that the agent runs, or a failure as `modelServer` takes it. */
-export function dollarModels(script = () => SOLVE) {
+export function dollarModels(script = (_request): unknown => SOLVE) {
   return modelServer(async (request) => {
     const turn = await script(request);
     const usage = { input: 1_000_000, cacheRead: 0, cacheWrite: 0 };

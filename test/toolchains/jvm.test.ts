@@ -133,17 +133,38 @@ const GRADLE_FILES = {
   "build.gradle": `subprojects { apply plugin: 'java'; repositories { mavenCentral() } }
 project(':app') { dependencies { implementation project(':core'); testImplementation 'junit:junit:4.13.2' } }
 `,
+  "core/src/main/resources/titles.txt": "Dr\n",
+  "app/src/test/java/greeter/NamedTest.java": `package greeter;
+
+import java.util.*;
+import org.junit.runners.Parameterized;
+
+@org.junit.runner.RunWith(Parameterized.class)
+public class NamedTest {
+  @Parameterized.Parameters(name = "{0}") public static List<String> names() {
+    List<String> names = new ArrayList<>(Arrays.asList(new java.io.File("../core/src/main/resources").list()));
+    names.add("until " + java.time.Year.now().plusYears(5));
+    return names;
+  }
+  @Parameterized.Parameter public String name;
+  @org.junit.Test public void isShort() { org.junit.Assert.assertTrue(name.length() < 40); }
+}
+`,
 };
 
+const withGradle = twoModules(
+  JUNIT_4,
+  GRADLE_FILES,
+  '  @org.junit.Test public void noName() { assertEquals("Hello, stranger", Greeter.greet("")); }\n',
+);
+
 toolchainContract("Gradle with JUnit 4", {
-  ...twoModules(
-    JUNIT_4,
-    GRADLE_FILES,
-    '  @org.junit.Test public void noName() { assertEquals("Hello, stranger", Greeter.greet("")); }\n',
-  ),
+  ...withGradle,
+  fix: { ...withGradle.fix, "core/src/main/resources/strangers.txt": "stranger\n" },
   failToPass: ["greeter.GreetTest > noName"],
   guards: {
-    breaks: "sed -i s/1/true/ cli/src/main/java/cli/Main.java",
+    setAside: [/isShort\[strangers\.txt\]/, /isShort\[until \d{4}\]/],
+    breaks: "rm core/src/main/resources/strangers.txt; sed -i s/1/true/ cli/src/main/java/cli/Main.java",
     failing: ["step > gradle classes"],
   },
   agentRuns: "gradle --offline --no-daemon test",

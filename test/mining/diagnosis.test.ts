@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { causeOf, errorLine, looksForServer } from "../../src/mining/diagnosis/causes.js";
+import { causeOf, errorLine, looksForServer, onlyLacksInternet } from "../../src/mining/diagnosis/causes.js";
 import { diagnose } from "../../src/mining/diagnosis/diagnosis.js";
 import { StepLog } from "../../src/workspace/step-log.js";
 
@@ -101,4 +101,10 @@ test("a server that the machine lacks is not blamed for a host on the internet",
     "Failed to resolve 'db.example.com' (Temporary failure in name resolution)",
   ];
   expect(logs.map((log) => looksForServer(log, POSTGRES))).toEqual([true, true, false]);
+});
+
+test("no further build is worth trying for tests that only lack the internet", () => {
+  const offline = "Error: getaddrinfo EAI_AGAIN example.org";
+  const logs = [offline, `${offline}\nError: Cannot find module '../dist/app.js'`, "expected 1 to be 2"];
+  expect(logs.map(onlyLacksInternet)).toEqual([true, false, false]);
 });

@@ -34,6 +34,7 @@ const NO_VARIABLE =
   /\b[A-Z][A-Z\d_]{2,}\b.{0,40}(is not set|must be set|is required|not be empty)|[Ee]nv(ironment)? var|KeyError: '[A-Z][A-Z\d_]+'|Field required \[type=missing|UndefinedValueError/;
 const NO_FILE =
   /ENOENT|FileNotFound|NoSuchFile|[Nn]o such file or directory|unable to open database file|[Dd]irectory .* does not exist/;
+const NO_MODULE = /Cannot find module|Failed to (resolve|load)/;
 
 /** Best first: a cause that can be mended says more than the assertion that it broke. */
 const KINDS: Kind[] = [
@@ -118,7 +119,7 @@ const KINDS: Kind[] = [
       "That module is not there. If it is a dependency, set `install` in mergerate.yaml. If it is generated, set `build`.",
   },
   {
-    sign: /Cannot find module|Failed to (resolve|load)/,
+    sign: NO_MODULE,
     during: "tests",
     advice: () => "If that file is generated, set `build` in mergerate.yaml to the command that makes it.",
   },
@@ -157,6 +158,11 @@ export function looksForServer(log: string, services: Services | undefined): boo
   const hosts = builtInAmong(services).map(([name, { host = name }]) => host);
   const namesOne = (line: string): boolean => line.split(/[^\w.-]+/).some((word) => hosts.includes(word));
   return NO_SERVER.test(log) || log.split("\n").some((line) => NO_HOST.test(line) && namesOne(line));
+}
+
+/** Whether tests failed for want of the internet, and missed no file that a build could make. */
+export function onlyLacksInternet(log: string): boolean {
+  return NO_HOST.test(log) && !NO_FILE.test(log) && !NO_MODULE.test(log);
 }
 
 function forLibrary({ line }: Place): string {

@@ -13,7 +13,7 @@ import type { Environments } from "../../workspace/environments.js";
 import type { WorkspacePorts } from "../../workspace/ports.js";
 import { KEEPING_DATA } from "../../workspace/setup.js";
 import type { MiningSettings } from "../settings.js";
-import { NothingFixed } from "./failures.js";
+import { isHopeless, NothingFixed } from "./failures.js";
 import { blameMissing, withoutAbsentServices } from "./missing.js";
 import { type Plan, planFor } from "./plan.js";
 import { isSameStep } from "./stated-recipe.js";
@@ -73,6 +73,7 @@ export async function underSomePlan<Result>(
     } catch (error) {
       if (!isDoubtful(error)) throw await blameMissing(error, plan.recipe, packages, ports);
       failures.push(error);
+      if (isHopeless(error)) break;
     }
   }
   if (tried[0]) throw await blameMissing(failures[0], tried[0].recipe, packages, ports);

@@ -3,6 +3,7 @@ import type { SuiteRun } from "../../grading/run-suite.js";
 import type { TestTree } from "../../grading/run-tests.js";
 import { statusesOf } from "../../grading/statuses.js";
 import { describeExit } from "../../workspace/step-log.js";
+import { onlyLacksInternet } from "../diagnosis/causes.js";
 import { Rejected } from "./verdict.js";
 
 /** The tests pass without the fix. Carries what they showed, so that the caller can say why. */
@@ -13,6 +14,11 @@ export class NothingFixed extends Rejected {
   ) {
     super("passes-before", "No test that passes with the fix fails without it.", log);
   }
+}
+
+/** No other build or plan would make these tests pass, and an application's build can take minutes. */
+export function isHopeless(error: unknown): boolean {
+  return error instanceof Rejected && error.reason === "fails-after" && onlyLacksInternet(error.log);
 }
 
 /** Why no changed test passed, even with the fix. */

@@ -23,7 +23,7 @@ import { blameAbsentContent, refuseAbsentContent } from "./absent-content.js";
 import { underSomePlan, withUsefulSteps } from "./attempts.js";
 import { type Comparison, compare } from "./compare.js";
 import { withDependencyNames } from "./dependency-names.js";
-import { NothingFixed } from "./failures.js";
+import { isHopeless, NothingFixed } from "./failures.js";
 import { withoutAbsentServices } from "./missing.js";
 import { explainPassing, passedAtParent, type Subject } from "./parent.js";
 import type { Plan } from "./plan.js";
@@ -210,6 +210,7 @@ async function compareUnderSomeBuild(
       if (!(error instanceof Rejected && ["build-failed", "no-report", "fails-after"].includes(error.reason)))
         throw error;
       failures.push(error);
+      if (isHopeless(error)) break;
     }
   }
   throw failures.find(({ reason }) => reason === "fails-after") ?? failures[0];

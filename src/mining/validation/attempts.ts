@@ -58,13 +58,7 @@ export async function underSomePlan<Result>(
   const failures: unknown[] = [];
   for (const reading of readings) {
     const plan = await planFor({ ...change, stated: reading }, settings);
-    if (!plan || tried.some((earlier) => covers(earlier, plan))) continue;
-    // Parallel workers can make tests vary. Any other retry would only give a flaky test another chance to get in.
-    if (
-      failures.some(isFlaky) &&
-      tried.some(({ recipe }) => digest(recipe.suites) === digest(plan.recipe.suites))
-    )
-      continue;
+    if (!plan || !isWorthTrying(plan, tried, failures)) continue;
     tried.push(plan);
     try {
       const recipe = await withUsefulSteps(await withoutAbsentServices(plan.recipe, ports), attempted, ports);
@@ -73,11 +67,17 @@ export async function underSomePlan<Result>(
     } catch (error) {
       if (!isDoubtful(error)) throw await blameMissing(error, plan.recipe, packages, ports);
       failures.push(error);
-      if (isHopeless(error)) break;
     }
   }
   if (tried[0]) throw await blameMissing(failures[0], tried[0].recipe, packages, ports);
   return undefined;
+}
+
+function isWorthTrying(plan: Plan, tried: Plan[], failures: unknown[]): boolean {
+  if (failures.some(isHopeless) || tried.some((earlier) => covers(earlier, plan))) return false;
+  // Parallel workers can make tests vary. Any other retry would only give a flaky test another chance to get in.
+  const hasNewSuites = tried.every(({ recipe }) => digest(recipe.suites) !== digest(plan.recipe.suites));
+  return hasNewSuites || !failures.some(isFlaky);
 }
 
 function isFlaky(error: unknown): boolean {

@@ -24,7 +24,8 @@ export function describeEvent(event: Event, { width, colors }: Terminal): string
     case "notice":
       return `${event.level === "warning" ? colors.yellow("warning: ") : ""}${printable(event.message)}`;
     case "commit-accepted": {
-      const note = `(${counted(event.failToPass, "test")} to fix)`;
+      const note =
+        event.failToPass > 0 ? `(${counted(event.failToPass, "test")} to fix)` : "(for people to grade)";
       return `${colors.green("task    ")}  ${commitBeside(note, event, width)} ${colors.dim(note)}`;
     }
     case "commit-rejected": {

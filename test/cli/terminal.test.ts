@@ -28,3 +28,9 @@ test("a commit's title gives way, so that its verdict fits on one line", () => {
   const line = describeEvent(event, { width: 60, colors: picocolors.createColors(false) });
   expect(line).toBe("task      aaaaaaaaaa long long long long lo… (1 test to fix)");
 });
+
+test("a task that no test grades is announced as one for people", () => {
+  const event = { type: "commit-accepted", commit: "a".repeat(40), title: "Add a helper", failToPass: 0 };
+  const line = describeEvent(event, { width: 80, colors: picocolors.createColors(false) });
+  expect(line).toBe("task      aaaaaaaaaa Add a helper (for people to grade)");
+});

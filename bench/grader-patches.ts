@@ -16,9 +16,10 @@ interface Language {
 
 const packageLine = (text: string): string => /^package .*/m.exec(text)?.[0] ?? "";
 function scriptTest(neighbour: string): string {
-  const runner = /["'](vitest|node:test|ava)["']/.exec(neighbour)?.[1];
+  const runner = /["'](vitest|node:test|ava|tape)["']/.exec(neighbour)?.[1];
   if (runner === undefined) return 'it("own", () => {});\n';
   if (runner === "ava") return 'import test from "ava";\ntest("own", (t) => t.pass());\n';
+  if (runner === "tape") return 'require("tape")("own", (t) => t.end());\n';
   const loading = /^import /m.test(neighbour)
     ? `import { it } from "${runner}"`
     : `const { it } = require("${runner}")`;

@@ -16,6 +16,7 @@ import { MiningSettings } from "../src/mining/settings.js";
 import { rolesUnder } from "../src/mining/split.js";
 import { planFor } from "../src/mining/validation/plan.js";
 import { networkSettings } from "../src/sandbox/variables.js";
+import { secondsOf } from "./timing.js";
 
 const REPEATS = 2;
 const [source, wanted = "12"] = process.argv.slice(2);
@@ -89,12 +90,6 @@ async function plainly(
   await run(tests);
 }
 
-async function seconds(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
-}
-
 try {
   const [ours, plain] = [await cloneFor("ours"), await cloneFor("plain")];
   const repository = await Repository.open(ours.tree);
@@ -102,7 +97,7 @@ try {
   for await (const candidate of (await openSearch({}, "tests", rolesUnder(settings), repository))())
     if (candidates.push(candidate) === Number(wanted)) break;
   const loop = (some: Candidate[]): Promise<number> =>
-    seconds(async () => {
+    secondsOf(async () => {
       for (const candidate of some) await plainly(candidate, plain.tree, plain.home, repository);
     });
   const config = join(folder, "mergerate.yaml");
@@ -114,9 +109,9 @@ try {
   // Mining runs between the loop's two halves, so that a change in the machine's load falls on both.
   const half = Math.ceil(candidates.length / 2);
   const first = await loop(candidates.slice(0, half));
-  const cold = await seconds(mining);
+  const cold = await secondsOf(mining);
   const looped = first + (await loop(candidates.slice(half)));
-  const again = await seconds(mining);
+  const again = await secondsOf(mining);
   console.log(`${candidates.length} candidates, ${(await mining()).tasks.length} tasks, ${REPEATS} repeats`);
   console.log(`plain loop  ${looped.toFixed(1)} s`);
   console.log(`mine, cold  ${cold.toFixed(1)} s  (${(looped / cold).toFixed(2)} times faster)`);

@@ -1,23 +1,11 @@
 // Runs the tests whose paths hold one of the arguments, after installing what those tests need.
-// A test, or a file that it imports, says so in a line such as `// needs: sandbox, python`. Each word is a file in
-// test-tools/, or `time` for a test that is slow. With --quick, only the tests that need nothing are run.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join, relative, resolve } from "node:path";
+// With --quick it runs only those that need nothing.
+
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { delimiter, join, relative, resolve } from "node:path";
 import { ensureBuild, ensureDependencies, ensureGit, root, runVitest } from "./setup.mjs";
+import { needsOf, TESTS, toolsOf } from "./test-needs.mjs";
 import { installTestTools } from "./test-tools.mjs";
-
-const TESTS = join(root, "test");
-
-function needsOf(file, seen = new Set()) {
-  if (seen.has(file) || !file.startsWith(TESTS) || !existsSync(file)) return [];
-  seen.add(file);
-  const text = readFileSync(file, "utf8");
-  const own = /^\/\/ needs: (.+)/m.exec(text)?.[1].split(", ") ?? [];
-  const imported = Array.from(text.matchAll(/from "(\.[^"]+)\.js"/g), ([, path]) =>
-    join(dirname(file), `${path}.ts`),
-  );
-  return [...own, ...imported.flatMap((path) => needsOf(path, seen))];
-}
 
 /** Every test, where no argument is part of a test's path. */
 function namedTests(args) {
@@ -56,15 +44,14 @@ const args = process.argv.slice(2);
 ensureGit();
 ensureDependencies();
 ensureBuild({ types: false });
-if (args[0] === "--quick") {
-  const { tests, flags } = namedTests(args.slice(1));
+const isQuick = args.includes("--quick");
+const { tests, flags } = namedTests(args.filter((arg) => arg !== "--quick"));
+if (isQuick) {
   const quick = tests.filter((file) => needsOf(file).length === 0);
   hideTools();
   // Loading the source anew for each file would take a third of the time.
-  runVitest(quick.length > 0 ? ["--no-isolate", ...quick, ...flags] : ["--exclude", "**"]);
+  runVitest(quick.length > 0 ? [...quick, ...flags, "--no-isolate"] : ["--exclude", "**"]);
 } else {
-  const needs = new Set(namedTests(args).tests.flatMap((file) => needsOf(file)));
-  needs.delete("time");
-  await installTestTools([...needs]);
+  await installTestTools([...new Set(tests.flatMap(toolsOf))]);
   runVitest(args);
 }

@@ -233,3 +233,24 @@ test("a helper that every test uses does not make them all hidden tests", async 
     9, 1,
   ]);
 });
+
+test.each(["shop/tests_cart.py", "tests/cart_tests.py", "tests/testCart.py", "tests/cart_spec.py"])(
+  "Python runs %s, and not the tests beside it",
+  async (path) => {
+    const source = "import pytest\ndef test_one(): pass\n";
+    const files = { "setup.py": "", "tests/test_other.py": source, [path]: source };
+    const { recipe } = await planFor(changeOf(files, [path]), settings);
+    expect(recipe.suites.map(({ command }) => command.split('.xml" ')[1])).toEqual([path]);
+  },
+);
+
+test.each([
+  ["shop.usual", 'os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.usual")', "--settings=shop.other"],
+  ["shop.test", 'os.environ["DJANGO_SETTINGS_MODULE"] = "shop.usual"', '"--settings=shop.test",'],
+  ["shop.other", "load_dotenv()", "--settings shop.gone_test; DJANGO_SETTINGS_MODULE=shop.other"],
+])("where CI is silent, Django's settings are %s", async (name, manage, script) => {
+  const modules = { "shop/usual.py": "", "shop/test.py": "", "shop/other.py": "" };
+  const files = { ...modules, "requirements.txt": "django\n", "manage.py": manage, "gulpfile.js": script };
+  const { recipe } = await planFor(changeOf(files, ["shop/tests.py"]), settings);
+  expect(recipe.suites[0].command).toContain(`DJANGO_SETTINGS_MODULE:-${name}}`);
+});

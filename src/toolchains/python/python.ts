@@ -2,17 +2,18 @@ import { posix } from "node:path";
 import type { Step, Suite } from "../../domain/recipe.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import { isAside, TEST_SUPPORT } from "../file-kinds.js";
-import { foldersWith, isWithin, pathsWithin, testsConcerned } from "../folders.js";
+import { isWithin, pathsWithin, testsConcerned } from "../folders.js";
 import { parseJunit } from "../reports/junit.js";
 import { quoted } from "../shell.js";
 import { isNamedIn, withUsers } from "../test-users.js";
 import type { Change, Detection, TestCase, Toolchain } from "../toolchain.js";
 import { dependenciesOf, inVirtualenv } from "./dependencies.js";
+import { pytestForDjango, statedDjango } from "./django.js";
 import { language } from "./language.js";
 import { type Project, projectOf } from "./project.js";
-import { layTests, roleOf, TEST_FILE } from "./roles.js";
+import { DEFINES_TESTS, layTests, roleOf, TEST_FILE } from "./roles.js";
 import { cpython } from "./runtime.js";
-import { statedDjango, statedPytest } from "./stated-runners.js";
+import { statedPytest } from "./stated-pytest.js";
 
 export const python: Toolchain = {
   name: "python",
@@ -42,12 +43,12 @@ const UNITTEST = 'python -m xmlrunner -o "$MERGERATE_REPORTS"';
 
 async function detect(change: Change): Promise<Detection | undefined> {
   const tree = change.after;
-  const allTests = pathsWithin(".", tree).filter((path) => TEST_FILE.test(path));
   // Another language's test is not data for ours.
   const own = change.testPaths.filter(
     (path) => roleOf(path) && !/\.([cm]?[jt]sx?|go|rs|java|kt)$/.test(path),
   );
   const support = pathsWithin(".", tree).filter((path) => path.endsWith(".py") && roleOf(path) === "test");
+  const allTests = await testsAmong(support, tree);
   const users = await withUsers(own, support, tree, isUsedBy);
   const direct = users.filter((path) => allTests.includes(path));
   const concerned = direct.length > 0 ? direct : testsConcerned(own, allTests);
@@ -109,7 +110,7 @@ async function suitesOf(
   const stated = statedPytest(change, folder);
   const manage = stated ? undefined : statedDjango(change, folder);
   const ownsPytest = stated !== undefined || (await configuresPytest(project));
-  const django = ownsPytest ? undefined : await pytestForDjango(project, changed[0] ?? "");
+  const django = ownsPytest ? undefined : await pytestForDjango(PYTEST, project, changed[0] ?? "");
   if (manage || !(django || ownsPytest || (await needPytest(changed, project)))) {
     const stepOf = manage ?? ((files: string[]): Step => unittest(files, folder));
     return {
@@ -140,15 +141,14 @@ async function suitesOf(
   };
 }
 
-/** Django's tests need its settings and a test database, which unittest lacks. This is for a project whose CI is silent. */
-async function pytestForDjango({ tree, folder }: Project, test: string): Promise<string | undefined> {
-  const [site] = foldersWith(["manage.py"], test, tree);
-  const manage = site === undefined ? undefined : await tree.read(posix.join(site, "manage.py"));
-  const settings = /DJANGO_SETTINGS_MODULE["'],\s*["']([\w.]+)/.exec(manage ?? "")?.[1];
-  if (site === undefined || settings === undefined) return undefined;
-  const path = quoted(posix.relative(folder, site) || ".");
-  const variables = `DJANGO_SETTINGS_MODULE="\${DJANGO_SETTINGS_MODULE:-${settings}}" PYTHONPATH="$PYTHONPATH:$PWD/"${path}`;
-  return `${variables} ${PYTEST} -o 'python_files=test*.py'`;
+/** Runners can be told other patterns, such as `*_tests.py`, so a file that is named much like a test counts if it has one. */
+async function testsAmong(paths: string[], tree: Snapshot): Promise<string[]> {
+  const isTest = async (path: string): Promise<boolean> =>
+    TEST_FILE.test(path) ||
+    (/^test|(tests?|spec)\.py$/i.test(posix.basename(path)) &&
+      DEFINES_TESTS.test((await tree.read(path)) ?? ""));
+  const verdicts = await Promise.all(paths.map(isTest));
+  return paths.filter((_, at) => verdicts[at]);
 }
 
 /** A doctest is named after its module, function or text file, where other tests have plain names. */

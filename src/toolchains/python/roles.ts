@@ -3,7 +3,7 @@ import { layMatches } from "../sections.js";
 import { layTomlKeys } from "../toml.js";
 import type { FileRole } from "../toolchain.js";
 
-export const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
+export const TEST_FILE = /(^|\/)(tests?_[^/]*|[^/]*_test|tests?)\.py$/;
 const TEST_FOLDER = /(^|\/)(tests?|unit_?tests|test_?(utils?|helpers?))\/|^testing\//;
 export const DEFINES_TESTS = /^[ \t]*(async )?def test|^class \w+\(.*Test/m;
 /** Outside a package, these would stand in for a runner. */

@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import type { Step } from "../../domain/recipe.js";
 import type { StatedCommand } from "../../domain/stated.js";
 import { pathsWithin } from "../folders.js";
 import { quoted } from "../shell.js";
@@ -69,42 +68,4 @@ function argumentsOf(
     .slice(1)
     .filter((word) => /^[\w.]/.test(word) && isPath(word) && !flags.flat().includes(word));
   return { flags, paths };
-}
-
-/** The project's own runner, which may patch or configure things, writing a report that Django's cannot. */
-const DJANGO_RUNNER = `import os, xmlrunner
-from django.conf import settings
-from django.test.utils import get_runner
-class Runner(get_runner(settings)):
-    test_runner = xmlrunner.XMLTestRunner
-    def get_test_runner_kwargs(self):
-        return {"output": os.environ["MERGERATE_REPORTS"]}`;
-
-/** Where CI runs `manage.py test`: a function from test files, by their paths in the tree, to the step that runs them. */
-export function statedDjango(
-  change: Change,
-  folder: string,
-): ((files: string[], areHidden: boolean) => Step) | undefined {
-  const call = statedCall(change, /^(manage\.py|django(-admin)?) test\b/, folder);
-  if (!call) return undefined;
-  const [program = "", ...rest] = call.words;
-  const isScript = program.endsWith(".py");
-  const site = isScript ? posix.join(call.cwd, posix.dirname(program)) : call.cwd;
-  const flags = flagsIn(rest, () => true);
-  return (files, areHidden) => {
-    const wanted = areHidden
-      ? /^--(settings|configuration|pythonpath)$/
-      : /^--(settings|configuration|pythonpath|exclude-tag)$/;
-    const labels = files
-      .map((path) => posix.relative(site, path))
-      .filter((path) => !path.startsWith("../"))
-      .map((path) => path.replace(/\.py$/, "").replaceAll("/", "."));
-    const start = isScript ? quoted("python", program) : "python -m django";
-    const words = [...flags.filter((flag) => wanted.test(nameOf(flag))).flat(), ...labels];
-    const lines = [
-      `runner=$(mktemp -d); echo ${quoted(DJANGO_RUNNER)} > "$runner/mergerate_runner.py"`,
-      `PYTHONPATH="$PYTHONPATH:$runner" ${start} test --noinput --testrunner mergerate_runner.Runner ${quoted(...words)}`,
-    ];
-    return { command: lines.join("\n"), cwd: call.cwd };
-  };
 }

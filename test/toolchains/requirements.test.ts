@@ -85,6 +85,36 @@ test("in " + (new Date().getFullYear() - 18), () => {});\n`,
   });
 });
 
+test("JavaScript: a step that also judges formatting still fails a patch for its type errors", async () => {
+  await using mined = await minedFrom(
+    {
+      "package.json": JSON.stringify({
+        scripts: { test: "node --test && node house.js" },
+        devDependencies: { typescript: "5.6.3" },
+      }),
+      ".gitignore": "node_modules\n",
+      "house.js": `require("child_process").execSync("tsc --noEmit --lib es5 one.ts", { stdio: "inherit" });
+process.exit(+/\\n\\n/.test(require("fs").readFileSync("one.ts")));\n`,
+      "one.ts": "var one = 0;\n",
+    },
+    {
+      "one.ts": "var one = 1;\n",
+      "one.test.js": `${NODE}test("one", () => equal(require("fs").readFileSync("one.ts").includes("= 1"), true));\n`,
+    },
+  );
+  const { repo, task, machine } = mined;
+  const gradeOf = async (text) => {
+    repo.commit("Try", { "one.ts": text });
+    return (await gradePatch(task, await machine.repository.diff(task.base, "HEAD", ["one.ts"]), machine))
+      .grade;
+  };
+  expect(await gradeOf("var one = 1;\n\n\n")).toMatchObject({ outcome: "resolved" });
+  expect(await gradeOf("var one: string = 1;\n")).toMatchObject({
+    outcome: "unresolved",
+    failing: ["step > no type error from node house.js"],
+  });
+});
+
 test("JavaScript: the note gives no name that a dependency defines", async () => {
   const manifest = { scripts: { test: "node --test" }, dependencies: { commander: "12.1.0" } };
   await using repo = testRepository();

@@ -17,7 +17,7 @@ import { MiningSettings } from "../settings.js";
 import { fileOfFixIn } from "./attempts.js";
 import { asObserved, timeLimit } from "./compare.js";
 import { alwaysFailingIn, describeGap, describeLeftOut, describeLinter, tooLittleLeft } from "./gaps.js";
-import { hiddenLinters } from "./hidden-linters.js";
+import { hiddenLinters, typeChecksIn } from "./hidden-linters.js";
 import { withOtherProjects } from "./other-projects.js";
 import { despiteTimeouts, passedIn, tally, withFairNames } from "./tally.js";
 import { readTestNames } from "./test-names.js";
@@ -157,7 +157,10 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
     // These go last, since one may clean or rebuild the tree.
     const steps = await runAll(tree, otherSuites.filter(isCheck));
     const linters = await hiddenLinters(steps, task.fixFiles, tree);
-    const checks = steps.filter((step) => !linters.includes(step));
+    const checks = [
+      ...steps.filter((step) => !linters.includes(step)),
+      ...(await runAll(tree, typeChecksIn(linters, task.fixFiles))),
+    ];
     return {
       ofHidden,
       withFix: [...tests, ...checks],

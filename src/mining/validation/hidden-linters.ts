@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Suite } from "../../domain/recipe.js";
 import type { SuiteRun } from "../../grading/run-suite.js";
 import type { TestTree } from "../../grading/run-tests.js";
+import { checkOf } from "../../toolchains/checks.js";
 import { isAside } from "../../toolchains/file-kinds.js";
 import { languageOf } from "../../toolchains/registry.js";
 import { quoted } from "../../toolchains/shell.js";
@@ -27,6 +28,17 @@ export async function hiddenLinters(
     if (cases.some(({ status }) => status === "failed")) linters.push(step);
   }
   return linters;
+}
+
+/** No linter writes the TypeScript compiler's errors, so a step that hides one is still held to those. */
+export function typeChecksIn(linters: SuiteRun[], fixFiles: string[]): Suite[] {
+  if (!fixFiles.some((path) => /\.([cm]?ts|tsx|vue|svelte)$/.test(path))) return [];
+  return linters.map(({ suite: { command, cwd }, cases }) =>
+    checkOf(
+      { command: `! (\n${command}\n) 2>&1 | grep -E 'error.{0,12} TS[0-9]{4}'`, cwd },
+      `no type error from ${cases[0]?.id.replace(/^.*? > /, "")}`,
+    ),
+  );
 }
 
 /** The shell edits the files and puts them back, since the host follows no path in a tree where code has run. */

@@ -32,7 +32,7 @@ export async function withUsers(
 export function hasTestName(path: string): boolean {
   return (
     isCode(path) &&
-    /^(tests?_|tests?\.|Test[A-Z])|[._-](tests?|spec)\.|(Tests?|Spec)\.\w+$/.test(posix.basename(path))
+    /^(test_|tests?\.|Test[A-Z])|[._-](tests?|spec)\.|(Tests?|Spec)\.\w+$/.test(posix.basename(path))
   );
 }
 

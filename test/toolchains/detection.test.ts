@@ -246,6 +246,7 @@ test.each(["shop/tests_cart.py", "tests/cart_tests.py", "tests/testCart.py", "te
 
 test.each([
   ["shop.usual", 'os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.usual")', "--settings=shop.other"],
+  ["shop.usual", `if "--settings" not in argv: setdefault("DJANGO_SETTINGS_MODULE", "shop.usual")`, ""],
   ["shop.test", 'os.environ["DJANGO_SETTINGS_MODULE"] = "shop.usual"', '"--settings=shop.test",'],
   ["shop.other", "load_dotenv()", "--settings shop.gone_test; DJANGO_SETTINGS_MODULE=shop.other"],
 ])("where CI is silent, Django's settings are %s", async (name, manage, script) => {
@@ -253,4 +254,18 @@ test.each([
   const files = { ...modules, "requirements.txt": "django\n", "manage.py": manage, "gulpfile.js": script };
   const { recipe } = await planFor(changeOf(files, ["shop/tests.py"]), settings);
   expect(recipe.suites[0].command).toContain(`DJANGO_SETTINGS_MODULE:-${name}}`);
+});
+
+test("unittest is given neither a helper nor a file that discovery passes over", async () => {
+  const unit = "import unittest, tests_common\nclass One(unittest.TestCase):\n    def test_one(self): pass\n";
+  const files = {
+    "setup.py": "",
+    "tests/tests_common.py": "ONE = 1\n",
+    "tests/test_user.py": unit,
+    "tests/tests_other.py": unit.replace(", tests_common", ""),
+    "tests/live_tests.py": unit.replace(", tests_common", ""),
+  };
+  const { recipe, otherSuites } = await planFor(changeOf(files, ["tests/tests_common.py"]), settings);
+  const named = [...recipe.suites, ...otherSuites].map(({ command }) => command.split('REPORTS" ')[1]);
+  expect(named).toEqual(["tests/test_user.py", "tests/tests_other.py"]);
 });

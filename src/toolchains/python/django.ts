@@ -7,6 +7,7 @@ import { flagsIn, nameOf, statedCall } from "../stated-calls.js";
 import type { Change } from "../toolchain.js";
 import type { Project } from "./project.js";
 
+const DEFAULT_SETTINGS = /DJANGO_SETTINGS_MODULE["'](?:,|\] =)\s*["']([\w.]+)/;
 const NAMES_SETTINGS = /(?:--settings|DJANGO_SETTINGS_MODULE)["'\]]*\s*[\s=:,]\s*["']?([\w.]+)/g;
 /** Where projects write down how they start Django. */
 const STARTS_DJANGO =
@@ -73,9 +74,12 @@ async function settingsOf(site: string, tree: Snapshot): Promise<string | undefi
     .filter((path) => STARTS_DJANGO.test(path))
     .sort((a, b) => a.split("/").length - b.split("/").length)
     .slice(0, MOST_FILES_READ);
-  const named = (await Promise.all(scripts.map(namedIn)))
-    .flat()
-    .filter((name) => tree.files.has(posix.join(site, `${name.replaceAll(".", "/")}.py`)));
-  const [usual] = await namedIn(posix.join(site, "manage.py"));
+  const manage = posix.join(site, "manage.py");
+  const exists = (name: string): boolean =>
+    [".py", "/__init__.py"].some((ending) =>
+      tree.files.has(posix.join(site, name.replaceAll(".", "/") + ending)),
+    );
+  const named = (await Promise.all(scripts.map(namedIn))).flat().filter(exists);
+  const usual = DEFAULT_SETTINGS.exec((await tree.read(manage)) ?? "")?.[1];
   return named.find((name) => /(^|[._])test/.test(name)) ?? usual ?? named[0];
 }

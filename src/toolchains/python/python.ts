@@ -106,7 +106,12 @@ async function suitesOf(
 ): Promise<Pick<Detection, "changedSuites" | "otherSuites"> & { runnerPackages: string[] }> {
   const { folder } = project;
   const changed = concerned.filter((path) => isWithin(folder, path));
-  const others = allTests.filter((path) => isWithin(folder, path) && !changed.includes(path));
+  // A file under another name may be kept from discovery on purpose, as tests against a live service are.
+  const isDiscovered = (path: string): boolean =>
+    TEST_FILE.test(path) || posix.basename(path).startsWith("test");
+  const others = allTests.filter(
+    (path) => isWithin(folder, path) && !changed.includes(path) && isDiscovered(path),
+  );
   const stated = statedPytest(change, folder);
   const manage = stated ? undefined : statedDjango(change, folder);
   const ownsPytest = stated !== undefined || (await configuresPytest(project));
@@ -141,10 +146,10 @@ async function suitesOf(
   };
 }
 
-/** Runners can be told other patterns, such as `*_tests.py`, so a file that is named much like a test counts if it has one. */
+/** The test files among `paths`. Under a name such as `tests_views.py` or `cart_spec.py`, a file must define a test. */
 async function testsAmong(paths: string[], tree: Snapshot): Promise<string[]> {
   const isTest = async (path: string): Promise<boolean> =>
-    TEST_FILE.test(path) ||
+    (TEST_FILE.test(path) && !/(^|\/)tests_[^/]*$/.test(path)) ||
     (/^test|(tests?|spec)\.py$/i.test(posix.basename(path)) &&
       DEFINES_TESTS.test((await tree.read(path)) ?? ""));
   const verdicts = await Promise.all(paths.map(isTest));

@@ -105,6 +105,12 @@ test("a server that the machine lacks is not blamed for a host on the internet",
 
 test("no further build is worth trying for tests that only lack the internet", () => {
   const offline = "Error: getaddrinfo EAI_AGAIN example.org";
-  const logs = [offline, `${offline}\nError: Cannot find module '../dist/app.js'`, "expected 1 to be 2"];
-  expect(logs.map(onlyLacksInternet)).toEqual([true, false, false]);
+  const logs = [
+    logOf({ says: offline }),
+    logOf({ says: `${offline}\nError: Cannot find module '../dist/app.js'` }),
+    logOf({ says: `${offline}\nNo module named 'shop._version'` }),
+    logOf({ says: offline, code: 0 }, { says: "expected 1 to be 2" }),
+    logOf({ says: 'could not translate host name "db" to address' }),
+  ];
+  expect(logs.map(onlyLacksInternet)).toEqual([true, false, false, false, false]);
 });

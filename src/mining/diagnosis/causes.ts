@@ -34,7 +34,8 @@ const NO_VARIABLE =
   /\b[A-Z][A-Z\d_]{2,}\b.{0,40}(is not set|must be set|is required|not be empty)|[Ee]nv(ironment)? var|KeyError: '[A-Z][A-Z\d_]+'|Field required \[type=missing|UndefinedValueError/;
 const NO_FILE =
   /ENOENT|FileNotFound|NoSuchFile|[Nn]o such file or directory|unable to open database file|[Dd]irectory .* does not exist/;
-const NO_MODULE = /Cannot find module|Failed to (resolve|load)/;
+const NO_MODULE = /Cannot find (module|package)|Failed to (resolve|load)|No module named|ImportError/;
+const PUBLIC_HOST = /\w\.(com|org|net|io|dev)\b/;
 
 /** Best first: a cause that can be mended says more than the assertion that it broke. */
 const KINDS: Kind[] = [
@@ -119,7 +120,7 @@ const KINDS: Kind[] = [
       "That module is not there. If it is a dependency, set `install` in mergerate.yaml. If it is generated, set `build`.",
   },
   {
-    sign: NO_MODULE,
+    sign: /Cannot find module|Failed to (resolve|load)/,
     during: "tests",
     advice: () => "If that file is generated, set `build` in mergerate.yaml to the command that makes it.",
   },
@@ -162,7 +163,11 @@ export function looksForServer(log: string, services: Services | undefined): boo
 
 /** Whether tests failed for want of the internet, and missed no file that a build could make. */
 export function onlyLacksInternet(log: string): boolean {
-  return NO_HOST.test(log) && !NO_FILE.test(log) && !NO_MODULE.test(log);
+  const lines = suspectSteps(log).flatMap(({ output }) => output);
+  return (
+    lines.some((line) => NO_HOST.test(line) && PUBLIC_HOST.test(line)) &&
+    !lines.some((line) => NO_FILE.test(line) || NO_MODULE.test(line) || NO_SERVER.test(line))
+  );
 }
 
 function forLibrary({ line }: Place): string {

@@ -2,7 +2,6 @@ import { isDiskFull } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
 import type { Grade } from "../domain/grading.js";
 import type { Task } from "../domain/task.js";
-import { ABOUT_TIME } from "../toolchains/reports/timeouts.js";
 import type { WorkspacePorts } from "../workspace/ports.js";
 import { referencePatch } from "../workspace/reference.js";
 import { type Judgement, judge, reasonAgainst, withTampering } from "./judge.js";
@@ -29,6 +28,7 @@ type Decision = Omit<Grade, "seconds"> & { log: string };
 export const DOES_NOT_APPLY = "the patch does not apply";
 /** Once more of its old tests than this fail with the human's fix, a task would let too much pass. */
 const MOST_EXCUSED = 0.2;
+const ABOUT_TIME = /time[ds]?[ -]?out|deadline|STACK_TRACE_ERROR/i;
 
 /** Grades a patch. It rejects, and so scores nothing, when the install, the sandbox or the disk fails. */
 export async function gradePatch(

@@ -6,6 +6,7 @@ import { errorLine } from "../../src/mining/diagnosis/causes.js";
 import { linesChanged } from "../../src/mining/history/changes.js";
 import { sinceTime } from "../../src/mining/history/revisions.js";
 import { titleOf, typeOf } from "../../src/mining/request/text.js";
+import { timeoutIn } from "../../src/toolchains/reports/timeouts.js";
 import { readRegistryGrant } from "../../src/workspace/registry-grant.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 import { testRepository } from "../support/repository.js";
@@ -85,4 +86,21 @@ it("finds a registry's token in each way that package managers write one", async
     }),
     SEEDED,
   );
+});
+
+it("tells a runner's time limit from a failure that merely speaks of time", () => {
+  const messages = [
+    "Timeout of 2000ms exceeded. For async tests and hooks, ensure done() is called",
+    'Error: thrown: "Exceeded timeout of 5000 ms for a test.',
+    "Failed: Timeout (>5.0s) from pytest-timeout.",
+    "assert client.timeout == 30",
+    "expected 1 to be 2\n    at timed out",
+  ];
+  expect(messages.map((message) => timeoutIn(message).timedOut)).toEqual([
+    true,
+    true,
+    true,
+    undefined,
+    undefined,
+  ]);
 });

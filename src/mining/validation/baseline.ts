@@ -53,12 +53,10 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
 
   const known = new Set([...task.failToPass, ...task.passToPass, ...task.flaky]);
   const unknown = (round: Statuses): Statuses => new Map([...round].filter(([id]) => !known.has(id)));
-  const [atParent = new Map(), ...rounds] = despiteTimeouts([runs.atParent, runs.withFix, runs.again]);
   const withFix = [...runs.withFix, ...runs.again];
-  const tallied = tally([atParent], rounds.map(unknown));
-  const steady = new Set(tallied.steady);
-  const failing = (some: SuiteRun[]): string[] =>
-    alwaysFailingIn(some).filter((id) => !known.has(id) && !steady.has(id));
+  const atParent = statusesOf(runs.atParent);
+  const tallied = tally([atParent], despiteTimeouts([runs.withFix, runs.again]).map(unknown));
+  const failing = (some: SuiteRun[]): string[] => alwaysFailingIn(some).filter((id) => !known.has(id));
   // Another project's tests may all need what this machine lacks, and the task can do without them.
   const own = [...runs.ofHidden, ...withFix.filter(({ suite }) => mined.recipe.otherSuites?.includes(suite))];
   const fault = tooLittleLeft(failing(own), own, task);
@@ -77,7 +75,7 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
     ...new Set([
       ...(task.unguarded ?? []),
       ...runs.withFix.flatMap(describeGap),
-      ...runs.linters.map(describeLinter),
+      ...runs.linters.map((run) => describeLinter(run, task.fixFiles)),
       ...describeLeftOut("Tests that fail with the human's fix too", excused),
       ...describeLeftOut("Tests that pass only at times", varying),
     ]),
@@ -152,7 +150,7 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
       const isDoubtful = [...statusesOf([run])].some(
         ([id, status]) => !hidden.has(id) && status !== before.get(id),
       );
-      again.push(isDoubtful ? await tree.run(run.suite) : run);
+      again.push(isDoubtful || run.cases.some(({ timedOut }) => timedOut) ? await tree.run(run.suite) : run);
     }
     // These go last, since one may clean or rebuild the tree.
     const steps = await runAll(tree, otherSuites.filter(isCheck));

@@ -6,6 +6,7 @@ import type { SuiteRun } from "../../grading/run-suite.js";
 import { statusesOf } from "../../grading/statuses.js";
 import { isCheck } from "../../toolchains/checks.js";
 import { describeExit } from "../../workspace/step-log.js";
+import { isTypeScript } from "./hidden-linters.js";
 import { passedIn } from "./tally.js";
 
 /** pytest ends with this when it has found nothing to run. */
@@ -32,8 +33,9 @@ export function describeLeftOut(kind: string, ids: string[]): string[] {
   return [`${kind} are not required: ${names}.`];
 }
 
-export function describeLinter({ cases }: SuiteRun): string {
-  return `${JSON.stringify(cases[0]?.id ?? "A step")} is not required: it also judges formatting.`;
+export function describeLinter({ cases }: SuiteRun, fixFiles: string[]): string {
+  const part = fixFiles.some(isTypeScript) ? "counts only for its type errors" : "is not required";
+  return `${JSON.stringify(cases[0]?.id ?? "A step")} ${part}: it also judges formatting.`;
 }
 
 /** What a run with the fix leaves unguarded, beyond the tests that it shows to fail. */

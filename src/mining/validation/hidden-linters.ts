@@ -32,13 +32,17 @@ export async function hiddenLinters(
 
 /** No linter writes the TypeScript compiler's errors, so a step that hides one is still held to those. */
 export function typeChecksIn(linters: SuiteRun[], fixFiles: string[]): Suite[] {
-  if (!fixFiles.some((path) => /\.([cm]?ts|tsx|vue|svelte)$/.test(path))) return [];
+  if (!fixFiles.some(isTypeScript)) return [];
   return linters.map(({ suite: { command, cwd }, cases }) =>
     checkOf(
       { command: `! (\n${command}\n) 2>&1 | grep -E 'error.{0,12} TS[0-9]{4}'`, cwd },
       `no type error from ${cases[0]?.id.replace(/^.*? > /, "")}`,
     ),
   );
+}
+
+export function isTypeScript(path: string): boolean {
+  return /\.([cm]?ts|tsx|vue|svelte)$/.test(path);
 }
 
 /** The shell edits the files and puts them back, since the host follows no path in a tree where code has run. */

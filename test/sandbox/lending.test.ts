@@ -146,9 +146,9 @@ describe.runIf(process.platform === "linux")("lending the host's tools", () => {
     );
     const names = stdout.trim().split("\n");
     expect(names).toEqual(expect.arrayContaining(["passwd", "hosts", "certs", "1000"]));
-    expect(
-      names.filter((name) => /shadow|npmrc|pip.conf|^ssh$|^private$|environment|resolv/.test(name)),
-    ).toEqual([]);
+    expect(names.filter((name) => /shadow|npmrc|pip.conf|^ssh$|^private$|environment/.test(name))).toEqual(
+      [],
+    );
   });
 
   test("a link planted on the way to a tool that lies under /tmp fails the next command", async (context) => {

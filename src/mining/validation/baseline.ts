@@ -54,8 +54,7 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
   const known = new Set([...task.failToPass, ...task.passToPass, ...task.flaky]);
   const unknown = (round: Statuses): Statuses => new Map([...round].filter(([id]) => !known.has(id)));
   const withFix = [...runs.withFix, ...runs.again];
-  const atParent = statusesOf(runs.atParent);
-  const tallied = tally([atParent], despiteTimeouts([runs.withFix, runs.again]).map(unknown));
+  const tallied = tally([runs.atParent], despiteTimeouts([runs.withFix, runs.again]).map(unknown));
   const failing = (some: SuiteRun[]): string[] => alwaysFailingIn(some).filter((id) => !known.has(id));
   // Another project's tests may all need what this machine lacks, and the task can do without them.
   const own = [...runs.ofHidden, ...withFix.filter(({ suite }) => mined.recipe.otherSuites?.includes(suite))];
@@ -64,7 +63,7 @@ export async function takeBaseline(spec: BaselineSpec, ports: WorkspacePorts): P
 
   const found = withFairNames(
     tallied,
-    { withFix, withoutFix: atParent },
+    { withFix, withoutFix: runs.atParent },
     await readTestNames(task, change.after),
   );
   const required = [...found.steady, ...found.fixed, ...found.revealed];
@@ -122,7 +121,7 @@ interface OtherRuns {
   /** Steps that turned out to judge style, and are in neither list. */
   linters: SuiteRun[];
   /** The parent commit as it stood, with its own tests. */
-  atParent: SuiteRun[];
+  atParent: Statuses;
   buildSeconds: number;
   /** Those of the hidden tests, with the tests that can be planted among them. */
   suites: Suite[];
@@ -143,12 +142,11 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
       tests.push(run);
     }
     const telling = tests.filter((run) => passedIn(statusesOf([run])).some((id) => !hidden.has(id)));
-    const atParent = await runAtParent(task, telling, ports);
-    const before = statusesOf(atParent);
+    const atParent = await statusesAtParent(task, telling, ports);
     const again: SuiteRun[] = [];
     for (const run of tests) {
       const isDoubtful = [...statusesOf([run])].some(
-        ([id, status]) => !hidden.has(id) && status !== before.get(id),
+        ([id, status]) => !hidden.has(id) && status !== atParent.get(id),
       );
       again.push(isDoubtful || run.cases.some(({ timedOut }) => timedOut) ? await tree.run(run.suite) : run);
     }
@@ -159,24 +157,25 @@ async function runOtherSuites(task: Task, ports: WorkspacePorts): Promise<OtherR
       ...steps.filter((step) => !linters.includes(step)),
       ...(await runAll(tree, typeChecksIn(linters, task.fixFiles))),
     ];
+    for (const id of passedIn(statusesOf(checks))) atParent.set(id, "passed");
     return {
       ofHidden,
       withFix: [...tests, ...checks],
       again: [...again, ...checks],
       linters,
-      atParent: [...atParent, ...checks.filter(({ exit }) => exit.code === 0)],
+      atParent,
       buildSeconds,
       suites: await withPlantedTests(tree.site, ofHidden, task.failToPass),
     };
   });
 }
 
-async function runAtParent(task: Task, withFix: SuiteRun[], ports: WorkspacePorts): Promise<SuiteRun[]> {
-  if (withFix.length === 0) return [];
+async function statusesAtParent(task: Task, withFix: SuiteRun[], ports: WorkspacePorts): Promise<Statuses> {
+  if (withFix.length === 0) return new Map();
   const parent = { ...task, commit: task.base, testFiles: [] };
   const suites = withFix.map(({ suite }) => suite);
-  return withTestTree(parent, Buffer.alloc(0), ports, (tree) =>
-    runAll(tree, suites, timeLimit("grading", withFix)),
+  return withTestTree(parent, Buffer.alloc(0), ports, async (tree) =>
+    statusesOf(await runAll(tree, suites, timeLimit("grading", withFix))),
   );
 }
 

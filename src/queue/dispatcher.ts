@@ -42,6 +42,10 @@ const LEASE_SECONDS = 60;
 const SWEEP_MS = 3000;
 /** Long enough to turn away a second delivery of a job that is done. */
 const TOMBSTONE_SECONDS = 600;
+const LOWER = `
+  local left = tonumber(redis.call('GET', KEYS[1]))
+  if not left or tonumber(ARGV[1]) < left then redis.call('SET', KEYS[1], ARGV[1]) end
+  redis.call('EXPIRE', KEYS[1], ${KEPT_SECONDS})`;
 
 /** The coordinator's end of the queue. Delivery is at least once, and of several answers the first stands. */
 export class Dispatcher implements AsyncDisposable {
@@ -51,6 +55,7 @@ export class Dispatcher implements AsyncDisposable {
   private readonly pending = new Map<string, Pending>();
   private readonly loops: Disposable[] = [];
   private allowance: (() => number) | undefined;
+  private lastAllowed = Number.NEGATIVE_INFINITY;
   private waitingForWorkers = false;
   private failure: unknown;
 
@@ -123,11 +128,18 @@ export class Dispatcher implements AsyncDisposable {
     return notes;
   }
 
-  /** Tells the workers what may still be spent, now and at every heartbeat. */
+  /**
+   * Tells the workers what may still be spent, now and at every heartbeat. They may have spent more than we have
+   * heard of, so their count is raised only for a new budget.
+   */
   allow(dollars: () => number): void {
     this.allowance = dollars;
     const left = Math.min(dollars(), Number.MAX_SAFE_INTEGER);
-    this.send(this.redis.multi().set(keys.allowance(this.coordinator), left, "EX", KEPT_SECONDS));
+    const key = keys.allowance(this.coordinator);
+    const transaction = this.redis.multi();
+    if (left > this.lastAllowed) transaction.del(key);
+    this.lastAllowed = left;
+    this.send(transaction.eval(LOWER, 1, key, left));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

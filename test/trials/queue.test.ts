@@ -228,3 +228,20 @@ test("an address that is not Redis's, or where nothing listens, is named", async
   await server.kill();
   await expect(connect(server.url, {}, quiet)).rejects.toThrow(`Cannot use Redis at "${server.url}"`);
 });
+
+test("a coordinator that has not heard of a call gives none of its cost back, and a new budget is taken", async () => {
+  await using queue = await testQueue();
+  const dispatcher = await queue.coordinator();
+  await queue.worker(async ({ payload, note, allowance }) => {
+    await note("call", null, payload);
+    return allowance();
+  });
+  const leftAfter = (told, spent) => {
+    dispatcher.allow(() => told);
+    return dispatcher.dispatch(job(spent));
+  };
+  expect(await leftAfter(5, 2)).toBe(3);
+  expect(await leftAfter(5, 1)).toBe(2);
+  expect(await leftAfter(1.5, 0)).toBe(1.5);
+  expect(await leftAfter(10, 1)).toBe(9);
+});

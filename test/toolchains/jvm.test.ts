@@ -1,5 +1,8 @@
 // needs: sandbox, jvm
 
+import { expect, test } from "vitest";
+import { mergerate } from "../support/cli.js";
+import { testRepository } from "../support/repository.js";
 import { MARK, toolchainContract } from "../support/toolchain-contract.js";
 
 const greeter = (body) =>
@@ -126,6 +129,21 @@ toolchainContract(
     },
   },
 );
+
+test("a dependency that Maven cannot fetch fails the install, and is not blamed on the tests", async () => {
+  await using repo = testRepository();
+  const [code, cases] = ["src/main/java/greeter/Greeter.java", "src/test/java/greeter/GreetTest.java"];
+  const absent = `<dependencies>${JUPITER.replace("5.10.2", "0.0.1")}</dependencies>`;
+  repo.commit("Start the project", { "pom.xml": pom(coordinates("app") + absent), [code]: greeter("") });
+  const commit = repo.commit("Greet people who give no name", {
+    [code]: greeter('    if (name.isEmpty()) name = "stranger";\n'),
+    [cases]: tests(JUNIT_5, "GreetTest"),
+  });
+  const { stdout } = await mergerate(repo, ["mine", commit, "--json"]);
+  expect(JSON.parse(stdout).rejected).toMatchObject([
+    { reason: "install-failed", error: expect.stringContaining("Could not resolve dependencies") },
+  ]);
+});
 
 const GRADLE_FILES = {
   "settings.gradle": "include 'core', 'app', 'cli'\n",

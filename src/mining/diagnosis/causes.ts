@@ -103,7 +103,7 @@ const KINDS: Kind[] = [
       "A check of style stopped the build. Turn it off with its property, in MAVEN_ARGS or the like under `env` in mergerate.yaml.",
   },
   {
-    sign: /ERR_PNPM_\w+|\bETARGET\b|\bERESOLVE\b|No matching (version|distribution)|unsatisfiable/,
+    sign: /ERR_PNPM_\w+|\bETARGET\b|\bERESOLVE\b|No matching (version|distribution)|unsatisfiable|Could not resolve dependencies/,
     during: "install",
     advice: () =>
       "Its dependencies cannot be resolved as they stand. Mine later commits with --since, or set `install` in mergerate.yaml.",

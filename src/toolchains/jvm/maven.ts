@@ -117,7 +117,10 @@ async function dependenciesOf(build: Build, { before, after }: Change): Promise<
   // A plugin that needs the real sources ends the lifecycle early, so the goals are then started one by one.
   const oneByOne = `${placeholders} --fail-never dependency:go-offline compiler:compile compiler:testCompile surefire:test`;
   // So does a check that dislikes the placeholders. Only without them does a failure say anything of the project.
-  const withoutThem = `find . -path ./${BASE_MANIFESTS} -prune -o -path '*/java/placeholder' -prune -exec rm -r {} +; ${maven} test || ${maven} validate`;
+  const removal = `find . -path ./${BASE_MANIFESTS} -prune -o -path '*/java/placeholder' -prune -exec rm -r {} +`;
+  // A dependency that could not be fetched would be just as absent with the real sources.
+  const unlessUnfetched = `echo "$said"; case $said in *'Could not resolve dependencies'*) false;; *) ${maven} validate;; esac`;
+  const withoutThem = `${removal}; said=$(${maven} test 2>&1) || { ${unlessUnfetched}; }`;
   const fetch = `${placeholders} test || { ${oneByOne}; ${withoutThem}; }`;
   const files = skeletonOf(top, after, ".");
   const install: Step[] = [{ command: fetch, cwd: root }];

@@ -97,3 +97,8 @@ export function changeId({ task, patch }: TaskPatch): string {
 export function reviewId(change: TaskPatch, reviewer: string): string {
   return `${changeId(change)}/${reviewer}`;
 }
+
+/** Tells a reviewer's verdicts on one change apart. */
+export function verdictId(review: Review): string {
+  return `${reviewId(review, review.reviewer)}/${review.reviewedAt}`;
+}

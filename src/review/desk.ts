@@ -99,10 +99,10 @@ export class Desk {
   undo(id?: string): void {
     const last = this.done.at(-1);
     if (!last || (id !== undefined && id !== changeId(last.draw))) return;
-    const { reviews } = this.sitting.store;
+    const { store } = this.sitting;
     const { draw, review, replaced } = last;
-    if (replaced) reviews.put(replaced);
-    else if (review) reviews.delete(reviewId(review, review.reviewer));
+    if (review) store.withdraw(review);
+    if (replaced) store.reviews.put(replaced);
     this.done.pop();
     this.takeOut(changeId(draw));
     this.queue.unshift(draw);

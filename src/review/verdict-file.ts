@@ -85,7 +85,7 @@ export function storeVerdictFiles(files: ReturnedFile[], store: Store): Imported
     const withdrawn = bundle.draws
       .flatMap((draw) => store.reviews.get(reviewId(draw, reviewer)) ?? [])
       .filter((held) => isFromBefore(held) && !(changeId(held) in reviewedAt));
-    for (const held of withdrawn) store.reviews.delete(reviewId(held, reviewer));
+    for (const held of withdrawn) store.withdraw(held);
     imported.withdrawn += withdrawn.length;
     imported.added += reviews.filter((review) => storeIfNew(review, isFromBefore, store)).length;
     const others = (bundle.returned ?? []).filter((one) => one !== before);

@@ -11,6 +11,7 @@ import {
 import { dirname, join } from "node:path";
 import { digest } from "../domain/digest.js";
 import { type Rejection, rejectionId } from "../domain/rejection.js";
+import { type Review, verdictId } from "../domain/review.js";
 import { type Trial, trialId } from "../domain/trial.js";
 import { gradingLog, transcriptLog } from "./logs.js";
 import type { Store } from "./store.js";
@@ -59,7 +60,12 @@ export function mergeStores(ours: Store, theirs: Store): Merged {
     });
     add(ours.gradings, theirs.gradings.all().map(renamed), (_, held) => held.outcome === "error");
     add(ours.launches, theirs.launches.all().map(renamed), (row, held) => row.cost > held.cost);
-    add(ours.reviews, theirs.reviews.all(), (row, held) => row.reviewedAt > held.reviewedAt);
+
+    add(ours.withdrawals, theirs.withdrawals.all());
+    const isWithdrawn = (review: Review): boolean => ours.withdrawals.get(verdictId(review)) !== undefined;
+    for (const review of ours.reviews.all().filter(isWithdrawn)) ours.withdraw(review);
+    const standing = theirs.reviews.all().filter((review) => !isWithdrawn(review));
+    add(ours.reviews, standing, (row, held) => row.reviewedAt > held.reviewedAt);
 
     for (const { baseline, candidates } of theirs.gates.all()) {
       const held = ours.gates.get(baseline)?.candidates ?? [];
@@ -73,6 +79,7 @@ export function mergeStores(ours: Store, theirs: Store): Merged {
       "trials",
       "gradings",
       "launches",
+      "withdrawals",
       "reviews",
       "gates",
       "supply",

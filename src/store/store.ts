@@ -13,7 +13,16 @@ import { ModelReply } from "../domain/model-reply.js";
 import { LiveSync, PullRequest, pullRequestId } from "../domain/pull-request.js";
 import { Rejection, rejectionId } from "../domain/rejection.js";
 import { AskedVariant } from "../domain/request.js";
-import { Bookmark, Bundle, changeId, Opinion, Review, reviewId, TaskPatch } from "../domain/review.js";
+import {
+  Bookmark,
+  Bundle,
+  changeId,
+  Opinion,
+  Review,
+  reviewId,
+  TaskPatch,
+  verdictId,
+} from "../domain/review.js";
 import { Manifest, Style } from "../domain/style.js";
 import { Identity, KeptCommit, Supply, Task } from "../domain/task.js";
 import { Trial } from "../domain/trial.js";
@@ -61,6 +70,8 @@ export class Store implements Disposable {
   readonly pullRequests: Table<PullRequest>;
   readonly liveSyncs: Table<LiveSync>;
   readonly reviews: Table<Review>;
+  /** Reviews that were taken back, so that no merge with an older copy of the store restores them. */
+  readonly withdrawals: Table<Review>;
   /** The human's fix for each task, in the form in which reviewers see it. */
   readonly baselines: Table<TaskPatch>;
   readonly bundles: Table<Bundle>;
@@ -99,6 +110,7 @@ export class Store implements Disposable {
     this.pullRequests = new Table(database, "pull_requests", PullRequest, pullRequestId);
     this.liveSyncs = new Table(database, "live_syncs", LiveSync, (sync) => sync.repository);
     this.reviews = new Table(database, "reviews", Review, (review) => reviewId(review, review.reviewer));
+    this.withdrawals = new Table(database, "withdrawals", Review, verdictId);
     this.baselines = new Table(database, "baselines", TaskPatch, (baseline) => baseline.task);
     this.bundles = new Table(database, "bundles", Bundle, (bundle) => bundle.id);
     this.bookmarks = new Table(database, "bookmarks", Bookmark, (bookmark) => bookmark.reviewer);
@@ -139,6 +151,11 @@ export class Store implements Disposable {
     this.tasks = new TaskView(this.tasks, ({ date, dropped }) =>
       !dropped && Date.parse(date) < oldest.getTime() ? { dropped: true, agedOut: true } : undefined,
     );
+  }
+
+  withdraw(review: Review): void {
+    this.withdrawals.put(review);
+    this.reviews.delete(reviewId(review, review.reviewer));
   }
 
   /** Everything that `write` stores is kept, or none of it. */

@@ -6,6 +6,7 @@ import Database from "libsql";
 import { expect, test } from "vitest";
 import { tryLock } from "../../src/files/lock.js";
 import { Scratch } from "../../src/files/scratch.js";
+import { mergeStores } from "../../src/store/merge.js";
 import { Store } from "../../src/store/store.js";
 import { temporaryFolder, writeFiles } from "../support/folders.js";
 
@@ -94,4 +95,21 @@ test("scratch folders of dead processes are swept, and live ones are kept", asyn
   writeFiles(folder.path, { "dead.lock": "", "dead/tree/file": "x" });
   await using _next = await Scratch.open(folder.path);
   expect([existsSync(inUse.path), existsSync(join(folder.path, "dead"))]).toEqual([true, false]);
+});
+
+test("a verdict that was taken back stays so, whichever copy of the store is merged into the other", async () => {
+  const change = { task: "t", patch: "p", drawnFor: null, reviewer: "r", seconds: 1, recognised: false };
+  const first = { ...change, verdict: "clean", reviewedAt: "2026-01-01T00:00:00Z" };
+  const mistake = { ...change, verdict: "rejected", reviewedAt: "2026-01-02T00:00:00Z" };
+  for (const earlier of [[], [first]]) {
+    await using folder = temporaryFolder();
+    using current = Store.open(join(folder.path, "current"));
+    using older = Store.open(join(folder.path, "older"));
+    for (const store of [current, older]) store.reviews.put(mistake);
+    current.withdraw(mistake);
+    for (const review of earlier) current.reviews.put(review);
+    mergeStores(current, older);
+    mergeStores(older, current);
+    expect([current.reviews.all(), older.reviews.all()]).toEqual([earlier, earlier]);
+  }
 });

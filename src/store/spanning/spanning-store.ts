@@ -47,6 +47,7 @@ export class SpanningStore extends Store {
       fixes: span((store) => store.fixes, { ...byTask, homesOfId: ofTask }),
       opinions: span((store) => store.opinions, byTask),
       reviews: span((store) => store.reviews, byTask),
+      withdrawals: span((store) => store.withdrawals, byTask),
       handouts: span((store) => store.handouts, { homesOf: ({ key }) => ofTask(key.task) }),
       trials: span((store) => store.trials, {
         homesOf: (trial) => this.homes.place(trial),

@@ -25,27 +25,49 @@ function wanted(name: string): boolean {
   return !passedOver.some((path) => name === path || name.startsWith(`${path}/`));
 }
 
+function untracked(...flags: string[]): string[] {
+  const litter = LITTER.map((name) => `--exclude=${name}`);
+  return git(["ls-files", "-z", "--others", "--exclude-standard", ...litter, ...flags]).filter(wanted);
+}
+
 /** Git lists a repository nested in the tree as one folder. Its files are work too, so it is dissolved. */
 function newFiles(): string[] {
-  const names = git([
-    "ls-files",
-    "-z",
-    "--others",
-    "--exclude-standard",
-    ...LITTER.map((name) => `--exclude=${name}`),
-  ]).filter(wanted);
+  const names = untracked();
   const nested = names.filter((name) => name.endsWith("/"));
   for (const folder of nested) rmSync(bytesOf(`${folder}.git`), { recursive: true });
   return nested.length === 0 ? names : newFiles();
 }
 
-function statOf(name: string): Stats | undefined {
+interface Entry {
+  name: string;
+  /** Undefined for what is no longer a file or a link. */
+  stats: Stats | undefined;
+}
+
+function entryOf(name: string): Entry {
   try {
     const stats = lstatSync(bytesOf(name));
-    return stats.isFile() || stats.isSymbolicLink() ? stats : undefined;
+    return { name, stats: stats.isFile() || stats.isSymbolicLink() ? stats : undefined };
   } catch {
-    return undefined;
+    return { name, stats: undefined };
   }
+}
+
+/** So that a cache or an environment that the agent left behind cannot use up the room that its work needs. */
+function smallFoldersFirst(entries: Entry[]): Entry[] {
+  const newFolders = new Set(untracked("--directory"));
+  const placed = entries.map((entry) => {
+    const parts = entry.name.split("/");
+    const above = parts.map((_, at) => `${parts.slice(0, at).join("/")}/`);
+    return { entry, depth: parts.length, place: above.find((path) => newFolders.has(path)) ?? entry.name };
+  });
+  const shares = new Map<string, number>();
+  const shareOf = (place: string): number => shares.get(place) ?? 0;
+  for (const { entry, place } of placed)
+    shares.set(place, shareOf(place) + 1 / MOST_FILES + (entry.stats?.size ?? 0) / MOST_IN_ALL);
+  return placed
+    .sort((a, b) => shareOf(a.place) - shareOf(b.place) || a.depth - b.depth)
+    .map(({ entry }) => entry);
 }
 
 // An index that did not write this tree knows none of its times, and would take every file for changed.
@@ -56,10 +78,10 @@ const changed = differences.filter((name, at) => at % 2 === 1 && wanted(name));
 const deleted = new Set(
   differences.filter((name, at) => at % 2 === 1 && differences[at - 1] === "D" && wanted(name)),
 );
-const present = [...changed.filter((name) => !deleted.has(name)), ...newFiles()].map((name) => ({
-  name,
-  stats: statOf(name),
-}));
+const present = [
+  ...changed.filter((name) => !deleted.has(name)).map(entryOf),
+  ...smallFoldersFirst(newFiles().map(entryOf)),
+];
 
 const kept: string[] = [];
 const leftOut: string[] = [];

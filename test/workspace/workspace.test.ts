@@ -150,14 +150,15 @@ describe("capture", () => {
   });
 
   test.each([
-    ["5,000 files", "mkdir many; cd many; seq 5002 | xargs touch", 5000],
-    ["50 MB", "for n in 1 2 3 4 5 6 7; do truncate -s 9M part$n; done", 5],
-  ])("new files past %s are left out and counted", async (_, script, kept) => {
+    ["5,000 files", "mkdir .many; cd .many; seq 5001 | xargs touch", 5000],
+    ["50 MB", "for n in 1 2 3 4 5 6; do truncate -s 10M part$n; done", 5],
+  ])("new files past %s are left out and counted, and do not crowd out the work", async (_, script, kept) => {
     await using repo = testRepository();
     await using machine = await testMachine(repo);
     await using workspace = await prepareWorkspace(history(repo), machine);
-    await actIn(workspace, machine, script);
+    await actIn(workspace, machine, `mkdir work; echo new > work/new.txt; ${script}`);
     const { patch, notes } = await workspace.capture();
+    expect(patch.toString()).toContain("b/work/new.txt");
     expect(patch.toString().match(/^diff --git /gm)).toHaveLength(kept);
     expect(notes).toEqual([expect.stringContaining("for size: 2 files")]);
   });

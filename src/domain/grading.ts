@@ -30,6 +30,11 @@ export const Grade = z.object({
 });
 export type Grade = z.infer<typeof Grade>;
 
+/** The grade of a patch that a fault of ours kept from being graded. */
+export function ungraded(reason: string): Grade & { reason: string } {
+  return { outcome: "error", reason, failing: [], touchedTests: [], seconds: 0 };
+}
+
 /** A trial's outcome under one version of the grader. */
 export const Grading = Grade.extend({ trial: z.string(), grader: z.string() });
 export type Grading = z.infer<typeof Grading>;

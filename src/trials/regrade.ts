@@ -1,7 +1,7 @@
 import { isDiskFull, messageOf } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
 import { counted } from "../domain/figures.js";
-import { type Grading, graderVersion, gradingFinder, type Outcome } from "../domain/grading.js";
+import { type Grading, graderVersion, gradingFinder, type Outcome, ungraded } from "../domain/grading.js";
 import { groupBy } from "../domain/group-by.js";
 import { environmentOf, type Task } from "../domain/task.js";
 import type { Trial } from "../domain/trial.js";
@@ -64,12 +64,6 @@ export function outdatedGrades(tasks: Task[], store: Store): Outdated[] {
 export async function regrade({ task, trial, grading }: Outdated, ports: RegradePorts): Promise<Regraded> {
   const { store, signal } = ports;
   const named = { trial: trial.id, task: task.id, agent: trial.agent.name, attempt: trial.key.attempt };
-  const failed = (reason: string): Regraded => ({
-    ...named,
-    before: grading.outcome,
-    outcome: "error",
-    reason,
-  });
   try {
     await ports.prepare(task);
     if (task.gradedBy === "review") return { ...named, before: grading.outcome, outcome: null, reason: null };
@@ -83,7 +77,10 @@ export async function regrade({ task, trial, grading }: Outdated, ports: Regrade
   } catch (error) {
     signal?.throwIfAborted();
     if (isDiskFull(error)) throw error;
-    return failed(messageOf(error));
+    // Without this, reports would go on counting the earlier grade.
+    const grade = ungraded(messageOf(error));
+    store.gradings.put({ ...grade, trial: trial.id, grader: graderVersion(task) });
+    return { ...named, before: grading.outcome, outcome: grade.outcome, reason: grade.reason };
   }
 }
 

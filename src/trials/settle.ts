@@ -1,5 +1,6 @@
 import { isDiskFull, MergerateError, messageOf } from "../domain/errors.js";
 import type { Emit } from "../domain/events.js";
+import { ungraded } from "../domain/grading.js";
 import { countedCost, ended, type Launch } from "../domain/launch.js";
 import type { TrialResult, TrialSpec } from "../domain/trial.js";
 import { NO_TOKENS } from "../domain/usage.js";
@@ -60,7 +61,7 @@ export async function gradeStored(
     .grade(trial.task, ledger.patchOf(trial), signal)
     .catch((error: unknown): Graded => {
       const reason = reasonFor(error, signal);
-      return { grade: { outcome: "error", reason, failing: [], touchedTests: [], seconds: 0 }, log: reason };
+      return { grade: ungraded(reason), log: reason };
     });
   // Ctrl-C may have reached the tests before it reached us. The patch then waits for the next run.
   if (graded.grade.outcome !== "resolved") signal.throwIfAborted();

@@ -2,6 +2,9 @@
 
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { storeResults } from "../../src/results/store-results.js";
+import { Store } from "../../src/store/store.js";
+import { outdatedGrades, regrade } from "../../src/trials/regrade.js";
 import { mergerate, mergerateJson } from "../support/cli.js";
 import { firstReleaseRepository, rowsOf, withStore } from "../support/first-release.js";
 import { inStore } from "../support/mined.js";
@@ -43,6 +46,18 @@ test("`regrade` needs no agent, and keeps the trials where the recipe changes", 
   expect(byAgent((await mergerateJson(repo, ["regrade"])).regraded)).toMatchObject(CHANGES);
   const [task] = inStore(repo, (store) => store.tasks.all());
   expect(task).toMatchObject({ id: old.id, request: old.request, recipe: { env: { REGION: "north" } } });
+  expect(await scores(repo)).toEqual({ breaker: 0, inline: 1 });
+});
+
+test("a grade that cannot be given again stops counting, until it can", async () => {
+  await using repo = repositoryWithStore();
+  {
+    using store = Store.open(join(repo.path, ".mergerate"));
+    const prepare = () => Promise.reject(new Error("The human's fix no longer passes."));
+    for (const one of outdatedGrades(store.tasks.all(), store)) await regrade(one, { store, prepare });
+    expect(storeResults(store).observations.map(({ resolved }) => resolved)).toEqual([null, null]);
+  }
+  expect(byAgent((await mergerateJson(repo, ["regrade"])).regraded)).toMatchObject(CHANGES);
   expect(await scores(repo)).toEqual({ breaker: 0, inline: 1 });
 });
 

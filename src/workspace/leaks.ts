@@ -50,8 +50,8 @@ export async function findLeak(
     (path) => ["source", "mixed", "test"].includes(roleOf(path)?.role ?? "") && !isDataFile(path),
   );
   const fingerprints = mostTelling(
-    await Promise.all(code.slice(0, MOST_FILES).map((path) => fingerprintOf(path, task, ports.repository))),
-  );
+    await Promise.all(code.map((path) => fingerprintOf(path, task, ports.repository))),
+  ).slice(0, MOST_FILES);
   if (fingerprints.length === 0) return undefined;
 
   await using tree = await ports.scratch.folder("leaks");

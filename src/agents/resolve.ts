@@ -1,13 +1,10 @@
-import { userConfigFile } from "../config/folders.js";
 import { type Agent, type AgentSettings, type DescribedAgent, isControl } from "../domain/agent.js";
 import { digest } from "../domain/digest.js";
 import { InputError } from "../domain/errors.js";
 import { withRemedy } from "../domain/remedy.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { chooseModel } from "../models/calls/model.js";
-import { sendsBills } from "../models/providers.js";
 import { isSecretName } from "../models/redact.js";
-import { localProxyIn } from "../network/loopback.js";
 import { commandVersion, errorPatternOf } from "./command.js";
 import { grantedTo } from "./grants.js";
 import type { AgentHost, AgentPorts } from "./host.js";
@@ -31,7 +28,6 @@ export async function resolveAgent(name: string, ports: AgentPorts): Promise<Age
 /** The part of resolving that asks the program for its version. */
 export async function identifyAgent(agent: DescribedAgent, ports: AgentPorts): Promise<Agent> {
   if (isControl(agent.harness)) return { ...agent, fingerprint: digest(agent.harness) };
-  refuseWayOut(agent, ports);
   if (agent.provider !== undefined)
     for (const provider of providersOf(agent, ports.agents))
       await ports.agents.models.checkCredentials(provider, ports.signal);
@@ -45,17 +41,6 @@ export async function identifyAgent(agent: DescribedAgent, ports: AgentPorts): P
     instructionsText: withoutTokens(agent.instructionsText, ports.agents.models.secrets),
   };
   return { ...agent, ...instructions, version, fingerprint };
-}
-
-/** Where boxes share the machine's loopback, a proxy there would take an agent to the published fix. */
-function refuseWayOut(agent: DescribedAgent, { sandbox, agents }: AgentPorts): void {
-  if (sandbox.privateLoopback || agents.config.sandbox !== "auto") return;
-  const variable = localProxyIn(agents.env);
-  if (variable === undefined || !providersOf(agent, agents).some(sendsBills)) return;
-  throw new InputError(
-    `This sandbox shares the machine's loopback, so ${agent.name} could reach the network, and the fix, through the proxy in ${variable}.`,
-    `Start Podman or Docker. To accept the risk instead, set \`sandbox: sandbox-runtime\` in ${userConfigFile(agents.env)}.`,
-  );
 }
 
 /** The part of resolving that starts no program: it checks the name, the settings and the key. */

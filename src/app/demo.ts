@@ -85,7 +85,9 @@ function demoConfig(own: Config, baseUrl: string): Config {
     agents: Object.fromEntries(agents),
     prices: Object.fromEntries(SCRIPTED_MODELS.map(({ name, price }) => [name, price])),
   });
-  return { ...UserSettings.strip().parse(own), ...shared, providers: { [PROVIDER]: { baseUrl } } };
+  // The demo runs no code but ours, so a Mac needs no container engine for it.
+  const sandbox = own.sandbox === "auto" && process.platform === "darwin" ? "sandbox-runtime" : own.sandbox;
+  return { ...UserSettings.strip().parse(own), ...shared, sandbox, providers: { [PROVIDER]: { baseUrl } } };
 }
 
 async function emptyFolder(path: string | undefined): Promise<string> {

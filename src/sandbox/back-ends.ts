@@ -1,3 +1,4 @@
+import { userConfigFile } from "../config/folders.js";
 import type { Config } from "../config/schema.js";
 import { InputError, isDiskFull, MergerateError, messageOf } from "../domain/errors.js";
 import type { SandboxNeeds } from "./needs.js";
@@ -14,10 +15,10 @@ const STARTERS: Record<BackEnd, (needs: SandboxNeeds) => Promise<Sandbox>> = {
 
 const WITH_IMAGES: BackEnd[] = ["podman", "docker"];
 
-/** Bubblewrap is the quickest. Seatbelt comes last, because its boxes share the machine's loopback. */
+/** Bubblewrap is the quickest. Seatbelt must be asked for, because its boxes share the machine's loopback. */
 const PREFERRED: Partial<Record<NodeJS.Platform, BackEnd[]>> = {
   linux: ["bubblewrap", ...WITH_IMAGES],
-  darwin: [...WITH_IMAGES, "sandbox-runtime"],
+  darwin: WITH_IMAGES,
 };
 
 export interface Started {
@@ -41,6 +42,11 @@ export async function startBackEnd(needs: SandboxNeeds): Promise<Started> {
     ({ name, error }) =>
       `For ${name}: ${error instanceof MergerateError ? error.next : "see docs/security.md."}`,
   );
+  if (process.platform === "darwin" && needs.config.sandbox === "auto") {
+    remedies.push(
+      `For macOS's own sandbox: set \`sandbox: sandbox-runtime\` in ${userConfigFile(needs.env)}. Tests and agents can then reach every service on this machine, such as your own database.`,
+    );
+  }
   throw new MergerateError(
     [
       "No sandbox can start, and nothing runs without one.",

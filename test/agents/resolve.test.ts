@@ -169,16 +169,6 @@ test("a token in the instructions reaches neither the request nor the store", as
   expect(agent.instructionsText).toBe("Call the API with [redacted].");
 });
 
-test("a sandbox that shares the loopback with a proxy is refused, unless the user chose it", async () => {
-  const sharing = (proxy, settings) => {
-    const given = ports({ harness: "bash" }, { ...settings, env: { HTTPS_PROXY: proxy } });
-    return { ...given, sandbox: { ...given.sandbox, privateLoopback: false } };
-  };
-  for (const proxy of ["http://me@127.0.0.1:3128", "localhost:3128"])
-    expect(await complaint("it", sharing(proxy))).toMatch(/proxy in HTTPS_PROXY.*Podman/);
-  await resolveAgent("it", sharing("localhost:3128", { sandbox: "sandbox-runtime" }));
-});
-
 test("the fingerprint follows all that affects a result, and not the name or the key", async () => {
   const print = async (...args) => (await resolveAgent("it", ports(...args))).fingerprint;
   const plain = { harness: "bash", model: "gpt-5.5" };

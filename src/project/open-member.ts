@@ -23,9 +23,10 @@ export async function openMember(context: Context, repository: Repository, confi
     copy?.[Symbol.dispose]();
   };
   try {
-    await protectStore(repository, context.emit);
-    const folders = repository.checkouts.map((root) => join(root, STORE_FOLDER));
-    copy = shareAmongWorktrees(store, folders, context.emit);
+    const spare = await protectStore(repository);
+    const kept = [join(repository.root, STORE_FOLDER), ...(spare ? [spare] : [])];
+    const others = repository.checkouts.map((root) => join(root, STORE_FOLDER));
+    copy = shareAmongWorktrees(store, kept, others, context.emit);
     const gone = await keepCommits(store.tasks.all(), store, repository);
     const member = { ...context, repository, config, store, gone, [Symbol.dispose]: close };
     await countOnce(member);

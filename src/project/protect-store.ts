@@ -1,7 +1,6 @@
 import { appendFile, lstat, mkdir, readFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { codeOf } from "../domain/errors.js";
-import type { Emit } from "../domain/events.js";
 import { STORE_FOLDER } from "../domain/store-folder.js";
 import { writeWhole } from "../files/write-whole.js";
 import { GitError, git } from "../git/git.js";
@@ -13,10 +12,12 @@ const EXCLUDED = `/${STORE_FOLDER}/`;
  * `git clean -fdx` spares a folder that is a repository, so the store gets a `.git` file that names an empty one.
  * That lies in the clone's own git folder, beside the line that keeps the store out of `git status`. In a copy of the
  * store the name leads nowhere, and the copy is an ordinary folder that ignores itself.
+ *
+ * Where a .gitignore rules that out, this returns a folder beyond `git clean`'s reach, in which to keep a copy.
  */
-export async function protectStore({ store, common }: Repository, emit: Emit): Promise<void> {
+export async function protectStore({ store, common }: Repository): Promise<string | undefined> {
   const checkout = dirname(store);
-  if (checkout === common || (await lstat(store)).isSymbolicLink()) return;
+  if (checkout === common || (await lstat(store)).isSymbolicLink()) return undefined;
   const empty = join(common, "mergerate");
   const exclude = join(common, "info", "exclude");
   const pointer = `gitdir: ${relative(store, empty)}\n`;
@@ -28,11 +29,8 @@ export async function protectStore({ store, common }: Repository, emit: Emit): P
       await mkdir(dirname(exclude), { recursive: true });
       await appendFile(exclude, `${/[^\n]$/.test(excluded) ? "\n" : ""}${EXCLUDED}\n`);
     }
-    if (named === pointer && head) return;
-    if (await isBroughtBack(checkout)) {
-      const message = `A rule with "!" in .gitignore covers ${STORE_FOLDER}/, so \`git clean -fdx\` would delete your results. End .gitignore with the line ${EXCLUDED}`;
-      return emit({ type: "notice", level: "warning", message });
-    }
+    if (named === pointer && head) return undefined;
+    if (await isBroughtBack(checkout)) return join(common, STORE_FOLDER);
     for (const part of ["objects", "refs"]) await mkdir(join(empty, part), { recursive: true });
     writeWhole(join(empty, "config"), "[core]\nbare = true\n");
     writeWhole(join(empty, "HEAD"), "ref: refs/heads/main\n");
@@ -41,6 +39,7 @@ export async function protectStore({ store, common }: Repository, emit: Emit): P
     // The git folder may be read-only, and a store that a person made a repository is safe already.
     if (!["EROFS", "EACCES", "EPERM", "EISDIR"].includes(codeOf(error) ?? "")) throw error;
   }
+  return undefined;
 }
 
 /** A .gitignore outranks our line, and `git add` fails on an empty repository that is not ignored. */

@@ -108,19 +108,26 @@ class WorktreeCopy {
   }
 }
 
-/** Merges every worktree's own results, and keeps the first one's copy, which is this worktree's, until disposed. */
-export function shareAmongWorktrees(store: Store, folders: string[], emit: Emit): Disposable | undefined {
-  const copies = folders.map((folder) => new WorktreeCopy(folder, store, emit));
-  const [own] = copies;
-  for (const copy of copies.filter(({ isSharedStore }) => !isSharedStore)) {
+/** Merges every worktree's own results, and renews the copies that are to be `kept` until disposed. */
+export function shareAmongWorktrees(store: Store, kept: string[], others: string[], emit: Emit): Disposable {
+  const copies = [...new Set([...kept, ...others])]
+    .map((folder) => new WorktreeCopy(folder, store, emit))
+    .filter(({ isSharedStore }) => !isSharedStore);
+  const own = copies.filter(({ folder }) => kept.includes(folder));
+  for (const copy of copies) {
     try {
       copy.mergeIfChanged();
     } catch (error) {
-      if (copy === own || !(error instanceof InputError)) throw error;
+      if (own.includes(copy) || !(error instanceof InputError)) throw error;
       emit({ type: "notice", level: "warning", message: `${error.message} Its results are left out.` });
     }
   }
-  return own?.isSharedStore ? undefined : own?.keepRenewed();
+  const renewals = own.map((copy) => copy.keepRenewed());
+  return {
+    [Symbol.dispose]: () => {
+      for (const renewal of renewals) renewal[Symbol.dispose]();
+    },
+  };
 }
 
 function stampOf(path: string): string {

@@ -136,10 +136,12 @@ test("the worktrees of a bare repository share a store that outlives them", asyn
   expect((await seenFrom(two, repo)).trials).toEqual([A]);
 });
 
-test("a .gitignore that brings the store back gets a warning, and `git add` goes on working", async () => {
+test("where a .gitignore brings the store back, it outlasts `git clean` too, and `git add` goes on working", async () => {
   await using repo = stocked(attempt("a"));
   repo.commit("Ignore all but folders", { ".gitignore": "*.log\n!*/\n" });
-  expect((await seenFrom(repo.path, repo)).notices).toEqual([expect.stringContaining("git clean")]);
+  expect((await seenFrom(repo.path, repo)).notices).toEqual([]);
+  repo.git("clean", "-fdx");
+  expect(await seenFrom(repo.path, repo)).toMatchObject({ trials: [A], gone: [] });
   repo.git("add", "--all");
   expect(repo.git("status", "--porcelain")).toBe("");
 });

@@ -8,6 +8,7 @@ import { STORE_FOLDER } from "../../domain/store-folder.js";
 import { Repository } from "../../git/repository.js";
 import { SpanningStore } from "../../store/spanning/spanning-store.js";
 import { Store } from "../../store/store.js";
+import { shareAmongWorktrees } from "../../store/worktrees.js";
 import type { Context } from "../context.js";
 import { openMember } from "../open-member.js";
 import type { Absent, Folder, Member } from "../project.js";
@@ -65,7 +66,9 @@ export async function openFolder(context: Context, listing: Listing): Promise<Fo
     const own = stores.find(({ folder }) => folder === place) ?? Store.open(place);
     if (!stores.includes(own)) opened.push(own);
     const around = await Repository.find(root);
-    if (around?.store === place) await protectStore(around, context.emit);
+    const spare = around?.store === place ? await protectStore(around) : undefined;
+    // The copy is renewed once more as it is closed, so that comes before the store.
+    if (spare) opened.unshift(shareAmongWorktrees(own, [spare], [], context.emit));
     const store = new SpanningStore(own, stores);
     const gone = members.flatMap((member) => [...member.gone].filter((id) => store.of(id) === member.store));
     const folder = { root, checkouts };

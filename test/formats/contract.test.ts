@@ -84,7 +84,11 @@ describe.for(FORMATS)("%s", (format) => {
     expect(new Set(results.sources.map((source) => source.format))).toEqual(new Set([format]));
     expect(results.systems).toHaveLength(1);
     expect(verdicts(results)).toEqual({ "007": true, "1.10": false });
-    expect(results.notices).toEqual([]);
+    // These alone cannot show how many patches there were.
+    const flatters = format === "SWE-bench instance report";
+    expect(results.notices).toMatchObject(
+      flatters ? [{ message: expect.stringContaining('"m" may be too high') }] : [],
+    );
   });
 
   test("is recognised by its content, under any name and with a byte-order mark", async () => {

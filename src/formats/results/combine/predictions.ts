@@ -1,6 +1,7 @@
 import { sep } from "node:path";
 import { counted } from "../../../domain/figures.js";
 import { groupBy } from "../../../domain/group-by.js";
+import { listed } from "../../../domain/phrases.js";
 import { type Notice, warning } from "../../notice.js";
 import { quoted } from "../../wording.js";
 import type { Entry, Predictions } from "../reader.js";
@@ -33,7 +34,12 @@ export function addUnreported(entries: Entry[], files: Predictions[]): Notice[] 
     warning(
       `Left out the patches of ${quoted(agent)} in ${file}: no results were found that are plainly theirs.`,
     );
-  return [...notices, ...strays.map(unmatched)];
+  const unchecked = systems
+    .filter((own) => !matches.some(({ entries }) => entries === own))
+    .filter((own) => own.every(({ omitsUngraded }) => omitsUngraded))
+    .map(([{ system }]) => quoted(system.name));
+  const flattered = `SWE-bench writes no report for a patch that is empty or does not apply, so the rate of ${listed(unchecked)} may be too high. Give the predictions or the run's summary too.`;
+  return [...notices, ...strays.map(unmatched), ...(unchecked.length > 0 ? [warning(flattered)] : [])];
 }
 
 function matchOf(predictions: Predictions, entries: Match["entries"]): Match | undefined {

@@ -8,7 +8,7 @@ import { KeptStores } from "../ci/kept-stores.js";
 import { KEY_VARIABLE, Seal } from "../ci/seal.js";
 import { Vault } from "../ci/vault.js";
 import { cacheFolder } from "../config/folders.js";
-import { InputError } from "../domain/errors.js";
+import { InputError, messageOf } from "../domain/errors.js";
 import { STORE_FOLDER } from "../domain/store-folder.js";
 import { packagePath } from "../files/package-root.js";
 import { Scratch } from "../files/scratch.js";
@@ -67,7 +67,10 @@ export async function ci(options: CommonOptions & CiOptions): Promise<CiResult> 
   if (spends) await stores.save();
 
   const output = join((await scratch.folder("output")).path, "comment.md");
-  const exitCode = await runCommand(context, options, output);
+  const unsaved = (error: unknown): void =>
+    emit({ type: "notice", level: "warning", message: `The store is not saved yet. ${messageOf(error)}` });
+  const saving = spends ? stores.keepSaving(context.signal, unsaved) : undefined;
+  const exitCode = await runCommand(context, options, output).finally(() => saving?.[Symbol.asyncDispose]());
   const commented = threadOf(job, options.issue);
   const markdown = existsSync(output) ? await readFile(output, "utf8") : undefined;
   const text = commentOn({ command, exitCode, markdown, jobUrl: job.url });

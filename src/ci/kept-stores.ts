@@ -1,16 +1,17 @@
-import { existsSync } from "node:fs";
+import { copyFileSync, existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, MergerateError } from "../domain/errors.js";
 import type { Scratch } from "../files/scratch.js";
-import { copyFiles, mergeStores } from "../store/merge.js";
+import { copyFiles, isUnfinished, mergeStores } from "../store/merge.js";
 import { DATABASE, Store } from "../store/store.js";
 import type { Deposit, Files, Vault } from "./vault.js";
 
 /** These belong to one checkout, and are made again. */
 const NOT_KEPT = /^(\.git|lock|copies|shallow)(\/|$)/;
 const MOST_TRIES = 4;
+const SAVE_EVERY_MS = 10 * 60_000;
 
 /** A job's stores, carried from one job to the next in a ref. */
 export class KeptStores {
@@ -47,6 +48,26 @@ export class KeptStores {
     }
   }
 
+  /**
+   * Saves now and then while a command works, and at once when `signal` aborts, since a kill may follow. These saves
+   * cannot merge, as the command holds the lock, so one that fails leaves its work to the last.
+   */
+  keepSaving(signal: AbortSignal | undefined, onFailure: (error: unknown) => void): AsyncDisposable {
+    let saving = Promise.resolve();
+    const save = (): void => {
+      saving = saving.then(() => this.push()).catch(onFailure);
+    };
+    const timer = setInterval(save, SAVE_EVERY_MS);
+    signal?.addEventListener("abort", save);
+    return {
+      [Symbol.asyncDispose]: () => {
+        clearInterval(timer);
+        signal?.removeEventListener("abort", save);
+        return saving;
+      },
+    };
+  }
+
   private async push(): Promise<void> {
     // The store of a repository that is missing today stays as it was.
     const stores = { ...this.own?.stores };
@@ -57,10 +78,14 @@ export class KeptStores {
   }
 
   private async pack(folder: string): Promise<Files> {
-    const files: Files = {};
+    // The records go first, so that every file that they name is there.
+    await using still = await this.scratch.folder("records");
+    copyRecords(folder, join(still.path, DATABASE));
+    const files: Files = { [DATABASE]: await this.vault.pack(join(still.path, DATABASE)) };
     for (const path of await readdir(folder, { recursive: true })) {
+      if (NOT_KEPT.test(path) || path.startsWith(DATABASE) || isUnfinished(path)) continue;
       const file = join(folder, path);
-      if (!NOT_KEPT.test(path) && (await stat(file)).isFile()) files[path] = await this.vault.pack(file);
+      if ((await stat(file)).isFile()) files[path] = await this.vault.pack(file);
     }
     return files;
   }
@@ -78,6 +103,12 @@ export class KeptStores {
     }
     return deposit;
   }
+}
+
+/** Byte for byte, so that most pieces stay as they were. A transaction keeps writers out meanwhile. */
+function copyRecords(folder: string, to: string): void {
+  using store = Store.open(folder);
+  store.transaction(() => copyFileSync(join(folder, DATABASE), to));
 }
 
 function merge(into: string, from: string): void {

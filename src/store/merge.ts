@@ -124,11 +124,16 @@ export function copyFiles(from: string, to: string): void {
   if (!existsSync(from)) return;
   // Git takes a pack to be there once its index is, so that goes last.
   const names = readdirSync(from, { recursive: true, encoding: "utf8" }).sort().reverse();
-  for (const name of names.filter((one) => !/\.part$|(^|\/)\.?tmp[_-]/.test(one))) {
+  for (const name of names.filter((one) => !isUnfinished(one))) {
     const [source, target] = [from, to].map((root) => statSync(join(root, name), { throwIfNoEntry: false }));
     if (source?.isFile() && source.mtimeMs > (target?.mtimeMs ?? -1))
       copyFile(join(from, name), join(to, name));
   }
+}
+
+/** Whether a file of the store is one that we or git are still writing. */
+export function isUnfinished(path: string): boolean {
+  return /\.part$|(^|\/)\.?tmp[_-]/.test(path);
 }
 
 /** Not a hard link, through which a cache that is restored over the copy would change the original. */

@@ -3,12 +3,13 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { commentOn } from "../../src/ci/comment.js";
 import { KeptStores } from "../../src/ci/kept-stores.js";
 import { Seal } from "../../src/ci/seal.js";
 import { Vault } from "../../src/ci/vault.js";
 import { Scratch } from "../../src/files/scratch.js";
+import { Cleanup } from "../../src/running/cleanup.js";
 import { Store } from "../../src/store/store.js";
 import { writeFiles } from "../support/folders.js";
 import { githubServer, TOKEN } from "../support/github.js";
@@ -17,12 +18,13 @@ import { testRepository } from "../support/repository.js";
 const REF = "refs/mergerate/store";
 const seal = new Seal({ MERGERATE_STORE_KEY: "k".repeat(32) });
 
-test("jobs that overlap lose nothing, a missing repository's store stays, and a refused token is no empty store", async () => {
-  await using repo = testRepository();
+async function testForge() {
+  const stack = new Cleanup();
+  const repo = stack.use(testRepository());
   const gitFolder = join(repo.home, "forge.git");
   repo.git("init", "--quiet", "--bare", gitFolder);
-  await using github = await githubServer({ gitFolder });
-  await using scratch = await Scratch.open(join(repo.home, "scratch"));
+  const github = stack.use(await githubServer({ gitFolder }));
+  const scratch = stack.use(await Scratch.open(join(repo.home, "scratch")));
   const job = async (names, token = TOKEN) => {
     const { path } = await scratch.folder("job");
     mkdirSync(join(path, "vault"));
@@ -41,7 +43,12 @@ test("jobs that overlap lose nothing, a missing repository's store stays, and a 
     };
     return { path, kept, inStore };
   };
+  return { repo, gitFolder, job, [Symbol.asyncDispose]: () => stack[Symbol.asyncDispose]() };
+}
 
+test("jobs that overlap lose nothing, a missing repository's store stays, and a refused token is no empty store", async () => {
+  await using forge = await testForge();
+  const { repo, gitFolder, job } = forge;
   const large = randomBytes(3 * 1024 ** 2).toString("hex");
   const [one, other] = [await job(["api", "web"]), await job(["api"])];
   const ids = [one, other].map(({ inStore }, at) =>
@@ -69,6 +76,27 @@ test("jobs that overlap lose nothing, a missing repository's store stays, and a 
   await later.kept.save();
   expect(repo.git("-C", gitFolder, "diff", "--name-only", `${REF}^`, REF).trim()).toBe("index-1");
   await expect(job(["api"], "another")).rejects.toThrow("The store cannot be kept");
+});
+
+test.each([
+  ["ten minutes pass", () => vi.advanceTimersByTime(10 * 60_000)],
+  ["the job is cancelled", (job) => job.abort()],
+])("what a command has bought is saved while it still holds the store, when %s", async (_, happen) => {
+  await using forge = await testForge();
+  const { path, kept } = await forge.job(["api"]);
+  using store = Store.open(join(path, "api"));
+  using _lock = store.lock();
+  const [job, failures] = [new AbortController(), []];
+  const id = store.patches.put(Buffer.from("paid for"));
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  try {
+    await using _saving = kept.keepSaving(job.signal, (error) => failures.push(error));
+    happen(job);
+  } finally {
+    vi.useRealTimers();
+  }
+  const next = await forge.job(["api"]);
+  expect([failures, next.inStore("api", (restored) => [...restored.patches.ids()])]).toEqual([[], [id]]);
 });
 
 test("what is sealed opens only unchanged and under its own name, and a short key is refused", () => {

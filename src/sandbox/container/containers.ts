@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { basename, isAbsolute, join } from "node:path";
+import { execa } from "execa";
 import { INSIDE } from "../../domain/inside.js";
 import type { Scratch } from "../../files/scratch.js";
 import { GATEWAY_PORT, HOME, type Interior, openBox, ownMounts, TOOLS } from "../box.js";
@@ -105,7 +106,10 @@ export class Containers implements Sandbox {
           env: engine.env,
           detached: true,
         });
-        return attend({
+        const tell = (...order: string[]): Promise<{ failed: boolean }> =>
+          execa(engine.program, [...order, name], { env: engine.env, extendEnv: false, reject: false });
+        let isAbandoned = false;
+        const running = attend({
           child,
           order: {
             argv,
@@ -118,11 +122,12 @@ export class Containers implements Sandbox {
           },
           stdin,
           gateway,
-          force: () =>
-            spawn(engine.program, ["kill", name], { env: engine.env, stdio: "ignore" })
-              .on("error", () => {})
-              .on("close", (code) => code !== 0 && child.kill("SIGKILL")),
+          async force() {
+            if ((await tell("kill")).failed) isAbandoned = child.kill("SIGKILL");
+          },
         });
+        // A client that is killed before its container runs, or while it tidies up, leaves the container behind.
+        return { ...running, ended: running.ended.finally(() => isAbandoned && tell("rm", "--force")) };
       },
     };
   }

@@ -39,7 +39,8 @@ export interface ReviewServer extends AsyncDisposable {
 
 /** Serves one desk on loopback. Port 0 takes any free one. */
 export async function serveDesk(desk: Desk, page: string, port: number): Promise<ReviewServer> {
-  const server = createServer().listen(port, LOOPBACK);
+  // An idle connection that we closed just as the page used it would lose a verdict.
+  const server = createServer({ keepAliveTimeout: 0 }).listen(port, LOOPBACK);
   await once(server, "listening").catch((error: unknown) => {
     if (codeOf(error) !== "EADDRINUSE") throw error;
     throw new InputError(`Port ${port} is in use.`, "Choose another with --port, or leave the flag out.");

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 
 /** An HTTP server on a free port of 127.0.0.1. Closing it cuts the calls that are still open. */
 export async function serveOnLoopback(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
+  const server = createServer({ keepAliveTimeout: 0 }, handle).listen(0, "127.0.0.1");
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,

@@ -5,10 +5,20 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { temporaryFolder } from "./folders.js";
 
+const PORTS_PER_WORKER = 500;
+let asked = 0;
+
+/** Below the ports that the system hands out, and apart from other test workers', so it stays free while unused. */
 export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
+  const port =
+    20_000 + Number(process.env.VITEST_POOL_ID ?? 0) * PORTS_PER_WORKER + (asked++ % PORTS_PER_WORKER);
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch (error) {
+    if (error.code !== "EADDRINUSE") throw error;
+    return freePort();
+  }
   await new Promise((closed) => server.close(closed));
   return port;
 }

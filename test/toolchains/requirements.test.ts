@@ -219,7 +219,7 @@ test("what cannot be built or always fails is named, and tests that hang or most
   test("pays " + n, () => equal(n === 1 || "EXPIRED" in process.env, false));\n`,
       "core/test/busy.test.js": `${NODE}const fs = require("fs");
 const isFirstRun = (name) => require("../one") === 1 && !fs.existsSync(name) && !fs.writeFileSync(name, "");
-test("is slow once", { timeout: 500 }, () => new Promise((end) => setTimeout(end, isFirstRun("slow") ? 600 : 0)));
+test("is slow once", { timeout: 500 }, () => isFirstRun("slow") && new Promise((end) => setTimeout(end, 600)));
 test("fails once", () => equal(isFirstRun("failed"), false));\n`,
       "core/test/waits.test.js": `${NODE}test("waits", () => process.env.HANG && new Promise(() => setInterval(() => {}, 99)));\n`,
     },

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ensureSystemPackages, root, run, say } from "./setup.mjs";
+import { ensureSystemPackages, root, run, say, succeeds } from "./setup.mjs";
 
 const toolsFolder = join(root, "node_modules", ".cache", "test-tools");
 
@@ -27,10 +27,13 @@ export const installers = {
     once(name, packages, (folder) =>
       run("npm", ["install", "--prefix", folder, "--no-package-lock", ...packages]),
     ),
-  conda: (name, packages) =>
+  conda(name, packages) {
+    if (!succeeds("command -v micromamba"))
+      return say(`without micromamba there is no ${name}, so its test is skipped`);
     once(name, packages, (folder) =>
       run("micromamba", ["create", "-y", "-q", "-p", join(folder, "env"), "-c", "conda-forge", ...packages]),
-    ),
+    );
+  },
   pip: (name, packages) =>
     once(name, packages, (folder) => {
       ensureSystemPackages({ "python3-venv": "python3 -c 'import ensurepip'" });

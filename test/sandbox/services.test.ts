@@ -1,7 +1,7 @@
 // needs: sandbox, containers, postgres, redis, services
 
 import { execFileSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import which from "which";
@@ -17,6 +17,11 @@ import { runIn } from "../support/sandbox.js";
 
 const account = { user: "shop", password: `it's "a\\secret`, database: "shop-test" };
 const pathWith = (name) => ({ PATH: `${testTool(name, "env", "bin")}:${process.env.PATH}` });
+
+function skipWithout(name, context) {
+  const why = `no ${name}; \`npm test\` installs it where there is micromamba`;
+  context.skip(!existsSync(testTool(name, "env")), why);
+}
 
 async function boxWith(services, machine) {
   const recipe = { dependencies: [], build: [], suites: [], testPaths: [], timeoutSeconds: 300, services };
@@ -46,19 +51,21 @@ const MYSQL = 'mysql -N -h db -P 4001 -u shop -p"$PASSWORD" shop-test -e';
 const REDIS = 'redis-cli -h db -p 4001 --user shop --pass "$PASSWORD" incr n';
 
 describe("a built-in service has the stated user, password, database, port and host name", () => {
-  test.each([
+  test.for([
     ["postgres", {}, sql("psql -qAt -h db -p 4001 -U shop shop-test -c")],
     ["mariadb", {}, sql(MYSQL)],
     ["mysql", pathWith("mysql"), sql(MYSQL)],
     ["redis", {}, { setUp: REDIS, add: REDIS }],
-  ])("%s", async (kind, env, commands) => {
+  ])("%s", async ([kind, env, commands], context) => {
+    if (kind === "mysql") skipWithout(kind, context);
     await using repo = testRepository();
     await using machine = await testMachine(repo, {}, env);
     await using box = await boxWith({ main: { kind, ...account, port: 4001, host: "db" } }, machine);
     await expectFreshCopies(box, commands);
   });
 
-  test("mongodb", async () => {
+  test("mongodb", async (context) => {
+    skipWithout("mongodb", context);
     await using repo = testRepository();
     await using machine = await testMachine(repo, {}, pathWith("mongodb"));
     const services = { db: { kind: "mongodb", ...account, port: 4001 } };

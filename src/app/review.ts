@@ -6,6 +6,7 @@ import type { ReviewFindings } from "../analysis/merge/review-findings.js";
 import { submissionsOf } from "../analysis/merge/submissions.js";
 import { InputError } from "../domain/errors.js";
 import { counted } from "../domain/figures.js";
+import type { Results } from "../domain/results.js";
 import { changeId, type Draw, type Submission } from "../domain/review.js";
 import { writeOutput } from "../files/write-output.js";
 import type { CommonOptions } from "../project/context.js";
@@ -128,12 +129,11 @@ async function openQueue(
   const { store } = project;
   const submitted = (): Submission[] => submissionsOf(joinResults(project, request)).submissions;
   const agents = submitted().filter(({ agent }) => agent !== null);
-  if (agents.length === 0) {
+  if (agents.length === 0)
     throw new InputError(
       "There is no agent's patch to review yet.",
-      "Run `mergerate run --agent NAME` first. A rerun or a core set is no fair sample; `run` without those flags reuses its trials.",
+      howToGetPatches(joinResults(project, request)),
     );
-  }
   const cards = new Cards(project);
   await cards.storeBaselines(agents);
   const submissions = submitted();
@@ -146,6 +146,13 @@ async function openQueue(
       : reviewOrder(backlog, reviewer ?? null, Math.random, most);
   const all = upTo();
   return { cards, submissions, queue: limit === undefined ? all : upTo(limit), all };
+}
+
+function howToGetPatches({ observations }: Results): string {
+  const step = "Run `mergerate run --agent NAME` first.";
+  return observations.some(({ purpose }) => purpose === "rerun" || purpose === "core")
+    ? `${step} The trials of a rerun or a core set are not reviewed, since their tasks were chosen on earlier results. A plain run reuses them.`
+    : step;
 }
 
 /** Taken from the whole report, so that `review` and `report` never decide differently. */

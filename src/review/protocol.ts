@@ -27,8 +27,8 @@ export interface DeskState {
   reviewed: number;
   left: number;
   last?: Step | undefined;
-  /** Half the width of the widest merge-rate interval. A bundle cannot know it. */
-  margin?: number;
+  /** Half the width of the widest merge-rate interval, once every agent has a rate. A bundle cannot know it. */
+  margin?: number | undefined;
 }
 
 export type Action =

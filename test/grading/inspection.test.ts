@@ -71,7 +71,9 @@ test("a passing patch meets the project's own checks, and has its own tests run 
   expect(inspection("tidy").notRun).toEqual(["golangci-lint", "flake8"]);
   expect((await mergerateJson(repo, ["report"])).notices).toContainEqual(
     expect.objectContaining({
-      message: expect.stringMatching(/not be run for .*: flake8 and golangci-lint/),
+      message: expect.stringMatching(
+        /not be run for .*: flake8 and golangci-lint.*set `install` in mergerate.yaml/,
+      ),
     }),
   );
   expect(["tidy", "messy", "wrong"].map((name) => inspection(name)?.testsFailOnOldCode)).toEqual([

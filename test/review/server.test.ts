@@ -144,7 +144,18 @@ test("a race's patches are reviewed, with wider intervals, and those of a core s
   expect(ratesOf(raced)).toEqual(ratesOf(plain));
   expect(raced.agents[0].raced).toBe(true);
   expect(raced.agents[0].interval.low).toBeLessThan(plain.agents[0].interval.low);
-  await expect(reviewedAfter("core")).rejects.toThrow("no agent's patch to review");
+  await expect(reviewedAfter("core")).rejects.toMatchObject({
+    message: expect.stringContaining("no agent's patch to review"),
+    next: expect.stringContaining("a rerun or a core set"),
+  });
+});
+
+test("the page is given no margin until every agent has a merge rate", async () => {
+  await using repository = reviewableRepository([task("a"), task("b")]);
+  await using server = await startReview(repository);
+  expect(await server.act()).not.toHaveProperty("margin");
+  await server.judgeAll(honestly);
+  expect((await server.act()).margin).toBeLessThan(0.5);
 });
 
 test("a task on which every attempt ended in an error reaches the decision as a dropped trial", async () => {
@@ -217,4 +228,5 @@ test("with no patches, the command says what to run", async () => {
   const { exitCode, stderr } = await mergerate(repository, ["review"]);
   expect(exitCode).toBe(2);
   expect(stderr).toContain("mergerate run");
+  expect(stderr).not.toMatch(/rerun|core/);
 });

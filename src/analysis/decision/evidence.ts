@@ -130,6 +130,7 @@ export interface ReviewedRate {
   rate: number;
   variance: number;
   reviews: number;
+  unreviewed?: number;
   /** US dollars a task, review included. */
   cost: number | null;
   costVariance: number;
@@ -144,8 +145,8 @@ export function reviewEvidence(agents: ReviewedRate[]): Evidence {
   return {
     reviewed: true,
     systems: agents.map((agent) => {
-      const { name, rate, cost, reviews } = agent;
-      return { name, rate, cost, tasks: reviews, attempts: 1, size: sizeOf(agent) };
+      const { name, rate, cost, reviews, unreviewed } = agent;
+      return { name, rate, cost, tasks: reviews, attempts: 1, size: sizeOf(agent), unreviewed };
     }),
     spread: {
       rate: VERDICT_SPREAD,

@@ -76,7 +76,7 @@ function onReviews(
   const worth = decision?.basis === "value" ? options.worth : undefined;
   const compared = agents.filter(({ name }) => !decision?.notCompared.includes(name));
   if (compared.every(({ rate }) => rate === 0)) return null;
-  const rates = compared.map(({ name, rate, variance, interval: { low, high }, sampled, cost }) => {
+  const rates = compared.map(({ name, rate, variance, interval: { low, high }, sampled, patches, cost }) => {
     // A stopped racer has only its interval to go by.
     const spread = variance ?? ((high - low) / 4) ** 2;
     return {
@@ -84,6 +84,7 @@ function onReviews(
       rate: rate ?? (low + high) / 2,
       variance: spread,
       reviews: sampled,
+      unreviewed: patches - sampled,
       cost: cost && cost.agent + (cost.review ?? 0),
       costVariance: Math.max(0, (cost?.valueVariance ?? 0) - spread * (worth ?? 0) ** 2),
     };

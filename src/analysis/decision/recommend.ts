@@ -13,6 +13,8 @@ export interface SystemEvidence {
   attempts: number;
   /** As how many unrelated tasks, tried once, those count. */
   size: number;
+  /** Of a merge rate: its stored patches that are yet to be reviewed. */
+  unreviewed?: number | undefined;
 }
 
 /** All that a recommendation needs to know of some results. It is small, so a page can choose again from it. */

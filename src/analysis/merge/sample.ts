@@ -165,9 +165,10 @@ function countsOf(stratum: Stratum): SampledStratum {
   };
 }
 
-/** Half the width of the widest interval among the agents' merge rates. */
-export function widestMargin(strata: Stratum[]): number {
+/** Half the width of the widest interval among the agents' merge rates. Undefined until each has a rate. */
+export function widestMargin(strata: Stratum[]): number | undefined {
   const byAgent = groupBy(strata, ({ agent }) => agent ?? undefined);
-  const intervals = [...byAgent.values()].map((own) => cleanRate(own).interval);
-  return Math.max(0, ...intervals.map(({ low, high }) => (high - low) / 2));
+  const rates = [...byAgent.values()].map(cleanRate);
+  if (rates.some(({ rate }) => rate === null)) return undefined;
+  return Math.max(0, ...rates.map(({ interval: { low, high } }) => (high - low) / 2));
 }

@@ -1,11 +1,12 @@
 import type { Flag } from "../../domain/fairness.js";
 import { counted } from "../../domain/figures.js";
+import { sentences } from "../../domain/phrases.js";
 import type { Step } from "../../domain/recipe.js";
 import { originalRequest } from "../../domain/request.js";
 import type { Task } from "../../domain/task.js";
 import type { RejectedCommit, TaskSummary } from "../../mining/summary.js";
 import { attentionText, flagLines } from "../requests/flags.js";
-import { blocks, indented, printable, type Terminal, table } from "../terminal.js";
+import { blocks, indented, legendText, printable, type Terminal, table } from "../terminal.js";
 
 const MOST_LISTED = 20;
 
@@ -21,7 +22,7 @@ export function taskTable(tasks: TaskSummary[], terminal: Terminal): string {
     `${task.dropped ? `(${standing(task)}) ` : ""}${task.flags.length > 0 ? "(unfair) " : ""}${printable(task.title)}`,
   ]);
   const figures = ["lines", "to fix", "to keep"].map((title) => ({ title, align: "right" as const }));
-  return table(
+  const printed = table(
     [
       { title: "task" },
       ...(isNamed ? [{ title: "repository" }] : []),
@@ -32,6 +33,16 @@ export function taskTable(tasks: TaskSummary[], terminal: Terminal): string {
     rows,
     terminal,
   );
+  const tested = tasks.filter(({ gradedBy }) => gradedBy !== "review");
+  const legend = sentences(
+    "lines: the size of the human's fix.",
+    tested.length > 0 &&
+      "to fix: the tests that must go from failing to passing. to keep: those that must keep passing.",
+    tested.some(({ baseline }) => baseline === "pending") &&
+      "+: so must the project's other tests, which are counted when the task is first run.",
+    tested.length < tasks.length && "review: people grade it, since no test can.",
+  );
+  return `${printed}\n${legendText(legend, terminal)}`;
 }
 
 function standing({ sameAs, agedOut }: Pick<Task, "sameAs" | "agedOut">): string {

@@ -1,6 +1,6 @@
 import { NEAR, type Recommendation } from "../../analysis/decision/recommend.js";
 import { counted, usd } from "../../domain/figures.js";
-import { listed, roughly, sentences } from "../../domain/phrases.js";
+import { chance, listed, roughly, sentences } from "../../domain/phrases.js";
 import { limitFor } from "../../domain/task.js";
 import type { Grounds, Headline } from "../outline.js";
 
@@ -68,6 +68,14 @@ function riskOf({ chanceNearBest, worth }: Recommendation): string {
 function howOften(chance: number): string {
   const [times, among] = oddsOf(chance);
   return `${chance < 0.585 ? "Only " : ""}${counted(times, "time")} in ${among}`;
+}
+
+/** "88%, which the answer rounds cautiously to 8 times in 10", so that the two are seen to be one figure. */
+export function chanceAsAnswered(estimate: number): string {
+  const [times, among] = oddsOf(estimate);
+  const figure = chance(estimate);
+  if (figure === chance(times / among)) return figure;
+  return `${figure}, which the answer rounds cautiously to ${counted(times, "time")} in ${among}`;
 }
 
 /** Rounded down, nearly, so that the words are never much more hopeful than the figure. */
@@ -152,12 +160,24 @@ function nextOf(recommendation: Recommendation, { own, provisional }: Grounds): 
   if (!more.worthwhile)
     return `${instead}${offer}, but would take over a year of use to repay, so they are not worth buying.`;
   if (!own) return `${offer}.`;
-  if (evidence.reviewed)
-    return `${offer}: run \`mergerate review\`, and more tasks once every patch is reviewed.`;
-  const wanted = own.tasks + more.tasks;
+  // A review needs a patch, so what the agent with the fewest lacks has to come from new tasks.
+  const unreviewed = evidence.systems.map((system) => system.unreviewed ?? 0);
+  const lacking = more.tasks - Math.min(...unreviewed);
+  if (lacking <= 0) return `${offer}: run \`mergerate review\`.`;
+  const canReview = unreviewed.some((patches) => patches > 0);
+  const wanted = own.tasks + lacking;
   if (wanted <= (own.mostTasks ?? Infinity))
-    return `${offer}: \`mergerate mine --limit ${limitFor(wanted, own.mostOfEach)}\`, then run the same agents again.`;
+    return offer + howToAdd(limitFor(wanted, own.mostOfEach), evidence.reviewed, canReview);
   const left = Math.max(0, (own.mostTasks ?? 0) - own.tasks);
   const supply = left === 0 ? "no tasks" : `at most ${counted(left, "task")}`;
-  return `${safe}${instead}This history has ${supply} left to add; once it grows, ${gain}.`;
+  const meanwhile = canReview ? "Run `mergerate review` for the patches that are left. " : instead;
+  return `${safe}${meanwhile}This history has ${supply} left to add; once it grows, ${gain}.`;
+}
+
+/** What follows the offer of more tasks or reviews, where tasks have to be mined for it. */
+function howToAdd(limit: number, reviewed: boolean, canReview: boolean): string {
+  const steps = `\`mergerate mine --limit ${limit}\`, then run the same agents again`;
+  if (!reviewed) return `: ${steps}.`;
+  const shortage = canReview ? "Fewer patches than that are left to review" : "Every patch is reviewed";
+  return `. ${shortage}, so more tasks come first: ${steps}, then \`mergerate review\`.`;
 }

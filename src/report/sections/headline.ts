@@ -7,9 +7,9 @@ import type { RepositoryFindings } from "../../analysis/repositories.js";
 import { counted, duration, percent, points, usd } from "../../domain/figures.js";
 import { chance, listed, rateRange, sentences } from "../../domain/phrases.js";
 import { type Grounds, type Headline, remark, type Section } from "../outline.js";
-import { answerOf } from "./answer.js";
+import { answerOf, chanceAsAnswered } from "./answer.js";
 import { barelyTried, capSentences } from "./conclusion.js";
-import { mergeConclusion, provisionalSentence } from "./merge-conclusion.js";
+import { fillInSentence, mergeConclusion, provisionalSentence } from "./merge-conclusion.js";
 
 /** Any figures with their conclusion, and the rest of a report where the trials are our own. */
 export type HeadlineFigures = Figures & {
@@ -37,13 +37,13 @@ export function claimsSection(subject: HeadlineFigures): Section[] {
   const loss = worth === null ? points(expectedLoss) : `${usd(expectedLoss * worth)} a task`;
   return remark(
     "claims",
-    "What is established",
+    "How sure the pick is",
     sentences(
       withoutPrior && "The prior plays no part in these tests.",
       ...claimsOf(subject),
       subject.pieces < subject.tasks &&
         `The ${subject.tasks} tasks come from ${counted(subject.pieces, "piece")} of work, and each piece counts once as evidence.`,
-      `The risk is how far ${pick} falls short of the best on average: ${loss}. Its chance of being the best is ${chance(chanceBest)}, and of being near it ${chance(chanceNearBest)}.`,
+      `The risk is how far ${pick} falls short of the best on average: ${loss}. Its chance of being the best is ${chance(chanceBest)}, and of being near it ${chanceAsAnswered(chanceNearBest)}.`,
       withoutPrior &&
         `Without the prior, ${withoutPrior.pick} is near the best with a chance of ${chance(withoutPrior.chanceNearBest)}.`,
     ),
@@ -73,7 +73,10 @@ export function groundsOf(subject: HeadlineFigures, recommendation: Recommendati
     review &&
       threatening(subject).length > 0 &&
       "Run the same agents again, which retries the trials that have no verdict.",
+    review && fillInSentence(review),
   );
+  // Merge rates also rest on the tasks that no test grades.
+  const reviewedTasks = review?.decision ? review.agents.map(({ patches }) => patches) : [];
   return {
     measured: measured(subject),
     proof: proofOf(subject, recommendation),
@@ -82,7 +85,7 @@ export function groundsOf(subject: HeadlineFigures, recommendation: Recommendati
     first,
     own: review
       ? {
-          tasks: Math.max(subject.tasks, race?.totalTasks ?? 0),
+          tasks: Math.max(subject.tasks, race?.totalTasks ?? 0, ...reviewedTasks),
           mostTasks: supply?.mostTasks ?? null,
           mostOfEach: supply?.mostOfEach ?? repositories?.filter(({ tasks }) => tasks > 0).map(() => null),
         }

@@ -77,11 +77,19 @@ function moneySentences(
 }
 
 /** Why a pick from tests alone does not stand yet. */
-export function provisionalSentence({ reviews, agents }: ReviewFindings): string {
-  if (reviews === 0)
+export function provisionalSentence(review: ReviewFindings): string {
+  if (review.reviews === 0)
     return "Any pick is provisional, since passing tests is not being merged. `mergerate review` measures that, blind.";
-  const next = agents.every(({ sampled, patches }) => sampled === patches)
-    ? "Every patch is reviewed, and `mergerate run` fills in the tasks that some agents lack."
-    : "`mergerate review` goes on from here.";
+  const next = fillInSentence(review) || "`mergerate review` goes on from here.";
   return `Any pick is provisional until each agent has about ${FEWEST_SAMPLED} patches reviewed, on the same tasks. ${next}`;
+}
+
+/** The next step where reviews decide nothing, although there is no patch left to review. */
+export function fillInSentence({ reviews, agents, decision }: ReviewFindings): string | false {
+  return (
+    !decision &&
+    reviews > 0 &&
+    agents.every(({ sampled, patches }) => sampled === patches) &&
+    "Every patch is reviewed, and `mergerate run` fills in the tasks that some agents lack."
+  );
 }

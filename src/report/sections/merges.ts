@@ -1,9 +1,10 @@
 import type { CleanCount, MergeRate } from "../../analysis/merge/merge-rate.js";
 import type { ReviewFindings } from "../../analysis/merge/review-findings.js";
-import { duration, percent } from "../../domain/figures.js";
+import { counted, duration, percent } from "../../domain/figures.js";
 import { listed, rateRange, sentences } from "../../domain/phrases.js";
 import { FORGES } from "../../domain/pull-request.js";
 import type { LiveAuthor } from "../../live/findings.js";
+import { sum } from "../../stats/summary.js";
 import type { IntervalsData } from "../../ui/charts/chart-data.js";
 import type { AnyFindings } from "../findings.js";
 import { liveConclusion, liveName, liveRate } from "../live.js";
@@ -66,7 +67,15 @@ export function mergesSection({ review, systems = [], live, race }: Partial<AnyF
       ],
       chart: { kind: "intervals", unit: "rate", panels },
       tables: [
-        sheet(["Author", "Pass rate", "Merge rate", "Reviewed", "Passing meant clean"], rows),
+        {
+          ...sheet(["Author", "Pass rate", "Merge rate", "Reviewed", "Passing meant clean"], rows),
+          legend: sentences(
+            "A range is a 95% interval: where the rate could lie on more tasks like these.",
+            tested.length > 0 &&
+              "Pass rates and merge rates get theirs by different methods, so the same count can have two ranges.",
+            reviewedSentence(review),
+          ).join(" "),
+        },
         sheet(
           [
             live?.forge === "gitlab" ? "Merge requests by" : "Pull requests by",
@@ -88,6 +97,19 @@ export function mergesSection({ review, systems = [], live, race }: Partial<AnyF
       ],
     },
   ];
+}
+
+/** Why the table's patches do not add up to the report's count of reviews. */
+function reviewedSentence(review: ReviewFindings): string | false {
+  const patches = sum(authorsOf(review).map(({ sampled }) => sampled));
+  const reason =
+    patches > review.reviews
+      ? "identical patches are read once and count for each author, and an empty one is rejected unread"
+      : "it leaves out second opinions, and verdicts that are no part of the random sample";
+  return (
+    patches !== review.reviews &&
+    `"Reviewed" counts ${counted(patches, "patch", "patches")} from ${counted(review.reviews, "review")}, because ${reason}.`
+  );
 }
 
 function liveWhisker(author: LiveAuthor): Panel["rows"][number] {

@@ -70,6 +70,12 @@ export class Progress implements Disposable {
       case "commit-started":
         this.running.set(event.commit, { label: `trying ${commitLine(event)}`, since: Date.now() });
         break;
+      case "baseline-started":
+        this.running.set(event.task, { label: `the project's tests on ${event.task}`, since: Date.now() });
+        break;
+      case "baseline-finished":
+        this.running.delete(event.task);
+        break;
       case "trial-started":
         this.running.set(event.trial, { label: `${event.agent} on ${event.task}`, since: Date.now() });
         break;

@@ -25,6 +25,8 @@ interface GlobalFlags {
 }
 
 const WIDTH_OF_A_PIPE = 100;
+const SLOW_STOP_MS = 2000;
+const STOPPING = "Stopping. Press Ctrl-C again to stop at once.";
 
 export async function runInTerminal(flags: GlobalFlags, work: CommandWork, manner: Manner): Promise<void> {
   const output = await withProgress(flags, work, manner);
@@ -39,10 +41,12 @@ export async function runInTerminal(flags: GlobalFlags, work: CommandWork, manne
 async function withProgress(flags: GlobalFlags, work: CommandWork, manner: Manner): Promise<CommandOutput> {
   using progress = new Progress();
   if (manner !== "converse") progress.begin();
+  const signal = manner === "compute" ? undefined : interruptionSignal();
+  signal?.addEventListener("abort", () => setTimeout(() => progress.say(STOPPING), SLOW_STOP_MS).unref());
   return await work({
     directory: flags.C,
     config: flags.config,
-    signal: manner === "compute" ? undefined : interruptionSignal(),
+    signal,
     onEvent: (event) => progress.show(event),
     approve: terminalApproval(flags.yes === true, (line) => progress.say(line)),
   });

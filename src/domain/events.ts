@@ -10,6 +10,8 @@ export type Event =
   | { type: "commit-started"; commit: string; title: string }
   | { type: "commit-accepted"; commit: string; title: string; failToPass: number }
   | { type: "commit-rejected"; commit: string; title: string; reason: Reason }
+  /** The first run of a task's whole test command, which its trials wait for. */
+  | { type: "baseline-started" | "baseline-finished"; task: string }
   | { type: "trial-started"; trial: string; task: string; agent: string }
   | {
       type: "trial-finished";

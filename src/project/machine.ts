@@ -35,7 +35,7 @@ export async function openMachine(
       signal,
       [Symbol.asyncDispose]: async () => {
         await using _scratch = scratch;
-        if (environments.hasInstalled) await cache.trim();
+        if (environments.hasInstalled && !signal?.aborted) await cache.trim();
       },
     };
   } catch (error) {

@@ -32,6 +32,8 @@ export function describeEvent(event: Event, { width, colors }: Terminal): string
       const note = `(${REASONS[event.reason]})`;
       return colors.dim(`rejected  ${commitBeside(note, event, width)} ${note}`);
     }
+    case "baseline-started":
+      return `Finding the tests that ${printable(event.task)} must keep passing`;
     case "trial-finished":
       return trialLine(event, colors);
     default:

@@ -117,7 +117,9 @@ export function trialsOfTask(
   const names = agentNames(all);
   const nameOf = ({ key }: Trial): string => names.get(key.agentFingerprint) ?? "";
   const trials = all.filter(({ key }) => key.task === task.id);
-  const chosen = trials.filter((trial) => agent === undefined || nameOf(trial) === agent);
+  const named = trials.filter((trial) => agent === undefined || nameOf(trial) === agent);
+  // `run` takes a harness alone for a name, and adds its default model.
+  const chosen = named.length > 0 ? named : trials.filter((trial) => trial.agent.harness === agent);
   if (agent !== undefined && chosen.length === 0)
     throw unknownName(`agent for ${task.id}`, agent, [...new Set(trials.map(nameOf))]);
   const evidenceOf = evidenceReader(task, store);

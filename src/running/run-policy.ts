@@ -129,7 +129,7 @@ function refuseUnpriced(plannedAgents: PlannedAgent[]): void {
 }
 
 export async function regradeIn(
-  { project, executor, prepare, canRun }: RunSession,
+  { project, executor, canRun }: RunSession,
   tasks: Task[],
 ): Promise<Regraded[]> {
   const { store, emit, signal = new AbortController().signal } = project;
@@ -141,7 +141,7 @@ export async function regradeIn(
   const ports = {
     store,
     signal,
-    prepare,
+    prepare: async (task: Task) => executor.prepare?.(task),
     grade: (task: Task, patch: Buffer) => executor.grade(task, patch, signal),
   };
   let done = 0;

@@ -28,8 +28,6 @@ export interface RunSession extends AsyncDisposable {
   executor: Executor;
   /** False where no sandbox could be started for the task's repository. That has been said. */
   canRun(task: Task): boolean;
-  /** Takes a task's baseline if it has none. The executor does so by itself. */
-  prepare(task: Task): Promise<void>;
 }
 
 export async function openRunSession(project: Project, options: RunSessionOptions): Promise<RunSession> {
@@ -58,7 +56,6 @@ export async function openRunSession(project: Project, options: RunSessionOption
     agents,
     executor: baselines.before(executor, take),
     canRun: execution.canRun,
-    prepare: (task) => baselines.ensure(task, take),
     [Symbol.asyncDispose]: stack.handOver(),
   };
 }

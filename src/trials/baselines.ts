@@ -7,6 +7,10 @@ import { brokenTask } from "./task-check.js";
 /** Takes a task's baseline, on this machine or on a worker. */
 export type TakeBaseline = (task: Task) => Promise<{ task: Task } | { fault: string }>;
 
+export function needsBaseline(task: Task): boolean {
+  return task.baseline !== "taken" && task.gradedBy === "tests";
+}
+
 /** Takes each task's baseline when it is first needed, and keeps it. One that fails is not tried again by this command. */
 export class Baselines {
   private readonly taking = new Map<string, Promise<Task>>();
@@ -18,7 +22,7 @@ export class Baselines {
 
   /** Changes `task` in place, since plans, policies and the ledger all hold it and must see the same requirements. */
   async ensure(task: Task, take: TakeBaseline): Promise<void> {
-    if (task.baseline === "taken" || task.gradedBy === "review") return;
+    if (!needsBaseline(task)) return;
     const taken = this.taking.get(task.id) ?? this.take(task, take);
     this.taking.set(task.id, taken);
     Object.assign(task, await taken);
@@ -28,6 +32,7 @@ export class Baselines {
   before(executor: Executor, take: TakeBaseline): Executor {
     return {
       ...executor,
+      prepare: (task) => this.ensure(task, take),
       run: async (spec, control) => {
         await this.ensure(spec.task, take);
         return executor.run(spec, control);
@@ -41,8 +46,8 @@ export class Baselines {
 
   private async take(before: Task, take: TakeBaseline): Promise<Task> {
     const { store, emit } = this;
-    emit({ type: "stage", message: `Finding the tests that ${before.id} must keep passing` });
-    const answer = await take(before);
+    emit({ type: "baseline-started", task: before.id });
+    const answer = await take(before).finally(() => emit({ type: "baseline-finished", task: before.id }));
     if ("fault" in answer) throw brokenTask(before, answer.fault);
     const { task } = answer;
     // These can be edited meanwhile.

@@ -22,6 +22,8 @@ export interface Executor {
   slots(): number;
   /** Rejects if the agent could not work on this task. Workers prove an agent as they first take it on. */
   prove?(agent: Agent, task: Task): Promise<void>;
+  /** Does ahead of time what `run` and `grade` must first do for the task. If it rejects, so will they. */
+  prepare?(task: Task): Promise<void>;
   run(spec: TrialSpec, control: TrialControl): Promise<TrialResult>;
   /** Says that the trial's result is in the store, for an executor that keeps a copy until then. */
   stored?(trial: string): void;

@@ -3,6 +3,7 @@ import { counted, duration, usd } from "../domain/figures.js";
 import type { Caps } from "../domain/limits.js";
 import { ASSUMED_RATE, PRICE_ADVICE } from "../models/prices/prices.js";
 import { sum } from "../stats/summary.js";
+import { needsBaseline } from "./baselines.js";
 import type { Ledger } from "./ledger.js";
 import { type SetupSurvey, setupLines } from "./plan-setup.js";
 import { callsNoModel, type PlannedAgent, type PlannedTrial, type PlannedTrials } from "./planned.js";
@@ -48,6 +49,7 @@ export function planLines(plan: PlanInput): string[] {
     ...shares.map(describeShare),
     describeTotal(shares, slots),
     ...describeAssumptions(shares),
+    ...describeBaselines(toBuy),
     `A trial is stopped at ${usd(caps.usd)}, ${counted(caps.steps, "step")} or ${duration(caps.seconds)}, and what it has by then is graded.`,
     ...describeBudget(plan, shares, slots),
     ...setupLines(plan.setups),
@@ -103,6 +105,15 @@ function describeAssumptions(shares: Share[]): string[] {
       `A billed model with no known price counts as ${ASSUMED_RATE}, and a trial that reaches the cap at that rate is not scored. ${PRICE_ADVICE}`,
     );
   return lines;
+}
+
+function describeBaselines(toBuy: PlannedTrial[]): string[] {
+  const waiting = toBuy.filter(({ task }) => needsBaseline(task));
+  if (waiting.length === 0) return [];
+  const tasks = counted(new Set(waiting.map(({ task }) => task.id)).size, "new task");
+  return [
+    `For ${tasks}, all the project's tests are first run two or three times, to find what must keep passing. That is free and outside the caps, but can take long.`,
+  ];
 }
 
 function describeAccess(shares: Share[]): string[] {

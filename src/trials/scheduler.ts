@@ -167,8 +167,10 @@ export class Scheduler {
       this.stop ??= { reason: "budget" };
       return;
     }
-    emit({ type: "trial-started", ...names });
     this.pace.tell(executor.slots());
+    // That wait is not the agent's, and a failure in it becomes the trial's error below.
+    await executor.prepare?.(trial.task).catch(() => {});
+    emit({ type: "trial-started", ...names });
     if (ledger.needsAgent(trial.id)) await buyPatch(trial, this.specOf(trial), this.trialPorts);
     budget?.release(trial.id);
     if (ledger.awaitsGrading(trial.id)) await gradeStored(trial, this.trialPorts);

@@ -25,3 +25,20 @@ test("a pipe gets a line for each result, a count now and then, and none of a us
     "Trials: 1 of 4, $1.50 spent, about 1m 30s left\n",
   ]);
 });
+
+test("the wait for a task's first test run counts as work under way, until it ends", () => {
+  vi.useFakeTimers();
+  using write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  using progress = new Progress();
+  progress.show({ type: "progress", label: "Trials", done: 0, total: 4 });
+  for (const type of ["baseline-started", "baseline-finished"]) {
+    progress.show({ type, task: "t" });
+    vi.advanceTimersByTime(30_000);
+  }
+  vi.useRealTimers();
+  expect(write.mock.calls.flat()).toEqual([
+    "Finding the tests that t must keep passing\n",
+    "Trials: 0 of 4, with 1 under way\n",
+    "Trials: 0 of 4\n",
+  ]);
+});

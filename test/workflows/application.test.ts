@@ -87,7 +87,7 @@ test("plain mergerate takes an application with a database to a report, and its 
   expect(task.passToPass).toEqual([expect.stringContaining("an order is stored")]);
 
   for (const agent of report.systems) {
-    const { trials } = await mergerateJson(repo, ["tasks", "show", task.id, "--agent", agent.name]);
+    const { trials } = await mergerateJson(repo, ["tasks", "show", task.id, "--agent", agent.harness]);
     const seen = JSON.stringify(readTranscript(readFileSync(trials[0].log, "utf8")).steps);
     expect(seen).toMatch(/pass 1.*fail 0.*\|total/);
     expect(seen).not.toContain("rebate_of_the_human");

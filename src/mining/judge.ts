@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { digest } from "../domain/digest.js";
 import type { Emit } from "../domain/events.js";
-import { blamesEnvironment, NEVER_FINAL, REASONS, type Rejection, rejectionId } from "../domain/rejection.js";
+import { blamesEnvironment, NEVER_FINAL, type Rejection, rejectionId } from "../domain/rejection.js";
 import type { Task } from "../domain/task.js";
 import { GitError } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
@@ -14,7 +14,7 @@ import { KnownTasks } from "./known-tasks.js";
 import type { Finding } from "./miner.js";
 import { type Sources, sourcedRequest } from "./request/sources.js";
 import { messagesOf, requestFrom, titleOf, typeOf } from "./request/text.js";
-import { MiningSettings, settingsDigest } from "./settings.js";
+import { type MiningSettings, settingsDigest } from "./settings.js";
 import type { CommitSpec, Validation } from "./validation/verdict.js";
 
 /** Validates one change, here or on a worker. */
@@ -43,7 +43,6 @@ export interface JudgeOptions {
 }
 
 const ID_LENGTH = 10;
-const KEPT = "Tasks that agents have already tried keep the settings that they were mined with.";
 
 /**
  * Gives each change its verdict once, whatever its hash: every verdict is stored as it arrives, and a stored one is
@@ -52,22 +51,19 @@ const KEPT = "Tasks that agents have already tried keep the settings that they w
 export class Judge {
   private readonly known: KnownTasks;
   private readonly settings: string;
-  private readonly patched: Set<string>;
   /** Candidates meet the known tasks in their own order, so the newest copy of a change is the one that is mined. */
   private readonly inTurn = pLimit(1);
   private readonly begun = new Map<Identified, Promise<unknown>>();
-  private hasToldKept = false;
 
   constructor(private readonly options: JudgeOptions) {
     this.settings = digest([settingsDigest(options.settings), options.gradedBy]);
     this.known = new KnownTasks(options);
-    this.patched = new Set(options.store.trials.all().flatMap(({ key, patch }) => (patch ? [key.task] : [])));
   }
 
   async judge(candidate: Candidate): Promise<Finding> {
     const { store, repository, retry } = this.options;
     const mined = this.known.minedFrom(candidate);
-    if (mined) return this.findingOf(await this.underSettings(mined, candidate), candidate);
+    if (mined) return this.findingOf(mined, candidate);
     const earlier = store.rejections.get(rejectionId(candidate));
     if (earlier?.settings === this.settings && !retry && !NEVER_FINAL.includes(earlier.reason))
       return { rejection: earlier };
@@ -91,26 +87,6 @@ export class Judge {
       return { finding };
     });
     return finding;
-  }
-
-  /** A task follows a change of the settings, until there is a patch that was made under its old ones. */
-  private async underSettings(task: Task, candidate: Candidate): Promise<Task> {
-    const { settings, execute, emit } = this.options;
-    if (task.dropped || !task.minedWith) return task;
-    if (settingsDigest(MiningSettings.parse(task.minedWith)) === settingsDigest(settings)) return task;
-    if (this.patched.has(task.id)) {
-      if (!this.hasToldKept) emit({ type: "notice", level: "info", message: KEPT });
-      this.hasToldKept = true;
-      return task;
-    }
-    const spec = await this.specOf(candidate);
-    if (spec.id !== task.id || spec.base !== task.base) return task;
-    emit({ type: "stage", message: `Mining ${task.id} again, since the settings have changed` });
-    const verdict = await execute(spec);
-    if ("task" in verdict) return await this.known.renew(verdict.task);
-    const message = `Task ${task.id} keeps the settings that it was mined with. Under today's it ${REASONS[verdict.reason]}: ${verdict.detail}`;
-    emit({ type: "notice", level: "warning", message });
-    return task;
   }
 
   private async validate(candidate: Candidate, change: Identified | Refusal): Promise<Finding> {

@@ -88,22 +88,6 @@ export class KnownTasks {
     });
   }
 
-  /** Replaces a task by its new validation, and keeps its request, which may have been edited. */
-  async renew(validated: Task): Promise<Task> {
-    const { store, repository } = this.ports;
-    const { request, requestSource, commits } = store.tasks.get(validated.id) ?? validated;
-    const renewed = { ...validated, request, requestSource, commits };
-    const fairness = await assess(renewed, repository);
-    const task = withInterfaceNote(renewed, fairness);
-    store.transaction(() => {
-      store.tasks.put(task);
-      store.fairness.put(fairness);
-    });
-    const identity = this.tasks.get(task.id)?.identity;
-    if (identity) this.tasks.set(task.id, { ...task, identity });
-    return task;
-  }
-
   /** Notes that the task stands for this change too, so that it is not looked at again. */
   private learn(task: Identified<Task>, { identity }: Identified): Task {
     task.identity.marks = [...new Set([...task.identity.marks, ...identity.marks])];

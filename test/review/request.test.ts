@@ -24,6 +24,7 @@ test("wrapped lines are joined, in paragraphs and in lists", () => {
 
 test.each([
   ["short lines", "Expected: 4\nGot: 3", "4<br>Got"],
+  ["rows of data", "name,age,city,country,postcode,telephone,email,notes\nalice,30", "notes<br>alice"],
   ["a log", `${FULL}\n12:00 refused`, "the<br>12:00"],
   ["code after a sentence", `${FULL}\n    sign()\n      twice()`, "the<br>    sign()<br>      twice()"],
   ["indented code", `Title\n\n    ${FULL}\n    address`, `<code>${FULL}\naddress`],

@@ -37,6 +37,9 @@ const WRAPPED_AT = { least: 50, most: 100 };
 /** A word, and not the indent, prompt or time stamp with which a line of code or of a log begins. */
 const FIRST_WORD = /^["'`(]?\p{L}\S*/u;
 
+/** Three plain words in a row, which a row of data or a line of code seldom has. */
+const PROSE = /(^| )\p{L}+ \p{L}+ \p{L}+/u;
+
 /** Only running text comes through here, so blocks of code, lists and tables keep their lines. */
 class UnwrappingLexer extends Lexer {
   override inlineTokens(text: string, tokens?: Token[]): Token[] {
@@ -53,7 +56,7 @@ function unwrapped(text: string): string {
       if (next === undefined) return line;
       const word = FIRST_WORD.exec(next)?.[0];
       const isFull = word && line.length + word.length >= WRAPPED_AT.least && line.length <= WRAPPED_AT.most;
-      return line + (isFull && !/^\s|[\s:\\]$/.test(line) ? " " : "\n");
+      return line + (isFull && PROSE.test(line) && !/^\s|[\s:\\]$/.test(line) ? " " : "\n");
     })
     .join("");
 }

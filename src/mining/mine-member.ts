@@ -1,4 +1,5 @@
 import { InputError } from "../domain/errors.js";
+import type { Task } from "../domain/task.js";
 import { connectionTo, openForge } from "../forges/connect.js";
 import { targetOf } from "../forges/target.js";
 import { readTickets } from "../formats/tickets.js";
@@ -9,6 +10,7 @@ import type { Executor, JudgeOptions, Validators } from "./judge.js";
 import { mineHistory } from "./mine-history.js";
 import type { MinerOptions } from "./miner.js";
 import { openTicketTasks } from "./open-tickets.js";
+import { renewTasks } from "./renew.js";
 import { improveRequests } from "./request/improve.js";
 import type { Sources } from "./request/sources.js";
 import type { Bounds, SearchOptions } from "./search.js";
@@ -78,8 +80,10 @@ export async function mineWith(
     judging,
   );
   await improveRequests(mined.tasks, sources, store);
+  const current = (task: Task): Task => store.tasks.get(task.id) ?? task;
+  await renewTasks(isNamed ? mined.tasks.map(current) : store.tasks.all(), judging, validators.parallel());
   const tasks = [
-    ...mined.tasks.map((task) => store.tasks.get(task.id) ?? task),
+    ...mined.tasks.map(current),
     ...(await openTicketTasks(open.slice(0, limit - mined.tasks.length), judging)),
   ];
 

@@ -14,6 +14,7 @@ import { type Rejection, rejectionId } from "../domain/rejection.js";
 import { type Review, verdictId } from "../domain/review.js";
 import { type Trial, trialId } from "../domain/trial.js";
 import { gradingLog, transcriptLog } from "./logs.js";
+import { paidTasks } from "./paid-tasks.js";
 import type { Store } from "./store.js";
 import { Table } from "./table.js";
 
@@ -41,12 +42,12 @@ export function mergeStores(ours: Store, theirs: Store): Merged {
         return !held;
       }).length;
 
-    // A task and its wordings must stay as the trials saw them.
-    const triedHere = new Set(ours.trials.all().map(({ key }) => key.task));
-    const triedThere = new Set(theirs.trials.all().map(({ key }) => key.task));
-    const isTriedOnlyThere = ({ id }: { id: string }): boolean => triedThere.has(id) && !triedHere.has(id);
-    merged.tasks = add(ours.tasks, theirs.tasks.all(), isTriedOnlyThere);
-    add(ours.families, theirs.families.all(), isTriedOnlyThere);
+    // A task and its wordings must stay as the agents saw them.
+    const [paidHere, paidThere] = [paidTasks(ours), paidTasks(theirs)];
+    const isPaidOnlyThere = (id: string): boolean => paidThere.has(id) && !paidHere.has(id);
+    merged.tasks = add(ours.tasks, theirs.tasks.all(), ({ id }) => isPaidOnlyThere(id));
+    add(ours.families, theirs.families.all(), ({ id }) => isPaidOnlyThere(id));
+    add(ours.fairness, theirs.fairness.all(), ({ task }) => isPaidOnlyThere(task));
     const accepted = new Set(ours.tasks.all().map(rejectionId));
     const stands = (rejection: Rejection): boolean => !accepted.has(rejectionId(rejection));
     add(ours.rejections, theirs.rejections.all().filter(stands));
@@ -75,6 +76,7 @@ export function mergeStores(ours: Store, theirs: Store): Merged {
     const done = [
       "tasks",
       "families",
+      "fairness",
       "rejections",
       "trials",
       "gradings",

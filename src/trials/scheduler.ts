@@ -167,11 +167,12 @@ export class Scheduler {
       this.stop ??= { reason: "budget" };
       return;
     }
+    const spec = ledger.needsAgent(trial.id) && this.specOf(trial);
     this.pace.tell(executor.slots());
     // That wait is not the agent's, and a failure in it becomes the trial's error below.
     await executor.prepare?.(trial.task).catch(() => {});
     emit({ type: "trial-started", ...names });
-    if (ledger.needsAgent(trial.id)) await buyPatch(trial, this.specOf(trial), this.trialPorts);
+    if (spec) await buyPatch(trial, spec, this.trialPorts);
     budget?.release(trial.id);
     if (ledger.awaitsGrading(trial.id)) await gradeStored(trial, this.trialPorts);
     const settled = ledger.get(trial.id);

@@ -1,5 +1,5 @@
 import { isDiskFull, messageOf } from "../../domain/errors.js";
-import { graderVersion, gradingId } from "../../domain/grading.js";
+import { graderVersion, gradingId, ungraded } from "../../domain/grading.js";
 import type { Task } from "../../domain/task.js";
 import { type Trial, trialId } from "../../domain/trial.js";
 import { NO_TOKENS } from "../../domain/usage.js";
@@ -66,10 +66,7 @@ export async function gradeImported(entries: ImportedTrial[], project: Member): 
       .catch((error: unknown): Graded => {
         if (isDiskFull(error)) throw error;
         const reason = messageOf(error);
-        return {
-          grade: { outcome: "error", reason, failing: [], touchedTests: [], seconds: 0 },
-          log: reason,
-        };
+        return { grade: ungraded(reason), log: reason };
       });
     signal?.throwIfAborted();
     store.logs.write(gradingLog(trial.id), log);

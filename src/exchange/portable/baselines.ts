@@ -5,7 +5,7 @@ import { miningSettings } from "../../mining/settings.js";
 import { takeBaseline } from "../../mining/validation/baseline.js";
 import { onMachine } from "../../project/on-machine.js";
 import type { Member } from "../../project/project.js";
-import { Baselines } from "../../trials/baselines.js";
+import { Baselines, needsBaseline } from "../../trials/baselines.js";
 import { outdatedGrades, type Regraded, regrade, tellRegraded } from "../../trials/regrade.js";
 
 /**
@@ -15,7 +15,7 @@ import { outdatedGrades, type Regraded, regrade, tellRegraded } from "../../tria
 export async function takeBaselines(project: Member, tasks: Task[]): Promise<Map<string, string>> {
   const { store, emit, signal } = project;
   const faults = new Map<string, string>();
-  const waiting = tasks.filter(({ baseline, gradedBy }) => baseline !== "taken" && gradedBy === "tests");
+  const waiting = tasks.filter(needsBaseline);
   if (waiting.length === 0) return faults;
   const settings = await miningSettings(project.config, project.repository);
   const baselines = new Baselines(store, emit);

@@ -82,7 +82,9 @@ function headline({ plannedTrials, adaptive }: PlanInput, toBuy: PlannedTrial[],
 }
 
 function describeShare(share: Share): string {
-  const line = `  ${share.planned.agent.name}: ${counted(share.trials, "trial")}${describeCost(share)}`;
+  const { name, model } = share.planned.agent;
+  const who = model === undefined || name.includes(model) ? name : `${name} (${model})`;
+  const line = `  ${who}: ${counted(share.trials, "trial")}${describeCost(share)}`;
   return share.changed
     ? `${line}. Its program, settings, caps or grants have changed, so its stored trials are not reused`
     : line;

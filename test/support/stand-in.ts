@@ -115,7 +115,7 @@ export function runOnPaper(store, executor, options) {
     seed: 1,
   };
   return runPolicy(
-    { project, agents, plannedAgents, executor, canRun: () => true, prepare: async () => {} },
+    { project, agents, plannedAgents, executor, canRun: () => true },
     {
       tasks: tasks.map((task) => ({ task, requests: [{ variant: "original", text: task.request }] })),
       policy: options.policy ?? fullGrid(grid),

@@ -271,3 +271,11 @@ scheduled("the plan goes by this store's history, and states the overshoot", asy
   ])
     expect(plan).toContain(words);
 });
+
+scheduled("the plan names an agent's model, unless its name does", async ({ store }) => {
+  const plans = [];
+  const approve = async ({ lines }) => void plans.push(...lines);
+  const options = { tasks: paperTasks(1), names: ["a", "b:m1"], agent: { model: "m1" }, approve };
+  await runOnPaper(store, standIn(), options);
+  expect(plans.join("\n")).toMatch(/ a \(m1\): 1 trial.*\n {2}b:m1: 1 trial/);
+});

@@ -24,9 +24,18 @@ test("wrapped lines are joined, in paragraphs and in lists", () => {
 
 test.each([
   ["short lines", "Expected: 4\nGot: 3", "4<br>Got"],
-  ["rows of data", "name,age,city,country,postcode,telephone,email,notes\nalice,30", "notes<br>alice"],
-  ["a log", `${FULL}\n12:00 refused`, "the<br>12:00"],
-  ["code after a sentence", `${FULL}\n    sign()\n      twice()`, "the<br>    sign()<br>      twice()"],
+  [
+    "rows of data",
+    "Title\n\nname,age,city,country,postcode,telephone,email,notes\nalice,30",
+    "notes<br>alice",
+  ],
+  ["a title with no blank line after it", `${FULL}\nAddresses are short now.`, "the<br>Addresses"],
+  ["a log", `Title\n\n${FULL}\n12:00 refused`, "the<br>12:00"],
+  [
+    "code after a sentence",
+    `Title\n\n${FULL}\n    sign()\n      twice()`,
+    "the<br>    sign()<br>      twice()",
+  ],
   ["indented code", `Title\n\n    ${FULL}\n    address`, `<code>${FULL}\naddress`],
   ["fenced code", `\`\`\`\n${FULL}\naddress\n\`\`\``, `<code>${FULL}\naddress`],
 ])("the breaks in %s stay", (_name, text, html) => {
@@ -34,5 +43,7 @@ test.each([
 });
 
 test("markup stays text, even where joining lines completes it", () => {
-  expect(requestHtml(`${FULL} <img\nsrc=x onerror="alert(1)"> <script>`)).not.toMatch(/<img|<script/);
+  expect(requestHtml(`Title\n\n${FULL} <img\nsrc=x onerror="alert(1)"> <script>`)).not.toMatch(
+    /<img|<script/,
+  );
 });

@@ -42,18 +42,23 @@ const PROSE = /(^| )\p{L}+ \p{L}+ \p{L}+/u;
 
 /** Only running text comes through here, so blocks of code, lists and tables keep their lines. */
 class UnwrappingLexer extends Lexer {
+  constructor(private readonly title: string | undefined) {
+    super({ ...markdown.defaults });
+  }
+
   override inlineTokens(text: string, tokens?: Token[]): Token[] {
-    return super.inlineTokens(unwrapped(text), tokens);
+    return super.inlineTokens(unwrapped(text, this.title), tokens);
   }
 }
 
 /** Joins a line to the next where it ended only because it was full. Any other break was meant. */
-function unwrapped(text: string): string {
+function unwrapped(text: string, title: string | undefined): string {
   return text
     .split("\n")
     .map((line, at, lines) => {
       const next = lines[at + 1];
       if (next === undefined) return line;
+      if (line === title) return `${line}\n`;
       const word = FIRST_WORD.exec(next)?.[0];
       const isFull = word && line.length + word.length >= WRAPPED_AT.least && line.length <= WRAPPED_AT.most;
       return line + (isFull && PROSE.test(line) && !/^\s|[\s:\\]$/.test(line) ? " " : "\n");
@@ -71,8 +76,6 @@ function withOneTitle(text: string): string {
 
 /** A request as a reviewer reads it. Agents get the text as it was written. */
 export function requestHtml(text: string): string {
-  return markdown.parser(
-    new UnwrappingLexer({ ...markdown.defaults }).lex(withOneTitle(text)),
-    markdown.defaults,
-  );
+  const lexer = new UnwrappingLexer(text.split("\n", 1)[0]);
+  return markdown.parser(lexer.lex(withOneTitle(text)), markdown.defaults);
 }

@@ -47,7 +47,11 @@ describe.each([
       cwd: folder.path,
     });
     if (ordinaryUser.uid) await execa("chown", ["-R", `${NOBODY}:${NOBODY}`, folder.path]);
-    const env = cleanEnvironment(join(folder.path, "home"), { PATH: `${node}/bin:/usr/bin:/bin` });
+    const env = cleanEnvironment(join(folder.path, "home"), {
+      PATH: `${node}/bin:/usr/bin:/bin`,
+      // Node looks for it where it was first installed, which may be in another user's home.
+      OPENSSL_CONF: join(node, "ssl", "openssl.cnf"),
+    });
     options = { cwd: folder.path, env, extendEnv: false, ...ordinaryUser };
     expect((await inProject("node", ["--version"])).stdout).toMatch(`v${major}.`);
   });

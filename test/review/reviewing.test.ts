@@ -351,21 +351,20 @@ describe("a bundle", async () => {
       await page.goto(url);
       return page;
     };
-    const shows = (page, text) =>
-      page.waitForFunction(
-        (words) => document.getElementById("page").textContent.includes(words),
-        { polling: 100 },
-        text,
-      );
+    // Puppeteer's own waits compile code in the page, which its security policy forbids.
+    const textOf = (page, selector) =>
+      page.evaluate((it) => document.querySelector(it)?.textContent, selector);
+    const shows = (page, text, selector = "#page") =>
+      expect.poll(() => textOf(page, selector), { timeout: 120_000 }).toEqual(expect.stringContaining(text));
     const judge = async (page, key, reviewed) => {
       await page.bringToFront();
-      await page.waitForSelector(".verdict[aria-disabled=false]");
+      await shows(page, "", ".verdict[aria-disabled=false]");
       await page.keyboard.press(key);
       await shows(page, `${reviewed} reviewed`);
     };
     const one = await open();
     await one.type("[name=name]", "Fox\n");
-    await one.waitForSelector(".row mark");
+    await shows(one, "", ".row mark");
     await one.keyboard.type("too slow");
     await one.keyboard.press("Enter");
     await judge(one, "e", 1);

@@ -2,8 +2,8 @@ import { z } from "zod";
 
 /** Something that the hidden tests require, and that neither the repository nor common sense would tell an agent. */
 export const Demand = z.object({
-  kind: z.enum(["name", "internal", "message", "snapshot"]),
-  /** The name, the declaration or the text. */
+  kind: z.enum(["name", "package", "internal", "message", "snapshot"]),
+  /** The name, the declaration, the text, or a package that the fix drops. */
   value: z.string(),
   /** Where the fix has it. */
   file: z.string(),
@@ -15,7 +15,7 @@ export const Demand = z.object({
 export type Demand = z.infer<typeof Demand>;
 
 /** Raise it when the rules that assess a task change. What other rules stored is then computed again. */
-export const FAIRNESS_RULES = 3;
+export const FAIRNESS_RULES = 4;
 
 /** What git says of one task's fairness. It does not depend on the request, so any wording can be checked against it. */
 export const Fairness = z.object({

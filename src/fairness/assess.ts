@@ -5,6 +5,7 @@ import { type Part, readChange, type TaskChange } from "./change.js";
 import { giveawaysOf } from "./giveaway.js";
 import { messageDemands } from "./messages.js";
 import { nameDemands } from "./names.js";
+import { packageDemands } from "./packages.js";
 import { squeezed } from "./source.js";
 
 /** Of one file. Enough to tell a copy by. */
@@ -19,13 +20,14 @@ export async function assess(
   const isBorrowed = ({ words: [first = "", ...rest] }: Demand): boolean =>
     rest.length === 0 && change.dependencyNames?.includes(first) === true;
   // Tests that grade nothing demand nothing.
-  const demands =
+  const ofTests =
     change.gradedBy === "review"
       ? []
       : [
           ...(await nameDemands(read)).filter((demand) => !isBorrowed(demand)),
           ...(await messageDemands(read)),
         ];
+  const demands = [...ofTests, ...(await packageDemands(change, read, repository))];
   return {
     task: change.id,
     rules: FAIRNESS_RULES,

@@ -8,6 +8,7 @@ import { holds } from "./words.js";
 
 const MENDS: Record<Flag["kind"], string> = {
   name: "Name it in the request.",
+  package: "Say in the request to do without it.",
   internal: "Name it in the request and say what it does, or drop the task.",
   message: "Quote it in the request.",
   snapshot: "Quote it in the request, or drop the task.",
@@ -39,6 +40,7 @@ function quotesIn(text: string, { telling, fragments = [] }: Fairness): string[]
 function meets(text: string, { kind, words, verbatim }: Demand): boolean {
   if (verbatim) return words.every((piece) => oneLine(text).includes(oneLine(piece)));
   if (kind === "name") return words.every((name) => givesName(text, name));
+  if (kind === "package") return words.every((name) => holds(text.toLowerCase(), name));
   if (kind === "internal") return words.every((name) => holds(text, name));
   // The last word may go on, as in a plural.
   return words.every((wording) => phrase(text).includes(phrase(wording).trimEnd()));

@@ -341,6 +341,80 @@ describe("what hidden tests demand", () => {
   });
 });
 
+describe("a package that the fix drops", () => {
+  async function dropping(before, after) {
+    repo.git("checkout", "--quiet", "--detach", base);
+    const change = { base: repo.commit("Before", before), commit: repo.commit("After", after) };
+    return assess(
+      { id: "t", ...change, fixFiles: Object.keys(after), testFiles: [] },
+      await Repository.open(repo.path),
+    );
+  }
+  const npm = (...names) =>
+    JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, "^1.0.0"])) }, null, 2);
+  const pom = (...names) => names.map((name) => `<artifactId>${name}</artifactId>`).join("\n");
+  const setup = (...names) =>
+    `setup(\n  install_requires=[\n${names.map((name) => `"${name}",\n`).join("")}])`;
+
+  test.each([
+    [
+      "one that the code required, and not a tool",
+      { "package.json": npm("moment", "moment-timezone", "eslint"), "b.js": 'require("moment");' },
+      { "package.json": npm("moment-timezone"), "b.js": "" },
+      ["moment"],
+    ],
+    [
+      "one that is imported under another name",
+      { "setup.py": setup("a", "b", "c", "d", "e", "beautifulsoup4"), "b.py": "import bs4" },
+      { "setup.py": setup("a", "b", "c", "d", "e"), "b.py": "" },
+      ["beautifulsoup4"],
+    ],
+    [
+      "one whose list is deleted, and not those that move",
+      { "requirements.txt": "Flask==2.0\nsix==1.16", "b.py": "import six" },
+      {
+        "requirements.txt": null,
+        "pyproject.toml": '[tool.poetry.dependencies.flask]\nx = ["flask"]',
+        "b.py": "",
+      },
+      ["six"],
+    ],
+    [
+      "one of Maven's",
+      { "pom.xml": pom("guava", "gson"), "B.java": "import com.google.common.base.Strings;" },
+      { "pom.xml": pom("gson"), "B.java": "" },
+      ["guava"],
+    ],
+    [
+      "none that is only upgraded",
+      { "requirements.txt": "six==1.15", "b.py": "import six" },
+      { "requirements.txt": "six==1.16", "b.py": "from six import moves" },
+      [],
+    ],
+    [
+      "none of Go's, which stay installed",
+      { "go.mod": "require example.com/x v1.0.0", "b.go": 'import "example.com/x"' },
+      { "go.mod": "", "b.go": "" },
+      [],
+    ],
+  ])("is demanded: %s", async (_, before, after, names) => {
+    const fairness = await dropping(before, after);
+    expect(flagsOf(fairness, "Mend it")).toMatchObject(names.map((value) => ({ kind: "package", value })));
+  });
+
+  test("is named in the note, once", async () => {
+    const fairness = await dropping(
+      { "package.json": npm("moment"), "b.js": 'require("moment");' },
+      { "package.json": npm(), "b.js": "" },
+    );
+    const noted = (request) => originalRequest(withInterfaceNote({ request }, fairness)).text;
+    expect(noted(noted("Mend it"))).toBe(
+      "Mend it\n\nDo without these packages, which the project is dropping:\n- moment",
+    );
+    expect(flagsOf(fairness, noted("Mend it"))).toEqual([]);
+  });
+});
+
 test("a written field gives the fix away with the faulty line, or with its file's name alone", () => {
   const fixDiff =
     "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1 +1 @@\n-return prices.reduce(add);\n+return prices.reduce(add, 0);\n";

@@ -6,6 +6,7 @@ const MOST_FLAGS = 3;
 
 const COMPLAINTS: Record<Flag["kind"], string> = {
   name: "Its tests use the new name",
+  package: "Its tests run without the package",
   internal: "Its tests reach for the new private",
   message: "Its tests expect the words",
   snapshot: "A snapshot holds the new text",
@@ -29,7 +30,7 @@ export function attentionText(
     const lines = [...flagLines(flags.slice(0, MOST_FLAGS)), ...more].join("\n");
     return `${id}\n${paragraph(printable(lines), { ...terminal, width: terminal.width - 2 }).replace(/^/gm, "  ")}`;
   });
-  const heading = `${counted(unfair.length, "task is", "tasks are")} unfair, and left out of runs unless --task names them. \`mergerate tasks edit ID\` mends one.`;
+  const heading = `${counted(unfair.length, "task is", "tasks are")} unfair. Runs leave out an unfair task unless --task names it. \`mergerate tasks edit ID\` mends one.`;
   return blocks(
     unfair.length > 0 && [paragraph(terminal.colors.bold(heading), terminal), ...entries].join("\n"),
     unsolved.length > 0 &&

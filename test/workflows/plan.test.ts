@@ -107,6 +107,16 @@ test("a JavaScript runner keeps a configuration that only CI names", async () =>
   expect(recipe.suites[0].command).toContain("jest --config jest.ci.js");
 });
 
+test.each([
+  ["test/unit", "unit.json"],
+  ["", "all.json"],
+])("the script that CI calls with the files %j leaves them to %s", async (target, configuration) => {
+  const scripts = { test: "jest -c all.json test", "test:unit": `jest -c unit.json ${target}` };
+  const files = { "package.json": { scripts, devDependencies: { jest: "29" } } };
+  const { recipe } = await planned("npm run test:unit", files, "test/unit/a.test.js");
+  expect(recipe.suites).toMatchObject([{ command: expect.stringContaining(`jest -c ${configuration}`) }]);
+});
+
 test("without a test script, the job's calls say which other tests count, and how they start", async () => {
   const defines = 'it("works", () => {});';
   const files = {

@@ -57,7 +57,7 @@ export async function configuredInvocations(
 }
 
 /**
- * `scripted`, with the calls that CI makes in the package. One that names a configuration which the scripts do not
+ * `scripted`, with the calls that CI makes in the package. One that names a configuration which `npm test` does not
  * comes first, and any other only runs what the scripts leave.
  */
 export async function withStatedInvocations(
@@ -72,7 +72,9 @@ export async function withStatedInvocations(
     if (!call || cwd !== owner.folder || words.includes("")) continue;
     const [configuration] = configurationsIn(words);
     const invocation = await invocationOf(call, { owner, cwd, earlier: [] }, workspace);
-    if (configuration && !scripted.some(({ settings }) => settings.includes(configuration)))
+    // Without files of its own it would claim every test, though a script may show that it is for a few.
+    const rivals = scripted.filter(({ isStandard }) => isStandard || invocation.targets.length === 0);
+    if (configuration && !rivals.some(({ settings }) => settings.includes(configuration)))
       invocations.unshift(invocation);
     else if (!source.endsWith("package.json")) invocations.push(invocation);
   }

@@ -2,6 +2,7 @@ import { INSIDE } from "../domain/inside.js";
 import type { Task } from "../domain/task.js";
 import { GitError } from "../git/git.js";
 import type { Repository } from "../git/repository.js";
+import { listsPackages } from "../toolchains/manifest-entries.js";
 import { toolchainNamed } from "../toolchains/registry.js";
 import { roleFinder } from "../toolchains/roles.js";
 import type { Environment } from "./environments.js";
@@ -82,7 +83,7 @@ function mostTelling(fingerprints: Fingerprint[]): Fingerprint[] {
 
 /** Manifests repeat each other's lines, and their text is not the fix. */
 function isDataFile(path: string): boolean {
-  return /\.(json|toml|xml|ya?ml|cfg|ini)$/.test(path);
+  return /\.(json|toml|xml|ya?ml|cfg|ini)$/.test(path) || listsPackages(path);
 }
 
 async function fingerprintOf(

@@ -134,6 +134,23 @@ test("so is one that the language's own library has taken in", async () => {
   expect(leak).toMatch(/shlex\.py$/);
 });
 
+test("a dependency that asks for the same versions as the fix is no leak", async () => {
+  await using repo = testRepository();
+  const requiring = (version) =>
+    `require (\n\tgolang.org/x/crypto v0.52.0\n\tgolang.org/x/sys ${version} // indirect\n)\n`;
+  const { recipe } = taskInstalling(repo, "mkdir -p node_modules; cp other node_modules/go.mod", {
+    other: { text: requiring("v0.45.0") },
+  });
+  Object.assign(recipe.dependencies[0], { toolchain: "go" });
+  const base = repo.commit("Start", { "go.mod": requiring("v0.44.0") });
+  const commit = repo.commit("Upgrade", { "go.mod": requiring("v0.45.0") });
+  await using machine = await testMachine(repo);
+  const environment = await machine.environments.ensure(recipe, machine);
+  expect(
+    await findLeak({ base, commit, fixFiles: ["go.mod"], recipe }, environment, machine),
+  ).toBeUndefined();
+});
+
 test("a line that anyone would write, in a small new file, is no leak", async () => {
   await using repo = testRepository();
   const usual = "module.exports = require(process.argv[2]);\n";

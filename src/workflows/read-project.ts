@@ -74,17 +74,10 @@ export async function readProject(tree: Snapshot, testPaths: string[] = []): Pro
   };
 }
 
-/** Of `tests`, one for each job that gives them services, other than the jobs that run `known`. */
-export async function testsWithServices(tree: Snapshot, tests: string[], known: string[]): Promise<string[]> {
+/** Tells which jobs of CI run some tests. One that leaves the application running cannot be followed, and is left out. */
+export async function runFinder(tree: Snapshot): Promise<(tests: string[]) => Run[]> {
   const choose = callChooser(await runsInCi(tree), tree);
-  const jobOf = ({ run }: Choice): string => `${run.job.source} ${run.job.name}`;
-  const seen = new Set(choose(known).map(jobOf));
-  return oneOfEachFolder(tests).filter((test) => {
-    const [choice] = choose([test]);
-    if (!choice || choice.run.services.length === 0 || choice.run.leavesProcesses || seen.has(jobOf(choice)))
-      return false;
-    return seen.add(jobOf(choice));
-  });
+  return (tests) => choose(tests).flatMap(({ run }) => (run.leavesProcesses ? [] : run));
 }
 
 function someTests(tree: Snapshot): string[] {
@@ -96,7 +89,7 @@ function someTests(tree: Snapshot): string[] {
 }
 
 /** And of each language. */
-function oneOfEachFolder(paths: string[]): string[] {
+export function oneOfEachFolder(paths: string[]): string[] {
   return firstOfEach(paths, (path) => `${posix.dirname(path)} ${posix.extname(path)}`).slice(0, MOST_SAMPLES);
 }
 

@@ -101,6 +101,21 @@ test("every other project has a file that stands for it, unless one command is c
   ]);
 });
 
+test("another project is known by a test that CI runs, so that it is run as CI does", async () => {
+  const scripts = { test: "jest -c gone.json web", unit: "jest -c unit.json web/tests/unit" };
+  const files = {
+    "pyproject.toml": "[project]\nname = 'shop'",
+    "package.json": JSON.stringify({ scripts, devDependencies: { jest: "29" } }),
+    "web/tests/browser/page.test.js": "",
+    "web/tests/unit/sum.test.js": "",
+    ".github/workflows/ci.yml":
+      "on: push\njobs:\n  web:\n    runs-on: ubuntu-latest\n    steps:\n      - run: npm run unit",
+  };
+  const change = changeOf(files, ["shop/app.py", "tests/test_app.py"]);
+  const { recipe } = await planFor(change, settings);
+  expect(await samplesOf(change, recipe, settings)).toMatchObject([{ path: "web/tests/unit/sum.test.js" }]);
+});
+
 test("a Maven project that the build above it does not list is built by itself", async () => {
   const change = changeOf({ ...MODULES, "tools/pom.xml": "" }, ["tools/src/test/java/ATest.java"]);
   expect((await planFor(change, settings)).recipe.suites).toMatchObject([{ cwd: "tools" }]);

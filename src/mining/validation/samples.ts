@@ -8,7 +8,8 @@ import { foldersWith } from "../../toolchains/folders.js";
 import { toolchains } from "../../toolchains/registry.js";
 import { hasTestName } from "../../toolchains/test-users.js";
 import type { Change, Toolchain } from "../../toolchains/toolchain.js";
-import { testsWithServices } from "../../workflows/read-project.js";
+import { oneOfEachFolder, runFinder } from "../../workflows/read-project.js";
+import type { Run } from "../../workflows/runs.js";
 import { MANIFESTS } from "../packages.js";
 import type { MiningSettings } from "../settings.js";
 
@@ -19,6 +20,8 @@ export interface Sample {
   /** Otherwise the project has no tests, and can only be compiled. */
   holdsTests: boolean;
 }
+
+type RunsOf = (tests: string[]) => Run[];
 
 /** What lies in one of these is data for a test, or somebody else's. */
 const NOT_OURS = /(^|\/)(_*fixtures?_*|test[-_]?data|templates?|vendor|third[-_]party|node_modules)(\/|$)/;
@@ -34,11 +37,17 @@ export async function samplesOf(change: Change, recipe: Recipe, settings: Mining
   const isWanted = (toolchain: Toolchain): boolean =>
     toolchain.name !== CONFIGURED &&
     (settings.test === undefined || change.paths.some((path) => isWrittenFor(toolchain, path)));
-  const samples = toolchains.filter(isWanted).map((toolchain) => samplesFor(toolchain, change, recipe));
+  const runsOf = await runFinder(change.after);
+  const samples = toolchains.filter(isWanted).map((one) => samplesFor(one, change, recipe, runsOf));
   return (await Promise.all(samples)).flat();
 }
 
-async function samplesFor(toolchain: Toolchain, change: Change, recipe: Recipe): Promise<Sample[]> {
+async function samplesFor(
+  toolchain: Toolchain,
+  change: Change,
+  recipe: Recipe,
+  runsOf: RunsOf,
+): Promise<Sample[]> {
   const { testPaths, after: tree } = change;
   const folderOf = (path: string): string =>
     JVM_SOURCE.test(path)
@@ -57,17 +66,29 @@ async function samplesFor(toolchain: Toolchain, change: Change, recipe: Recipe):
     if (tested.has(folder) || AMONG_TESTS.test(folder)) continue;
     const own = files.filter((path) => !NOT_OURS.test(path.replace(JVM_SOURCE, "")));
     const tests = own.filter(isTest);
+    const named = oneOfEachFolder(tests.filter(hasTestName));
+    // A test that CI runs brings along what CI states about the project.
     const test =
-      tests.find(hasTestName) ??
+      named.find((one) => runsOf([one]).length > 0) ??
+      named[0] ??
       tests[0] ??
       (runsIn(folder) ? undefined : await withInlineTests(own, toolchain, tree));
     const path = test ?? (toolchain.compilesUntested ? own[0] : undefined);
     if (path !== undefined) samples.push({ folder, path, holdsTests: test !== undefined });
   }
-  // CI may run a part of one project in a job of its own, with a database.
   const known = [...testPaths, ...samples.filter(({ holdsTests }) => holdsTests).map(({ path }) => path)];
-  const ofJobs = await testsWithServices(tree, code.filter(isTest).filter(hasTestName), known);
+  const ofJobs = testsWithServices(code.filter(isTest).filter(hasTestName), known, runsOf);
   return [...samples, ...ofJobs.map((path) => ({ folder: posix.dirname(path), path, holdsTests: true }))];
+}
+
+/** CI may run a part of one project in a job of its own, with a database. Gives a test for each, `known`'s aside. */
+function testsWithServices(tests: string[], known: string[], runsOf: RunsOf): string[] {
+  const jobOf = ({ job }: Run): string => `${job.source} ${job.name}`;
+  const seen = new Set(runsOf(known).map(jobOf));
+  return oneOfEachFolder(tests).filter((test) => {
+    const [run] = runsOf([test]);
+    return run !== undefined && run.services.length > 0 && !seen.has(jobOf(run)) && seen.add(jobOf(run));
+  });
 }
 
 /** Every toolchain takes what lies in a test folder for a test, whatever its language, so only the ending is asked. */

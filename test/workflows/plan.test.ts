@@ -117,6 +117,17 @@ test.each([
   expect(recipe.suites).toMatchObject([{ command: expect.stringContaining(`jest -c ${configuration}`) }]);
 });
 
+test("the script that CI calls keeps its variables and its build", async () => {
+  const scripts = {
+    test: "jest -c all.json test",
+    "test:unit": "tsc -p . && TZ=Asia/Tokyo jest -c unit.json test/unit",
+  };
+  const files = { "package.json": { scripts, devDependencies: { jest: "29", typescript: "5" } } };
+  const { recipe } = await planned("npm run test:unit", files, "test/unit/a.test.js");
+  expect(recipe.suites[0].command).toContain("TZ=Asia/Tokyo jest -c unit.json");
+  expect(recipe.build).toMatchObject([{ command: "tsc -p ." }]);
+});
+
 test("without a test script, the job's calls say which other tests count, and how they start", async () => {
   const defines = 'it("works", () => {});';
   const files = {

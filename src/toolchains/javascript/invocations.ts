@@ -71,14 +71,18 @@ export async function withStatedInvocations(
     const call = runnerCallIn(words);
     if (!call || cwd !== owner.folder || words.includes("")) continue;
     const [configuration] = configurationsIn(words);
-    const invocation = await invocationOf(call, { owner, cwd, earlier: [] }, workspace);
+    const stated = await invocationOf(call, { owner, cwd, earlier: [] }, workspace);
+    // The script that makes this call also has its variables and its build.
+    const isSame = ({ settings, targets }: Invocation): boolean =>
+      configuration !== undefined && settings.includes(configuration) && `${targets}` === `${stated.targets}`;
+    const invocation = scripted.find(isSame) ?? stated;
     // Without files of its own it would claim every test, though a script may show that it is for a few.
     const rivals = scripted.filter(({ isStandard }) => isStandard || invocation.targets.length === 0);
     if (configuration && !rivals.some(({ settings }) => settings.includes(configuration)))
       invocations.unshift(invocation);
-    else if (!source.endsWith("package.json")) invocations.push(invocation);
+    else if (!source.endsWith("package.json")) invocations.push(stated);
   }
-  return invocations;
+  return [...new Set(invocations)];
 }
 
 async function invocationsIn(names: string[], owner: Package, workspace: Workspace): Promise<Invocation[]> {

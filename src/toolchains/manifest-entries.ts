@@ -15,7 +15,10 @@ const ENTRIES: [manifest: RegExp, entry: RegExp][] = [
   [/(^|\/)(Cargo\.toml|Pipfile|pyproject\.toml)$/, TOML_ENTRY],
   [/(^|\/)go\.mod$/, /^(?:require )?(\S+\.\S+) v\d\S*$/g],
   [/(^|\/)pom\.xml$/, /<artifactId>([^<]+)(?<!-plugin)</g],
-  [/\.gradle(\.kts)?$/, /^(?:\w*[iI]mplementation|api|\w+Only)[ (]+["']?([\w.-]+(?::[\w.-]+)?)/g],
+  [
+    /\.gradle(\.kts)?$/,
+    /^(?:\w*[iI]mplementation|api|\w+Only)[ (]+["']?(?!project\b)([\w.-]+(?::[\w.-]+)?)/g,
+  ],
 ];
 const BARE_REQUIREMENT = /(?:^|[[,] *)["']([A-Za-z][\w.-]*)["'](?= *(?:[,\]]|$))/g;
 const LIST_OF_REQUIREMENTS = /^(dependencies|install_requires) *= *\[/;

@@ -380,10 +380,61 @@ describe("a package that the fix drops", () => {
       ["six"],
     ],
     [
-      "one of Maven's",
+      "one of Gradle's",
+      { "build.gradle": "api 'com.google.guava:guava:30'", "B.java": "import com.google.common.Strings;" },
+      { "build.gradle": "", "B.java": "" },
+      ["com.google.guava:guava"],
+    ],
+    [
+      "one that a component used, whose name stays a keyword",
+      { "package.json": npm("moment"), "b.vue": 'import moment from "moment";' },
+      { "package.json": '{ "keywords": ["moment"] }', "b.vue": "" },
+      ["moment"],
+    ],
+    ...[
+      ["pyproject.toml", '[project]\ndependencies = [\n"six (>=1.16,<2.0)",\n]'],
+      ["pyproject.toml", "[project]\ndependencies = [\"six ; python_version < '4'\"]"],
+      ["pyproject.toml", '[tool.poetry.dependencies]\nsix = "^1.16"'],
+      ["setup.cfg", "[options]\ninstall_requires =\n    six\n"],
+    ].map(([path, text]) => [
+      text,
+      { [path]: text, "b.py": "import six" },
+      { [path]: "", "b.py": "" },
+      ["six"],
+    ]),
+    [
+      "none that another manifest still lists",
+      { "package.json": npm("lodash"), "a/package.json": npm("lodash"), "a/b.js": 'require("lodash");' },
+      { "a/package.json": npm(), "a/b.js": 'const _ = require("lodash");' },
+      [],
+    ],
+    [
+      "none that is spelled anew, or that another package now provides",
+      { "requirements.txt": "typing_extensions==4\npsycopg2==2", "b.py": "import psycopg2\nimport os" },
+      { "requirements.txt": "typing-extensions==4\npsycopg2-binary==2", "b.py": "from psycopg2 import sql" },
+      [],
+    ],
+    [
+      "no linter, where the code imports what it did",
+      { "requirements-dev.txt": "flake8==5", "b.py": "from os import path" },
+      { "requirements-dev.txt": "ruff==0.4", "b.py": "from os import path, sep" },
+      [],
+    ],
+    [
+      "none that moves to Gradle's catalogue, and no module of the build",
+      { "build.gradle": "api 'org.x:y:1'\napi project(':core')", "B.java": "import java.util.List;" },
+      {
+        "build.gradle": "api libs.y",
+        "gradle/libs.versions.toml": 'y = { group = "org.x", name = "y" }',
+        "B.java": "",
+      },
+      [],
+    ],
+    [
+      "none of Maven's, which stay installed",
       { "pom.xml": pom("guava", "gson"), "B.java": "import com.google.common.base.Strings;" },
       { "pom.xml": pom("gson"), "B.java": "" },
-      ["guava"],
+      [],
     ],
     [
       "none that is only upgraded",

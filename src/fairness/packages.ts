@@ -28,17 +28,20 @@ export async function packageDemands(
   for (const path of changed) for (const name of await packagesOf(path, before)) listed.set(name, path);
   const kept = new Set<string>();
   for (const path of [...after.files.keys()].filter(isManifest))
-    for (const name of await mentionedIn(path, after)) kept.add(name);
+    for (const name of [...(await packagesOf(path, after)), ...(await wordsOf(path, after))]) kept.add(name);
 
   const code = fix.filter(({ path }) => !isManifest(path));
   const removed = [...code, ...templates].flatMap((file) => file.removed);
   const left = importsIn(code.flatMap(({ lines }) => lines.map(({ text }) => text)));
   const losesImport = [...importsIn(removed)].some((name) => !left.has(name));
-  // Only in JavaScript is a package sure to be imported under its own name.
+  const isRemoved = (name: string): boolean => removed.some((line) => holds(line.toLowerCase(), name));
+  // Only in JavaScript is a package sure to be used under its own name: django-widget-tweaks is `widget_tweaks`.
   const wasUsed = (name: string, path: string): boolean =>
-    removed.some((line) => holds(line.toLowerCase(), name)) || (!NPM.test(path) && losesImport);
+    NPM.test(path)
+      ? isRemoved(name)
+      : !left.has(name) && (losesImport || isRemoved(name.replace(/^\w+-/, "").replaceAll("-", "_")));
   return [...listed]
-    .filter(([name, path]) => !kept.has(name) && (NPM.test(path) || !left.has(name)) && wasUsed(name, path))
+    .filter(([name, path]) => !kept.has(name) && wasUsed(name, path))
     .map(([name, file]) => ({ kind: "package", value: name, file, words: [name] }));
 }
 
@@ -60,8 +63,8 @@ async function packagesOf(path: string, tree: Snapshot): Promise<string[]> {
 }
 
 /** Outside package.json, a package may have moved to a form of entry that is not known, so any word counts. */
-async function mentionedIn(path: string, tree: Snapshot): Promise<string[]> {
-  if (NPM.test(path)) return packagesOf(path, tree);
+async function wordsOf(path: string, tree: Snapshot): Promise<string[]> {
+  if (NPM.test(path)) return [];
   const text = (await tree.read(path))?.toLowerCase() ?? "";
   if (!GRADLE.test(path)) return (text.match(/[\w.-]+/g) ?? []).map(normalName);
   return text.replace(/",\s*name\s*=\s*"/g, ":").match(/[\w.-]+(:[\w.-]+)?/g) ?? [];

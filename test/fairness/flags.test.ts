@@ -403,6 +403,16 @@ describe("a package that the fix drops", () => {
       ["six"],
     ]),
     [
+      "one that a template loaded, and not one that tox.ini still asks for",
+      {
+        "requirements.txt": "django-widget-tweaks==1",
+        "tox.ini": "[testenv]\ndeps =\n    nose\n",
+        "b.html": "{% load widget_tweaks nose %}",
+      },
+      { "requirements.txt": "", "b.html": "" },
+      ["django-widget-tweaks"],
+    ],
+    [
       "none that another manifest still lists",
       { "package.json": npm("lodash"), "a/package.json": npm("lodash"), "a/b.js": 'require("lodash");' },
       { "a/package.json": npm(), "a/b.js": 'const _ = require("lodash");' },

@@ -14,7 +14,7 @@ import { type Gate, gateOutline } from "../report/gate.js";
 import { markdownReport } from "../report/render/markdown.js";
 import { currentTrials, resultsOf } from "../results/store-results.js";
 import { chooseTasks } from "../running/choose-tasks.js";
-import { agentCalled, baselineOf, compareStored, configuredBaseline } from "../running/gate.js";
+import { agentCalled, baselineOf, compareStored, configuredBaseline, regradeFirst } from "../running/gate.js";
 import { runGrid } from "../running/run-grid.js";
 import { openRunSession } from "../running/session.js";
 import type { RunOptions } from "./run.js";
@@ -25,7 +25,7 @@ export interface GateOptions
     Pick<RunOptions, "attempts" | "budget" | "parallel" | "redis"> {
   /** The variant of the request. The default is `original`. */
   request?: string | undefined;
-  /** False compares the stored trials, and runs nothing. With `sources`, nothing is run either. */
+  /** False compares the stored trials, and runs no agent. With `sources`, nothing is run either. */
   run?: boolean | undefined;
   /** Write the verdict to this file, for a pull request. */
   markdown?: string | undefined;
@@ -58,13 +58,10 @@ async function gateOnStore(options: CommonOptions & GateOptions): Promise<Gate> 
   const plain = currentTrials(store, request).filter(({ trial }) => isPlain(trial));
   if (options.run === false) {
     const candidate = agentCalled(plain, options.candidate);
-    return compareStored(
-      project,
-      request,
-      options.margin,
-      baselineOf(plain, options.baseline, candidate),
-      candidate,
-    );
+    const baseline = baselineOf(plain, options.baseline, candidate);
+    const tried = plain.filter(({ trial }) => trial.agent.fingerprint === candidate.fingerprint);
+    await regradeFirst(project, options, [...new Set(tried.map(({ task }) => task))]);
+    return compareStored(project, request, options.margin, baseline, candidate);
   }
 
   const configured = await configuredBaseline(project, options, plain);

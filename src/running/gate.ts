@@ -2,6 +2,7 @@ import { gateFindings } from "../analysis/decision/gate.js";
 import type { Agent } from "../domain/agent.js";
 import { InputError } from "../domain/errors.js";
 import { narrowed, plainPart } from "../domain/results.js";
+import type { Task } from "../domain/task.js";
 import { unknownName } from "../domain/unknown-name.js";
 import { warning } from "../formats/notice.js";
 import { measureNotices } from "../measures/registry.js";
@@ -13,6 +14,8 @@ import { agentNames, fullName } from "../results/agent-names.js";
 import { joinResults } from "../results/join.js";
 import type { CurrentTrial } from "../results/store-results.js";
 import { HISTORY } from "../store/store.js";
+import { outdatedGrades, tellRegraded } from "../trials/regrade.js";
+import { regradeIn } from "./run-policy.js";
 import { openRunSession, type RunSessionOptions } from "./session.js";
 
 /** The names are read afresh, because a candidate that has run takes over a name that it shares with the baseline. */
@@ -40,6 +43,17 @@ export function compareStored(
     ...supplyLimit(project.store.supply.get(HISTORY), needed),
   ];
   return { ...findings, notices: notices.map(warning) };
+}
+
+/** A pipeline acts on the exit status and reads no warning, so no verdict may rest on a grade by earlier rules. */
+export async function regradeFirst(
+  project: Project,
+  options: Omit<RunSessionOptions, "agents">,
+  tasks: Task[],
+): Promise<void> {
+  if (outdatedGrades(project.store.tasks.all(), project.store).length === 0) return;
+  await using session = await openRunSession(project, { ...options, agents: ["nothing"] });
+  tellRegraded(await regradeIn(session, tasks), project.emit);
 }
 
 /** Those that were gated against the baseline, with the edits that have run under the candidate's name since it did. */

@@ -39,6 +39,16 @@ test("a run brings a first release's task under today's rules, regrades every ag
   expect(await mergerateJson(repo, ["regrade"])).toEqual({ regraded: [] });
 });
 
+test("a gate that runs no agent still gives no verdict on a first release's grades", async () => {
+  await using repo = repositoryWithStore();
+  const before = purchases(repo);
+  const terms = ["--baseline", "inline", "--candidate", "breaker", "--margin", "10"];
+  const { stdout, stderr } = await mergerate(repo, ["gate", ...terms, "--no-run", "--json"]);
+  expect(JSON.parse(stdout).comparison.gap).toBe(-1);
+  expect(stderr).toContain("was resolved, now unresolved");
+  expect(purchases(repo)).toEqual(before);
+});
+
 test("`regrade` needs no agent, and keeps the trials where the recipe changes", async () => {
   await using repo = repositoryWithStore();
   const [old] = inStore(repo, (store) => store.tasks.all());

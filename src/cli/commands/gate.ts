@@ -23,7 +23,7 @@ export function registerGate(program: Command): void {
     .requiredOption("--candidate <name>", "the agent to run on the baseline's tasks")
     .requiredOption("--margin <points>", "the largest loss in pass rate that you accept", points)
     .option("--markdown <file>", "write the verdict for a pull request")
-    .option("--no-run", "compare the stored trials, and run nothing")
+    .option("--no-run", "compare the stored trials, and run no agent")
     .option("--request <variant>", "the variant of the request (default: original)")
     .option("--attempts <n>", "attempts at each task (default: as many as the baseline had)", count)
     .option("--budget <usd>", "the most that the candidate's trials may cost", dollars)

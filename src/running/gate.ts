@@ -14,8 +14,8 @@ import { agentNames, fullName } from "../results/agent-names.js";
 import { joinResults } from "../results/join.js";
 import type { CurrentTrial } from "../results/store-results.js";
 import { HISTORY } from "../store/store.js";
-import { outdatedGrades, tellRegraded } from "../trials/regrade.js";
-import { regradeIn } from "./run-policy.js";
+import { tellRegraded } from "../trials/regrade.js";
+import { outdatedIn, regradeIn } from "./run-policy.js";
 import { openRunSession, type RunSessionOptions } from "./session.js";
 
 /** The names are read afresh, because a candidate that has run takes over a name that it shares with the baseline. */
@@ -51,7 +51,7 @@ export async function regradeFirst(
   options: Omit<RunSessionOptions, "agents">,
   tasks: Task[],
 ): Promise<void> {
-  if (outdatedGrades(project.store.tasks.all(), project.store).length === 0) return;
+  if (outdatedIn(project, tasks).length === 0) return;
   await using session = await openRunSession(project, { ...options, agents: ["nothing"] });
   tellRegraded(await regradeIn(session, tasks), project.emit);
 }

@@ -14,7 +14,13 @@ import { planLines } from "../trials/plan.js";
 import { surveySetups } from "../trials/plan-setup.js";
 import { type ChosenTask, type PlannedAgent, type PlannedTrial, PlannedTrials } from "../trials/planned.js";
 import type { Policy } from "../trials/policy.js";
-import { outdatedGrades, type Regraded, regrade as regradeOne, tellRegraded } from "../trials/regrade.js";
+import {
+  type Outdated,
+  outdatedGrades,
+  type Regraded,
+  regrade as regradeOne,
+  tellRegraded,
+} from "../trials/regrade.js";
 import { Scheduler } from "../trials/scheduler.js";
 import { type FinishedTrial, type RunResult, reconcile } from "../trials/summary.js";
 import type { RunSession } from "./session.js";
@@ -128,16 +134,20 @@ function refuseUnpriced(plannedAgents: PlannedAgent[]): void {
   );
 }
 
+export function outdatedIn({ store, gone }: Project, tasks: Task[]): Outdated[] {
+  const ids = new Set(tasks.map(({ id }) => id));
+  // The trials of a task that repeats another's change count as that one's.
+  const twins = store.tasks.all().filter(({ sameAs }) => sameAs !== undefined && ids.has(sameAs));
+  const present = [...tasks, ...twins].filter(({ id }) => !gone.has(id));
+  return outdatedGrades(present, store);
+}
+
 export async function regradeIn(
   { project, executor, canRun }: RunSession,
   tasks: Task[],
 ): Promise<Regraded[]> {
   const { store, emit, signal = new AbortController().signal } = project;
-  const ids = new Set(tasks.map(({ id }) => id));
-  // The trials of a task that repeats another's change count as that one's.
-  const twins = store.tasks.all().filter(({ sameAs }) => sameAs !== undefined && ids.has(sameAs));
-  const present = [...tasks, ...twins].filter((task) => !project.gone.has(task.id) && canRun(task));
-  const outdated = outdatedGrades(present, store);
+  const outdated = outdatedIn(project, tasks).filter(({ task }) => canRun(task));
   const ports = {
     store,
     signal,

@@ -95,6 +95,25 @@ test("stored trials of one name, before and after an edit, are compared without 
   expect((await gate({ ...terms, baseline: "a@def456", candidate: "b" })).baseline.score).toBe(1);
 });
 
+test("an outdated grade on a task that the candidate never tried starts no regrading", async () => {
+  await using place = storedTrials();
+  place.add({ old: "0".repeat(10), next: "1".repeat(10) });
+  const compared = place.store.tasks.all().map(({ id }) => id);
+  place.add({ other: "1".repeat(11) });
+  const apart = place.store.tasks.all().find(({ id }) => !compared.includes(id));
+  place.editTask(apart.id, { passToPass: ["another test"] });
+  // Regrading would need this lock.
+  using _ = place.store.lock();
+  const findings = await gate({
+    ...place.options,
+    run: false,
+    baseline: "old",
+    candidate: "next",
+    margin: 0.1,
+  });
+  expect(findings.verdict).toBe("pass");
+});
+
 test("gate counts the candidates against a baseline, and never names the tasks that it holds back", async () => {
   await using place = storedTrials();
   place.add({ old: solving(30, 30), one: solving(0, 30), two: solving(29, 30) });
